@@ -1,0 +1,52 @@
+"""What is kept of a file's bytes, so that new rules can read it again without the file."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from facturas.domain.findings import Finding
+from facturas.domain.invoice import DocumentType, Invoice
+
+UNITS_PER_POINT = 10
+
+
+class Word(NamedTuple):
+    """A word's box in tenths of a point, before it is turned clockwise about its centre."""
+
+    text: str
+    x0: int
+    top: int
+    x1: int
+    bottom: int
+    angle: float = 0
+    confidence: int = 100  # percent; lower only from OCR
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    width: int
+    height: int
+    words: tuple[Word, ...]
+    scanned: bool = False  # a picture whose text has not been read yet
+    ocr: bool = False
+    codes: tuple[str, ...] = ()  # what its QR codes hold
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """An e-invoice's own account of its fields."""
+
+    type: DocumentType
+    syntax: str
+    invoice: Invoice | None = None
+    doubts: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A whole file, or one file inside an archive or an e-mail."""
+
+    name: str | None = None
+    pages: tuple[Page, ...] = ()
+    statements: tuple[Statement, ...] = ()
+    problem: Finding | None = None

@@ -1,0 +1,161 @@
+"""An invoice's fields, and the reading of a document that holds them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Literal
+
+from facturas.domain.findings import Finding
+
+DocumentType = Literal[
+    "invoice",
+    "credit_note",
+    "simplified_invoice",
+    "payroll",
+    "tax_form",
+    "bank_statement",
+    "proforma",
+    "quote",
+    "delivery_note",
+    "order",
+    "other",
+]
+INVOICE_TYPES = ("invoice", "credit_note", "simplified_invoice")
+Status = Literal["ok", "needs_review", "not_an_invoice", "unreadable"]
+TaxSystem = Literal["IVA", "IGIC", "IPSI", "foreign", "none"]
+Origin = Literal["xml", "text", "ocr", "typed"]
+# What an invoice says of itself that bears on how it is booked.
+Legend = Literal[
+    "exempt",
+    "not_subject",
+    "export",
+    "eu_goods",
+    "reverse_charge",
+    "cash_basis",
+    "margin_scheme",
+    "farm_scheme",
+    "rent",
+    "goods",
+    "outside_eu",
+    "customs",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class VatLine:
+    rate: int | None
+    base: int | None
+    amount: int
+    surcharge_rate: int = 0
+    surcharge: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Corrects:
+    number: str | None
+    method: Literal["difference", "substitution"]
+    base: int | None = None  # the original's figures, if a substitution prints them
+    vat: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Invoice:
+    number: str | None = None
+    issue_date: date | None = None
+    operation_date: date | None = None
+    issuer_tax_id: str | None = None
+    issuer_name: str | None = None
+    recipient_tax_id: str | None = None
+    recipient_name: str | None = None
+    currency: str = "EUR"
+    tax_system: TaxSystem = "IVA"
+    vat: tuple[VatLine, ...] = ()  # untaxed bases are a line at rate 0
+    stated_vat_total: int | None = None  # printed apart from the rate rows
+    irpf_rate: int | None = None
+    irpf_base: int | None = None
+    irpf: int = 0
+    other: int = 0  # suplidos
+    total: int | None = None
+    corrects: Corrects | None = None
+    replaces: str | None = None  # the ticket that a canje invoice stands in for
+    legends: tuple[Legend, ...] = ()
+    derived: tuple[str, ...] = ()  # which of base, vat and total were worked out, not printed
+    item_count: int | None = None
+
+    @property
+    def base(self) -> int | None:
+        bases = [line.base for line in self.vat if line.base is not None]
+        return sum(bases) if bases and len(bases) == len(self.vat) else None
+
+    @property
+    def vat_total(self) -> int:
+        return sum(line.amount for line in self.vat)
+
+    @property
+    def surcharge(self) -> int:
+        return sum(line.surcharge for line in self.vat)
+
+    def negated(self) -> "Invoice":
+        return replace(
+            self,
+            vat=tuple(
+                replace(v, base=v.base and -v.base, amount=-v.amount, surcharge=-v.surcharge)
+                for v in self.vat
+            ),
+            stated_vat_total=self.stated_vat_total and -self.stated_vat_total,
+            irpf_base=self.irpf_base and -self.irpf_base,
+            irpf=-self.irpf,
+            other=-self.other,
+            total=self.total and -self.total,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where a value is printed, or how it was worked out, and why it was chosen."""
+
+    text: str | None = None
+    page: int | None = None
+    box: tuple[float, float, float, float] | None = None  # points from the top left corner
+    formula: str | None = None
+    clues: tuple[tuple[str, int], ...] = ()
+    runner_up: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One document as it was read. A non-invoice keeps the fields that could be made out."""
+
+    part: str | None = None
+    type: DocumentType = "other"
+    confidence: float = 0.0
+    signals: tuple[str, ...] = ()
+    alternative: DocumentType | None = None
+    origin: Origin = "text"
+    member: int = 0  # which member of the file it comes from
+    pages: tuple[int, ...] = ()
+    invoice: Invoice | None = None
+    doubts: tuple[Finding, ...] = ()  # the reader's; the checks follow from the fields alone
+    checks: tuple[Finding, ...] = ()
+    problem: Finding | None = None
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+
+    @property
+    def failures(self) -> list[Finding]:
+        if self.problem:
+            return [self.problem]
+        return [finding for finding in (*self.checks, *self.doubts) if not finding.passed]
+
+    @property
+    def status(self) -> Status:
+        if self.problem:
+            return "unreadable"
+        if self.type not in INVOICE_TYPES:
+            return "not_an_invoice"
+        return "needs_review" if self.failures else "ok"
+
+
+def compact(text: str) -> str:
+    """Letters and digits only, in capitals without accents: how numbers and names compare."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text)).upper()

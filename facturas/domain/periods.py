@@ -1,0 +1,88 @@
+"""Quarters and date ranges."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from facturas.domain.errors import UsageError
+
+_YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/ ]?(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])")
+_YEAR_LAST = re.compile(r"(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])[-/ ]?(?P<year>\d{4})")
+_DAY_FIRST = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})")
+YEARS = range(1986, 2100)  # IVA began in 1986
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """From one day to another, both included."""
+
+    first: date
+    last: date
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Quarter:
+    year: int
+    number: int
+
+    @classmethod
+    def of(cls, day: date) -> "Quarter":
+        return cls(day.year, (day.month + 2) // 3)
+
+    @classmethod
+    def parse(cls, text: str) -> "Quarter":
+        typed = text.strip().upper()
+        found = _YEAR_FIRST.fullmatch(typed) or _YEAR_LAST.fullmatch(typed)
+        if not found or int(found["year"]) not in YEARS:
+            raise UsageError(f"{text!r} is not a quarter. Write it as 2026-Q3 (or 3T2026).")
+        return cls(int(found["year"]), int(found["a"] or found["b"]))
+
+    def plus(self, quarters: int) -> "Quarter":
+        year, index = divmod(self.year * 4 + self.number - 1 + quarters, 4)
+        return Quarter(year, index + 1)
+
+    @property
+    def first(self) -> date:
+        return date(self.year, self.number * 3 - 2, 1)
+
+    @property
+    def period(self) -> Period:
+        return Period(self.first, self.plus(1).first - timedelta(days=1))
+
+    def __str__(self) -> str:
+        return f"{self.year}-Q{self.number}"
+
+
+def parse_day(text: str) -> date:
+    """A date typed as 2026-07-03, or day first as in Spain: 3/7/26."""
+    try:
+        if found := _DAY_FIRST.fullmatch(text.strip()):
+            day, month, year = map(int, found.groups())
+            parsed = date(year + 2000 if year < 100 else year, month, day)
+        else:
+            parsed = date.fromisoformat(text.strip())
+    except ValueError:
+        parsed = None
+    if parsed is None or parsed.year not in YEARS:
+        raise UsageError(
+            f"{text!r} is not a date from {YEARS[0]} to {YEARS[-1]}. "
+            "Write it as 2026-07-03 or 3/7/2026."
+        )
+    return parsed
+
+
+def year_period(year: int) -> Period:
+    if year not in YEARS:
+        raise UsageError(f"{year} is not a year from {YEARS[0]} to {YEARS[-1]}. Write it as 2026.")
+    return Period(date(year, 1, 1), date(year, 12, 31))
+
+
+def parse_period(quarter: str | None, first: str | None, last: str | None) -> Period:
+    if quarter and not first and not last:
+        return Quarter.parse(quarter).period
+    if quarter or not first or not last:
+        raise UsageError("Give either a quarter (2026-Q3) or both a from and a to date.")
+    period = Period(parse_day(first), parse_day(last))
+    if period.first > period.last:
+        raise UsageError(f"The from date {period.first} is after the to date {period.last}.")
+    return period

@@ -1,0 +1,1 @@
+"""Everything that might fill a field, with the facts that the clues ask about."""

@@ -1,0 +1,1 @@
+"""Small searches over the weighed candidates. Each gives a winner, its rival and its doubts."""

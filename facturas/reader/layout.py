@@ -1,0 +1,269 @@
+"""Words into phrases, and the three relations between phrases: row, column and block.
+
+Distances are in font heights, so that moving or scaling a page changes nothing.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+from facturas.domain.content import UNITS_PER_POINT, Page, Word
+
+_PHRASE_GAP = 0.72  # a wider blank parts two cells; a typewriter's space is about 0.55
+_ROW_OFFSET = 0.58  # how far apart the middles of two phrases in one row may be
+_SKEW = 8  # degrees within which text counts as running the same way
+# Counts that bound every search, so that a page built to be slow still takes linear time.
+_ROW_REACH = 24
+_LINE_REACH = 40
+_LINE_PHRASES = 60
+
+
+class Span(NamedTuple):
+    x0: float
+    x1: float
+
+
+@dataclass(slots=True, eq=False)
+class Phrase:
+    """Words that are read together: one cell of a table, or one line of a paragraph."""
+
+    text: str
+    words: list[Word]
+    x0: float
+    x1: float
+    top: float
+    bottom: float
+    size: float
+    sheet: "Sheet"
+    line: int
+    _row: "list[Phrase] | None" = None
+
+    def span(self, start: int, end: int) -> Span:
+        """Where some characters of the text lie."""
+        if start == 0 and end == len(self.text):
+            return Span(self.x0, self.x1)
+        return Span(self._x(start), self._x(end))
+
+    def _x(self, offset: int) -> float:
+        if len(self.words) > _ROW_REACH:
+            return self.x0 + (self.x1 - self.x0) * offset / len(self.text)
+        for word in self.words:
+            if offset <= len(word.text):
+                return word.x0 + (word.x1 - word.x0) * offset / len(word.text)
+            offset -= len(word.text) + 1
+        return self.x1
+
+    @property
+    def row(self) -> "list[Phrase]":
+        """The phrases level with this one, itself included, from left to right."""
+        if self._row is None:
+            lines, middles = self.sheet.lines, self.sheet.middles
+            row = lines[self.line]
+            for near in (self.line - 1, self.line + 1, self.line - 2, self.line + 2):
+                if 0 <= near < len(lines) and abs(middles[near] - middles[self.line]) < _ROW_OFFSET * max(
+                    self.size, self.sheet.sizes[near]
+                ):
+                    level = [p for p in lines[near] if self._level_with(p, row)]
+                    row = sorted(row + level, key=lambda p: p.x0)
+            self._row = row
+        return self._row
+
+    def _level_with(self, other: "Phrase", row: "list[Phrase]") -> bool:
+        offset = abs(other.top + other.bottom - self.top - self.bottom) / 2
+        return offset < _ROW_OFFSET * max(self.size, other.size) and not any(
+            p.x0 < other.x1 and other.x0 < p.x1 for p in row
+        )
+
+    def leftwards(self) -> "list[Phrase]":
+        row = self.row
+        return row[: row.index(self)][::-1]
+
+    def rightwards(self) -> "list[Phrase]":
+        row = self.row
+        return row[row.index(self) + 1 :]
+
+    def stacked(self, step: int, span: Span, reach: float) -> "list[Phrase]":
+        """The nearest phrases above (step -1) or below (+1) that share the span's column."""
+        lines = self.sheet.lines
+        for number in range(self.line + step, self.line + step * _LINE_REACH, step):
+            if not 0 <= number < len(lines):
+                break
+            if abs(self.sheet.middles[number] - self.sheet.middles[self.line]) > (
+                reach + 3
+            ) * self.size:
+                break
+            found = [p for p in lines[number] if p.x0 < span.x1 and span.x0 < p.x1]
+            if found:
+                gap = found[0].top - self.bottom if step > 0 else self.top - found[0].bottom
+                return found if gap <= reach * min(self.size, found[0].size) else []
+        return []
+
+    def block(self, step: int, span: Span, reach: float, lines: int) -> "Iterator[list[Phrase]]":
+        """Line by line, what goes on above or below this phrase without a wide gap."""
+        phrase = self
+        for _ in range(lines):
+            found = phrase.stacked(step, span, reach)
+            if not found:
+                return
+            yield found
+            phrase = found[0]
+            # An address is ragged: its short lines must not lose sight of the block's left edge.
+            if span.x0 - 12 * self.size < phrase.x0 < span.x0:
+                span = Span(phrase.x0, span.x1)
+
+    def box(self, span: Span) -> tuple[float, float, float, float]:
+        """A part of the phrase on the page as shown, in points."""
+        corners = [_turn(x, y, self.sheet.angle) for x in span for y in (self.top, self.bottom)]
+        xs, ys = zip(*corners, strict=True)
+        x0, top, x1, bottom = (
+            round(side / UNITS_PER_POINT, 1) for side in (min(xs), min(ys), max(xs), max(ys))
+        )
+        return x0, top, x1, bottom
+
+    @property
+    def place(self) -> tuple[int, bool, int, float]:
+        """Sorts phrases in reading order."""
+        return self.sheet.page.number, self.sheet.margin, self.line, self.x0
+
+
+@dataclass(slots=True, eq=False)
+class Sheet:
+    """The text of a page that runs one way, turned upright."""
+
+    page: Page
+    angle: float
+    margin: bool  # it runs across the page's main text
+    lines: list[list[Phrase]] = field(default_factory=list)
+    middles: list[float] = field(default_factory=list)
+    sizes: list[float] = field(default_factory=list)
+    size: float = 1  # of the body text
+    left: float = 0
+    right: float = 0
+
+    @property
+    def phrases(self) -> Iterator[Phrase]:
+        return (phrase for line in self.lines for phrase in line)
+
+    def depth(self, phrase: Phrase) -> float:
+        """How far below the first line a phrase lies, in lines of body text."""
+        return (self.middles[phrase.line] - self.middles[0]) / self.size
+
+    def height_above_end(self, phrase: Phrase) -> float:
+        return (self.middles[-1] - self.middles[phrase.line]) / self.size
+
+    def across(self, x: float) -> float:
+        """0 at the left edge of the text, 1 at its right edge."""
+        return (x - self.left) / max(self.right - self.left, 1)
+
+
+def sheets_of(page: Page) -> list[Sheet]:
+    """The main text first. Text that runs diagonally is a stamp or a watermark, and is dropped."""
+    ways: dict[float, list[Word]] = {}
+    for word in page.words:
+        ways.setdefault(word.angle, []).append(word)
+    if not ways:
+        return []
+    main = max(sorted(ways), key=lambda angle: sum(len(word.text) for word in ways[angle]))
+    sheets = []
+    for turn in (0, 90, 180, 270):
+        angle = (main + turn) % 360
+        words = [w for a, ws in ways.items() if abs((a - angle + 180) % 360 - 180) < _SKEW for w in ws]
+        if words:
+            sheets.append(_sheet(Sheet(page, angle, bool(turn)), words))
+    return sheets
+
+
+def _turn(x: float, y: float, angle: float) -> tuple[float, float]:
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return x * cos - y * sin, x * sin + y * cos
+
+
+def _upright(word: Word, angle: float) -> Word:
+    x, y = (word.x0 + word.x1) / 2, (word.top + word.bottom) / 2
+    to_x, to_y = _turn(x, y, -angle)
+    dx, dy = round(to_x - x), round(to_y - y)
+    return word._replace(x0=word.x0 + dx, top=word.top + dy, x1=word.x1 + dx, bottom=word.bottom + dy)
+
+
+def _sheet(sheet: Sheet, words: list[Word]) -> Sheet:
+    if sheet.angle:
+        words = [_upright(word, sheet.angle) for word in words]
+    for line in _lines(words):
+        phrases = [_phrase(run, sheet) for run in _runs(line)]
+        # Nothing real has this many cells in a row; folding it keeps row searches short.
+        for first in range(0, len(phrases), _LINE_PHRASES):
+            cells = phrases[first : first + _LINE_PHRASES]
+            for phrase in cells:
+                phrase.line = len(sheet.lines)
+            sheet.lines.append(cells)
+            sheet.middles.append((cells[0].top + cells[0].bottom) / 2)
+            sheet.sizes.append(max([phrase.size for phrase in cells]))
+    sheet.size = sorted(sheet.sizes)[len(sheet.sizes) // 2]
+    sheet.left = min([line[0].x0 for line in sheet.lines])
+    sheet.right = max([line[-1].x1 for line in sheet.lines])
+    return sheet
+
+
+def _lines(words: list[Word]) -> Iterator[list[Word]]:
+    """Words whose baselines nearly agree, from left to right."""
+    words.sort(key=itemgetter(4, 1, 0))
+    line: list[Word] = []
+    first = last = words[0].bottom
+    for word in words:
+        _, _, top, _, bottom, _, _ = word
+        if bottom != last:
+            size = min(bottom - top, line[-1].bottom - line[-1].top)
+            if bottom - last > 0.22 * size or bottom - first > 0.45 * size:
+                yield sorted(line, key=itemgetter(1, 0))
+                line, first = [], bottom
+            last = bottom
+        line.append(word)
+    yield sorted(line, key=itemgetter(1, 0))
+
+
+def _runs(line: list[Word]) -> Iterator[list[Word]]:
+    run = [line[0]]
+    for before, word in pairwise(line):
+        gap, size = word.x0 - before.x1, min(word.bottom - word.top, before.bottom - before.top)
+        if gap > _PHRASE_GAP * size:
+            yield run
+            run = [word]
+        elif gap < 0 and word.text == before.text and word.x0 - before.x0 < 0.2 * size:
+            continue  # bold type made by printing twice
+        elif abs(gap) < 0.06 * size and word.text[0] in ",.":  # decimals drawn apart
+            run[-1] = _joined([run[-1], word])
+        else:
+            run.append(word)
+    yield run
+
+
+def _joined(words: list[Word]) -> Word:
+    return words[0]._replace(
+        text="".join(word.text for word in words),
+        x1=words[-1].x1,
+        confidence=min(word.confidence for word in words),
+    )
+
+
+def _without_letter_spacing(words: list[Word]) -> list[Word]:
+    """`F A C T U R A  N º` as two words: the gap between words is the wider one."""
+    gaps = [after.x0 - before.x1 for before, after in pairwise(words)]
+    usual = sorted(gaps)[len(gaps) // 2]
+    groups = [[words[0]]]
+    for word, gap in zip(words[1:], gaps, strict=True):
+        if gap > 1.6 * usual or len(word.text) > 3 or len(groups[-1][-1].text) > 3:
+            groups.append([])
+        groups[-1].append(word)
+    return [_joined(group) for group in groups]
+
+
+def _phrase(words: list[Word], sheet: Sheet) -> Phrase:
+    texts = [word.text for word in words]
+    if len(texts) > 3 and sum([len(text) == 1 for text in texts]) > max(3, 0.6 * len(texts)):
+        words = _without_letter_spacing(words)
+        texts = [word.text for word in words]
+    _, x0, top, _, bottom, _, _ = words[0]
+    return Phrase(" ".join(texts), words, x0, words[-1].x1, top, bottom, max(bottom - top, 1), sheet, 0)

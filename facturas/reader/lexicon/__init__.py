@@ -1,0 +1,96 @@
+"""Wordings to concepts. Every language is active at once, and the longest wording wins.
+
+Wordings compare without accents, case, blanks or punctuation, so `N.I.F.` is `nif`. They are
+short, because captions combine them: `Fecha de vencimiento` is `date` and then `due`.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from facturas.domain.errors import FacturasError
+
+ATOM = re.compile(r"[a-z]+|[%#+]")
+
+
+class _Folding(dict[int, str]):
+    """Each character to one plain lower-case character, so that offsets stay valid."""
+
+    def __missing__(self, code: int) -> str:
+        plain = unicodedata.normalize("NFKD", chr(code)).lower()
+        self[code] = plain[0] if plain[0].isascii() else chr(code)
+        return self[code]
+
+
+_FOLDING = _Folding(str.maketrans(dict(zip("−–—‑‐°’´`ß№", "-----o'''s#", strict=True))))
+
+
+def fold(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def squash(wording: str) -> str:
+    return "".join(ATOM.findall(fold(wording)))
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    concepts: dict[str, tuple[str, ...]]  # by squashed wording
+    beginnings: frozenset[str]  # every prefix of a wording
+    months: dict[str, int]
+
+
+@cache
+def _shipped() -> list[dict[str, Any]]:
+    paths = sorted((p for p in files(__name__).iterdir() if p.name.endswith(".toml")), key=str)
+    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+
+
+def _wordings(table: Mapping[str, Any]) -> Iterable[tuple[str, tuple[str, ...]]]:
+    """A key may name several concepts, for a wording that is a whole caption in one word."""
+    for key, wordings in table.items():
+        for wording in wordings.split(",") if isinstance(wordings, str) else wordings:
+            if wording.strip():
+                yield squash(wording), tuple(key.split())
+
+
+@cache
+def load(rules: str = "") -> Lexicon:
+    """The shipped wordings, with those of the user's rules.toml on top."""
+    concepts = dict(pair for data in _shipped() for pair in _wordings(data["wordings"]))
+    concepts |= _own_wordings(rules, {name for names in concepts.values() for name in names})
+    months = {
+        fold(name): number
+        for data in _shipped()
+        for number, names in enumerate(data.get("months", ()), 1)
+        for name in names.split()
+    }
+    beginnings = frozenset(w[:end] for w in concepts for end in range(1, len(w) + 1))
+    return Lexicon(concepts, beginnings, months)
+
+
+def _own_wordings(rules: str, known: set[str]) -> dict[str, tuple[str, ...]]:
+    example = 'Under [wordings], write lines such as: total = ["Suma final"]'
+    try:
+        data = tomllib.loads(rules)
+    except tomllib.TOMLDecodeError as error:
+        raise FacturasError(f"rules.toml is not valid TOML: {error}. {example}") from error
+    table = data.pop("wordings", {})
+    if data or not isinstance(table, dict):
+        raise FacturasError(f"rules.toml may hold only a [wordings] table. {example}")
+    for key, wordings in table.items():
+        if not key.split() or not known.issuperset(key.split()):
+            choices = ", ".join(sorted(known))
+            raise FacturasError(f"rules.toml: {key!r} is not a concept. Use one of: {choices}.")
+        if not isinstance(wordings, list) or not all(
+            isinstance(w, str) and squash(w) and not re.search(r"\d", w) for w in wordings
+        ):
+            raise FacturasError(
+                f"rules.toml: {key} needs a list of wordings, without digits. {example}"
+            )
+    return dict(_wordings(table))

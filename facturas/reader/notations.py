@@ -1,0 +1,140 @@
+"""How values are written: amounts, percentages, dates and tax ids. Never their surroundings.
+
+Every repeat is bounded, so that matching takes linear time. The text is already folded.
+"""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import NamedTuple
+
+from facturas.domain.periods import YEARS
+
+CURRENCIES = {"€": "EUR", "euros": "EUR", "euro": "EUR", "$": "USD", "us$": "USD", "£": "GBP"} | {
+    code.lower(): code
+    for code in (
+        *("EUR", "USD", "GBP", "CHF", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "CAD", "AUD"),
+        *("JPY", "CNY", "MXN", "PEN", "CLP", "ARS", "BRL", "INR", "HKD", "SGD", "AED"),
+    )
+}
+# Those that cannot be taken for a word when they stand alone, as in `TOTAL USD`.
+CURRENCY_CODES = frozenset({"eur", "euro", "euros", "usd", "gbp", "chf", "dkk", "pln", "mxn"})
+_CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
+
+_SPANISH_ID = (
+    r"(?:es[ -]?)?(?:(?<![cn]\.i\.)(?<![cn]\. i\. )[abcdefghjnpqrsuvw][-./ ]{0,3}\d(?:[-./ ]?\d){6}[-./ ]?[0-9a-j]"
+    r"|[xyzklm][-. ]?\d(?:\.?\d){6,7}[-. ]?[a-z]|\d{1,2}[. ]?\d{3}[. ]?\d{3}[-./ ]{0,3}[a-z])"
+)
+_FOREIGN_ID = (
+    r"(?:at ?u|dk|fi|hu|lu|mt|si)[ -]?\d(?:[ .]?\d){7}"
+    r"|(?:de|ee|el|pt|eu|gb|xi)[ -]?\d(?:[ .]?\d){8}"
+    r"|(?:be|pl|sk|bg)[ -]?\d(?:[ .-]?\d){8,9}|(?:it|hr|lv)[ -]?\d(?: ?\d){10}"
+    r"|(?:se|lt|cz|ro)[ -]?\d{6,12}|fr ?[0-9a-z]{2}(?: ?\d){9}|cy ?\d{8}[a-z]"
+    r"|nl ?\d(?:[ .]?\d){8}[ .]?b ?\d\d|ie[ -]?\d[0-9a-z+*]\d{5} ?[a-z]{1,2}"
+    r"|che[ -]?\d{3}\.?\d{3}\.?\d{3}|no ?\d{9} ?mva"
+)
+# A scanner's text layer leaves a blank after the marks, hence the optional ones.
+_FIGURE = (
+    r"\d{1,3}(?:\. ?\d{3}){1,4}[,'] ?\d{2}|\d{1,3}(?:[,']\d{3}){1,4}\.\d{1,2}"
+    r"|(?P<spaced>\d{1,3}(?: \d{3}){1,3}[.,]\d{2})"
+    r"|\d{1,3}(?:\.\d{3}){1,4}(?:,\d)?|\d{1,3}(?:,\d{3}){1,4}"
+    r"|\d{1,11}(?:[.,'] ?\d{2}|[.,]\d)?"
+)
+
+
+def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
+    month = "|".join(sorted(months, key=len, reverse=True))
+    return re.compile(
+        rf"""(?:(?<![a-z0-9])|(?<=[cn]if))(?:
+        (?P<iban>[a-z]{{2}}\d\d(?:[ -]?[0-9*x]{{4}}){{4,7}}(?:[ -]?\d{{1,3}})?(?![0-9]))
+        |(?P<tax_id>(?:{_SPANISH_ID}|{_FOREIGN_ID})(?![a-z0-9]|[/,-]\d))
+        |(?P<date>(?:\d{{1,2}}(?P<mark>[/.-])\d{{1,2}}(?P=mark)(?:\d{{4}}|\d\d)
+            |\d{{1,2}} ?[/-] ?\d{{1,2}} ?[/-] ?\d{{4}}
+            |\d{{4}}[/.-]\d{{1,2}}[/.-]\d{{1,2}}
+            |\d{{1,2}}(?:st|nd|rd|th|er|o)?[ ./-]{{0,2}}(?:de |d'|of )?(?:{month})[ ,./-]{{1,2}}
+                (?:del? )?(?:2\.?\d{{3}}|\d\d)
+            |(?:{month})\.? \d{{1,2}}(?:st|nd|rd|th)?,? \d{{4}}
+            |\d{{4}}(?:e?ko)? (?:{month}) \d{{1,2}}(?:a|an|ean)?)(?![0-9]|[/,.]\d))
+        |(?P<percent>\d{{1,3}}(?:[.,'] ?\d{{1,8}})? ?%|%\d{{1,2}}(?:,\d\d?)?(?![0-9.,]))
+        |(?P<amount>(?P<minus>(?:^|(?<=[:=(]\s)|(?<=%\s)(?!-\s))-\s?|-(?=\S))?
+            (?:(?P<before>{_CURRENCY})\s?(?P<minus_inside>-\s?)?)?
+            (?P<figure>{_FIGURE})(?P<minus_after>-(?![a-z0-9]))?
+            (?:\s?(?P<after>{_CURRENCY})(?![a-z0-9])|(?![a-z0-9%]|[/.,:'-]\d|[/-][a-z])))
+        |(?P<code>(?:[a-z]{{1,12}}[/_-]?){{0,4}}\d(?:[a-z0-9]|[/.,:_-](?=[a-z0-9])){{0,60}})
+        )|(?P<glued_percent>(?<=[a-z])\d{{1,2}}(?:[.,]\d\d?)?\s?%)""".replace("\n", "")
+        .replace("        ", "")
+        .replace("    ", "")
+    )
+
+
+WEB_ADDRESS = re.compile(r"(?<![a-z0-9._-])(?:[a-z0-9._-]{1,64}@|https?://|www\.)([a-z0-9._-]{1,80})\S{0,200}")
+# An invoice number: up to two short series in capitals, then a code, perhaps in spaced pieces.
+_PIECE = r"[^\W_](?:[^\W_]|[/._#()-]{1,3}(?=[^\W_])){0,59}"
+DOCUMENT_NUMBER = re.compile(
+    rf"(?:[A-Z]{{1,4}}(?: ?[/-] ?| )){{0,2}}(?=\S{{0,30}}\d){_PIECE}"
+    rf"(?:(?: ?/ ?| ?- ?)(?:(?=\S{{0,9}}\d){_PIECE}|[A-Z]{{1,3}}\b)| \d[\d/-]{{0,11}}(?=$| \d)){{0,3}}"
+)
+# A line that ends in the middle of a tax id or of a date, and the rest on the next line.
+CUT_SHORT = re.compile(r"(?:(?<![^\W_])[A-Z]-|\d de|\d (?:de )?[^\W\d]{3,10}(?: del?)?)$")
+THE_REST = re.compile(r"\d{7}[0-9A-J]|(?:[^\W\d]{4,10} )?(?:del? )?20\d\d(?![\d/.,-]\d|\d)")
+DECIMAL = re.compile(r"[\d.,]{1,16}[.,]\d{3,8}")
+PROFORMA_NUMBER = re.compile(r"(?:PF|FP[RF]O?|PROF)(?![A-Z])", re.IGNORECASE)
+SERIES = re.compile(r"[A-Z0-9][A-Z0-9/-]{0,9}(?![^\W_])")
+SERIAL = re.compile(r"[A-Z]{1,12}[/-]?\d{2,4}[/-]\d{2,8}")
+
+
+class Amount(NamedTuple):
+    cents: int
+    decimals: bool
+    currency: str | None
+    # `2 150,00` may also be a quantity and a price: the 2 as hundredths, and the 150,00.
+    pieces: tuple[int, int] | None
+
+
+def amount_of(found: re.Match[str]) -> Amount:
+    figure = found["figure"]
+    decimals = bool(re.search(r"[.,'] ?\d{1,2}$", figure))
+    digits = int(re.sub(r"\D", "", figure))
+    cents = digits * (100 if not decimals else 1 if figure[-2].isdigit() else 10)
+    pieces = None
+    if found["spaced"]:
+        head, tail = figure.split(" ", 1)
+        pieces = int(head) * 100, int(re.sub(r"\D", "", tail))
+    negative = found["minus"] or found["minus_inside"] or found["minus_after"]
+    currency = CURRENCIES.get(found["after"] or found["before"])
+    return Amount(-cents if negative else cents, decimals, currency, pieces)
+
+
+def percent_in(text: str) -> int:
+    return round(float(re.sub(r"[,']", ".", re.sub(r"[% ]", "", text))) * 100)
+
+
+class Day(NamedTuple):
+    """A date as read in Europe, and as read in the United States. Either may be impossible."""
+
+    day_first: date | None
+    month_first: date | None
+
+
+def day_of(text: str, months: Mapping[str, int]) -> Day | None:
+    numbers = re.findall(r"\d+", re.sub(r"(?<=[ -]2)\.(?=\d{3}$)", "", text))
+    named = [months[word] for word in re.findall(r"[a-z]+", text) if word in months]
+    if len(numbers[0]) == 4:
+        numbers.reverse()
+        named = named or [int(numbers[1])]
+    first, year = int(numbers[0]), int(numbers[-1])
+    year += 2000 if year < 100 else 0
+    if named:
+        day = Day(_date(year, named[0], first), None)
+    elif len(numbers) == 3:
+        day = Day(_date(year, int(numbers[1]), first), _date(year, first, int(numbers[1])))
+    else:
+        return None
+    return day if any(day) else None
+
+
+def _date(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day) if year in YEARS else None
+    except ValueError:
+        return None

@@ -1,0 +1,29 @@
+"""How much of a file is read. Past a limit the document is refused, never cut short."""
+
+from facturas.domain.findings import refusal
+
+MEGABYTE = 1024 * 1024
+PAGES = 200
+CHARACTERS = 1_000_000
+ARCHIVE_DEPTH = 3
+ARCHIVE_MEMBERS = 1000
+ARCHIVE_MEGABYTES = 200
+PICTURE_MEGAPIXELS = 120
+
+
+class Refused(Exception):
+    """Stops the reading of one file or member. `finding` names the cause."""
+
+    def __init__(self, says: str, *values: int | str) -> None:
+        super().__init__(says, *values)
+        self.finding = refusal(says, *values)
+
+
+def check_pages(count: int) -> None:
+    if count > PAGES:
+        raise Refused("too_many_pages", str(count), str(PAGES))
+
+
+def check_characters(count: int) -> None:
+    if count > CHARACTERS:
+        raise Refused("too_much_text", f"{CHARACTERS:,}")
