@@ -1,12 +1,16 @@
 """What is kept of a file's bytes, so that new rules can read it again without the file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from facturas.domain.findings import Finding
-from facturas.domain.invoice import DocumentType, Invoice
+from facturas.domain.invoice import DocumentType, Invoice, Reading
 
 UNITS_PER_POINT = 10
+# How our own exports are told from documents: a CSV's first columns, and a workbook's author.
+EXPORT_HEADER = "path;type;status;invoice_number;"
+EXPORT_CREATOR = "facturas export"
 
 
 class Word(NamedTuple):
@@ -18,7 +22,7 @@ class Word(NamedTuple):
     x1: int
     bottom: int
     angle: float = 0
-    confidence: int = 100  # percent; lower only from OCR
+    confidence: int = 100  # percent; always lower from OCR
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +54,10 @@ class Member:
     pages: tuple[Page, ...] = ()
     statements: tuple[Statement, ...] = ()
     problem: Finding | None = None
+    covering: bool = False  # the text of an e-mail
+
+
+def text_of(members: Sequence[Member], reading: Reading) -> str:
+    """A document's words, in the order in which they are stored."""
+    pages = members[reading.member].pages
+    return " ".join([word.text for number in reading.pages for word in pages[number - 1].words])

@@ -1,10 +1,19 @@
 """Money is integer cents, and a rate is integer hundredths of a percent: 21 % is 2100."""
 
+import re
 from decimal import ROUND_HALF_UP, Decimal
+
+from facturas.domain.errors import UsageError
 
 WHOLE = 10_000  # 100 %
 # Keeps any sum of amounts inside SQLite's integers and exact in a JSON number.
 LARGEST_AMOUNT = 10**13
+# 1.250,00 and 1.250 as in Spain; 1250.00 and 1,250.00 as programs write them.
+_TYPED = re.compile(
+    r"(?P<sign>[-+]?)(?:(?P<spanish>[1-9]\d{0,2}(?:\.\d{3}){1,3}|\d{1,11})(?:,(?P<a>\d\d?))?"
+    r"|(?P<english>\d{1,3}(?:,\d{3}){1,3}|\d{1,11})\.(?P<b>\d\d?))",
+    re.ASCII,
+)
 
 
 def divide(numerator: int, denominator: int) -> int:
@@ -25,6 +34,24 @@ def net_of(gross: int, rate: int) -> int:
 def hundredths(value: Decimal) -> int:
     """Euros as cents, or a percentage as a rate."""
     return int((value * 100).to_integral_value(ROUND_HALF_UP))
+
+
+def parse_amount(typed: str) -> int:
+    found = _TYPED.fullmatch(re.sub(r"\s|€|EUR", "", typed).replace("−", "-").replace("'", ","))
+    if not found:
+        raise UsageError(
+            f"{typed!r} is not an amount. Write it as 1.250,00 or 1250.00.", "bad_amount"
+        )
+    whole = int(re.sub(r"\D", "", found["spanish"] or found["english"]))
+    cents = whole * 100 + int((found["a"] or found["b"] or "").ljust(2, "0"))
+    return -cents if found["sign"] == "-" else cents
+
+
+def parse_percent(typed: str) -> int:
+    found = re.fullmatch(r"(\d{1,3}(?:[.,]\d\d?)?) ?%?", typed.strip(), re.ASCII)
+    if not found or (rate := hundredths(Decimal(found[1].replace(",", ".")))) > WHOLE:
+        raise UsageError(f"{typed!r} is not a percentage from 0 to 100.", "bad_percent")
+    return rate
 
 
 def rate_text(rate: int) -> str:

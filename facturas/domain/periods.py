@@ -20,6 +20,9 @@ class Period:
     last: date
 
 
+ALL_TIME = Period(date(YEARS[0], 1, 1), date(YEARS[-1], 12, 31))
+
+
 @dataclass(frozen=True, slots=True, order=True)
 class Quarter:
     year: int
@@ -28,6 +31,19 @@ class Quarter:
     @classmethod
     def of(cls, day: date) -> "Quarter":
         return cls(day.year, (day.month + 2) // 3)
+
+    @classmethod
+    def of_text(cls, day: str) -> "Quarter":
+        return cls.of(date.fromisoformat(day))
+
+    @classmethod
+    def within(cls, period: Period) -> "list[Quarter]":
+        """Those that share a day with the period."""
+        first, last = cls.of(period.first), cls.of(period.last)
+        return [
+            first.plus(n)
+            for n in range(4 * (last.year - first.year) + last.number - first.number + 1)
+        ]
 
     @classmethod
     def parse(cls, text: str) -> "Quarter":
@@ -66,7 +82,8 @@ def parse_day(text: str) -> date:
     if parsed is None or parsed.year not in YEARS:
         raise UsageError(
             f"{text!r} is not a date from {YEARS[0]} to {YEARS[-1]}. "
-            "Write it as 2026-07-03 or 3/7/2026."
+            "Write it as 2026-07-03 or 3/7/2026.",
+            "bad_date",
         )
     return parsed
 

@@ -1,0 +1,1 @@
+"""Pages to readings. Pure: no clock, no disk, and no knowledge of any supplier."""

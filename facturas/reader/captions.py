@@ -178,7 +178,9 @@ class Headings:
                 columns = self._open(captions, len(captions) == len(line), columns, middle)
             for phrase in line:  # `Total: 121,00` ends the columns that it runs across
                 if len(tokens_of[phrase]) > 1 and tokens_of[phrase][0].kind == "label":
-                    columns = [c for c in columns if c.heading is phrase or not _overlap(c.heading, phrase)]
+                    columns = [
+                        c for c in columns if c.heading is phrase or not _overlap(c.heading, phrase)
+                    ]
 
     def _open(
         self, captions: list[Phrase], only: bool, columns: list[_Column], middle: float
@@ -194,7 +196,9 @@ class Headings:
                 column.table.items |= table.items and inside and not column.rows
             left, right = captions[0].x0, captions[-1].x1
             columns = recent + [
-                c for c in columns if c not in recent and not left < c.heading.x1 < right + 8 * c.heading.size
+                c
+                for c in columns
+                if c not in recent and not left < c.heading.x1 < right + 8 * c.heading.size
             ]
         for phrase in captions:
             covered = [c for c in columns if _overlap(c.heading, phrase)]
@@ -202,11 +206,22 @@ class Headings:
             if covered:
                 columns = [c for c in columns if not _overlap(c.heading, phrase)]
                 first = covered[0]
-                tight = phrase.top - first.heading.bottom < (2 if _runs_on(phrase) else 0.45) * phrase.size
+                tight = (
+                    phrase.top - first.heading.bottom
+                    < (2 if _runs_on(phrase) else 0.45) * phrase.size
+                )
                 alike = first.heading.x1 - first.heading.x0 < 4 * (phrase.x1 - phrase.x0)
-                if len(covered) == 1 and tight and alike and not first.rows and not (first.upper and first.upper.upper):
+                if (
+                    len(covered) == 1
+                    and tight
+                    and alike
+                    and not first.rows
+                    and not (first.upper and first.upper.upper)
+                ):
                     upper = first if first.heading.size < 1.35 * phrase.size else None
-            columns.append(_Column(phrase, upper.table if upper and upper.table.items else table, upper))
+            columns.append(
+                _Column(phrase, upper.table if upper and upper.table.items else table, upper)
+            )
         return columns
 
     def _heads_items(self, phrase: Phrase) -> bool:
@@ -234,7 +249,9 @@ class Headings:
         for number, cells in under.items():
             column = columns[number]
             for token, span in cells:
-                caption = self._caption(column) if len(cells) == 1 else self._share(column, span, cells)
+                caption = (
+                    self._caption(column) if len(cells) == 1 else self._share(column, span, cells)
+                )
                 self.of[token] = Heading(caption, column.rows, column)
             column.rows += 1
             column.table.last_used = middle

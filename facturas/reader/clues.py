@@ -60,15 +60,36 @@ PAIR: list[Clue[Pair]] = [
     Clue("quota_in_item_line", -STRONG, lambda p: p.quota.item),
     Clue("base_in_item_line", -FAIR, lambda p: p.base.item),
     Clue("base_not_printed", -WEAK, lambda p: not p.base.token),
-    Clue("quota_named_otherwise", -STRONG, lambda p: p.quota.claim in ("irpf", "surcharge", "aside", "original") or p.quota.says("corrected")),
+    Clue(
+        "quota_named_otherwise",
+        -STRONG,
+        lambda p: (
+            p.quota.claim in ("irpf", "surcharge", "aside", "original") or p.quota.says("corrected")
+        ),
+    ),
 ]
 
 TOTAL: list[Clue[Figure]] = [
     Clue("named_invoice_total", STRONG + WEAK, lambda f: f.claim == "invoice_total"),
     Clue("named_payable", STRONG, lambda f: f.claim == "payable"),
     Clue("named_total", STRONG - WEAK, lambda f: f.claim == "total"),
-    Clue("total_among_other_words", FAIR, lambda f: f.claim == "none" and not f.item and (f.beside in TOTALS or f.under in TOTALS and f.first_under)),
-    Clue("named_amount", WEAK, lambda f: f.claim in ("amount", "subtotal") or (f.under in TOTALS and not f.first_under and not f.item)),
+    Clue(
+        "total_among_other_words",
+        FAIR,
+        lambda f: (
+            f.claim == "none"
+            and not f.item
+            and (f.beside in TOTALS or f.under in TOTALS and f.first_under)
+        ),
+    ),
+    Clue(
+        "named_amount",
+        WEAK,
+        lambda f: (
+            f.claim in ("amount", "subtotal")
+            or (f.under in TOTALS and not f.first_under and not f.item)
+        ),
+    ),
     Clue("total_in_item_line", WEAK, lambda f: f.item and f.under in ("total", "invoice_total")),
 ]
 
@@ -84,14 +105,40 @@ NUMBER: list[Clue[Captioned]] = [
     Clue("number_named_number", FAIR, lambda n: n.caption.has("number")),
     Clue("number_named_document", FAIR, lambda n: n.caption.has("document") and not _names_this(n)),
     Clue("number_named_as_title", FAIR, lambda n: n.main != "invoice" and n.caption.has(n.main)),
-    Clue("number_of_something_else", -3 * STRONG, lambda n: not (NUMBERING | DESCRIBING).issuperset(n.caption.concepts)),
-    Clue("number_of_a_ticket", -FAIR, lambda n: n.caption.has("simplified") and n.main != "simplified"),
-    Clue("number_of_a_date", -STRONG, lambda n: n.caption.has("date") and not n.caption.has("number")),
-    Clue("number_is_the_series", -STRONG, lambda n: n.caption.concepts[-1] == "series" and not n.caption.has("number")),
-    Clue("number_in_a_sentence", -FAIR - WEAK, lambda n: n.caption.noise or n.caption.has(*DESCRIBING)),
+    Clue(
+        "number_of_something_else",
+        -3 * STRONG,
+        lambda n: not (NUMBERING | DESCRIBING).issuperset(n.caption.concepts),
+    ),
+    Clue(
+        "number_of_a_ticket",
+        -FAIR,
+        lambda n: n.caption.has("simplified") and n.main != "simplified",
+    ),
+    Clue(
+        "number_of_a_date", -STRONG, lambda n: n.caption.has("date") and not n.caption.has("number")
+    ),
+    Clue(
+        "number_is_the_series",
+        -STRONG,
+        lambda n: n.caption.concepts[-1] == "series" and not n.caption.has("number"),
+    ),
+    Clue(
+        "number_in_a_sentence",
+        -FAIR - WEAK,
+        lambda n: n.caption.noise or n.caption.has(*DESCRIBING),
+    ),
     Clue("number_followed_by_words", -FAIR, lambda n: not n.whole_cell),
     Clue("number_starts_other_text", -FAIR, lambda n: not n.whole_cell and not n.token.index),
-    Clue("number_in_the_title", FAIR, lambda n: n.caption.phrase is n.token.phrase and not n.caption.lead and n.token.phrase.size > 1.15 * n.token.phrase.sheet.size),
+    Clue(
+        "number_in_the_title",
+        FAIR,
+        lambda n: (
+            n.caption.phrase is n.token.phrase
+            and not n.caption.lead
+            and n.token.phrase.size > 1.15 * n.token.phrase.sheet.size
+        ),
+    ),
     Clue("number_named_ticket", -WEAK - WEAK, lambda n: n.caption.has("ticket")),
     Clue("number_in_a_list", -FAIR - WEAK, lambda n: n.listed or n.caption.items),
     Clue("number_beside_caption", WEAK, lambda n: not n.under and not n.caption.noise),
@@ -99,7 +146,15 @@ NUMBER: list[Clue[Captioned]] = [
 
 _OTHER_DATES = (
     *("due", "payable", "prepaid", "other_date", "operation", "order", "delivery_note", "quote"),
-    *("contract", "reference", "registry", "receipt", "party_or_range", "addressee_or_range", "law"),
+    *(
+        "contract",
+        "reference",
+        "registry",
+        "receipt",
+        "party_or_range",
+        "addressee_or_range",
+        "law",
+    ),
 )
 
 
@@ -121,14 +176,26 @@ def _after_a_place(day: Captioned) -> bool:
     text = day.token.phrase.text
     place = text[: day.token.start].rstrip()
     ends = len(text) - day.token.end < 2
-    return ends and len(place) < 45 and place[:1].isupper() and place.endswith((",", " a")) and not day.caption.concepts[1:]
+    return (
+        ends
+        and len(place) < 45
+        and place[:1].isupper()
+        and place.endswith((",", " a"))
+        and not day.caption.concepts[1:]
+    )
 
 
 DATE: list[Clue[Captioned]] = [
-    Clue("date_named_issue", FAIR, lambda d: d.caption.has("issue") or _names_this(d) or d.caption.has("document")),
+    Clue(
+        "date_named_issue",
+        FAIR,
+        lambda d: d.caption.has("issue") or _names_this(d) or d.caption.has("document"),
+    ),
     Clue("date_named_date", FAIR + WEAK, lambda d: d.caption.has("date", "issue")),
     Clue("date_of_something_else", -3 * STRONG, _of_something_else),
-    Clue("date_in_a_sentence", -FAIR, lambda d: d.caption.noise > (0 if d.caption.has("date") else 3)),
+    Clue(
+        "date_in_a_sentence", -FAIR, lambda d: d.caption.noise > (0 if d.caption.has("date") else 3)
+    ),
     Clue("date_after_a_place", FAIR + WEAK, _after_a_place),
     Clue("date_in_a_list", -FAIR - WEAK, lambda d: d.listed),
     Clue("date_near_number", WEAK + WEAK, lambda d: d.near_number),
@@ -143,14 +210,20 @@ def _anywhere(holds: Callable[[Mention], object]) -> Callable[[Party], bool]:
 
 def _in_footer(party: Party) -> bool:
     return any(
-        m.phrase.sheet.height_above_end(m.phrase) < 9 and m.phrase.sheet.depth(m.top) > 24 and not m.heading
+        m.phrase.sheet.height_above_end(m.phrase) < 9
+        and m.phrase.sheet.depth(m.top) > 24
+        and not m.heading
         for m in party.mentions
     )
 
 
 def _at_head(party: Party, mention: Mention) -> bool:
     sheet = mention.phrase.sheet
-    return sheet is party.text.sheets[0] and sheet.depth(mention.top) < 7 and mention.heading in (None, "supplier")
+    return (
+        sheet is party.text.sheets[0]
+        and sheet.depth(mention.top) < 7
+        and mention.heading in (None, "supplier")
+    )
 
 
 def _letterhead(party: Party) -> bool:
@@ -164,17 +237,25 @@ def _letterhead(party: Party) -> bool:
 
 def _below_another(party: Party) -> bool:
     first = party.mentions[0]
-    return first.phrase.sheet is party.text.sheets[0] and not _in_footer(party) and any(
-        _at_head(other, m) and m.top.top + 3 * m.top.size < first.top.top
-        for other in party.others
-        for m in other.mentions
+    return (
+        first.phrase.sheet is party.text.sheets[0]
+        and not _in_footer(party)
+        and any(
+            _at_head(other, m) and m.top.top + 3 * m.top.size < first.top.top
+            for other in party.others
+            for m in other.mentions
+        )
     )
 
 
 def _in_window(party: Party) -> bool:
     return any(
-        m.phrase.sheet.across(m.top.x0) > 0.42 and 2 < m.phrase.sheet.depth(m.top) < 26
-        and not m.phrase.sheet.margin and not m.webs and "contact" not in m.concepts and not m.heading
+        m.phrase.sheet.across(m.top.x0) > 0.42
+        and 2 < m.phrase.sheet.depth(m.top) < 26
+        and not m.phrase.sheet.margin
+        and not m.webs
+        and "contact" not in m.concepts
+        and not m.heading
         for m in party.mentions
     ) and not _in_footer(party)
 
@@ -203,7 +284,10 @@ def _name_heads_the_page(party: Party) -> bool:
     large = [squash(p.text) for line in sheet.lines[:5] for p in line if p.size > 1.3 * sheet.size]
     word = squash((named.name_text or "").split()[0]) if named else ""
     stem = _name_stem(party)
-    return any((len(stem) > 5 and stem in head) or (len(word) > 5 and head.startswith(word)) for head in large)
+    return any(
+        (len(stem) > 5 and stem in head) or (len(word) > 5 and head.startswith(word))
+        for head in large
+    )
 
 
 def _name_under_customer_heading(party: Party) -> bool:
@@ -211,36 +295,71 @@ def _name_under_customer_heading(party: Party) -> bool:
     for label in party.text.labelled("customer", "delivery_address")[:12] if len(stem) > 5 else ():
         phrase = label.phrase
         near = [phrase, *phrase.rightwards()[:1], *phrase.stacked(1, label.span, 1.5)]
-        if side_of(party.text, phrase) in ("customer", "delivery_address") and any(stem in squash(p.text[:200]) for p in near):
+        if side_of(party.text, phrase) in ("customer", "delivery_address") and any(
+            stem in squash(p.text[:200]) for p in near
+        ):
             return True
     return False
 
 
 def _customer_is_elsewhere(party: Party) -> bool:
-    headed = any(side_of(party.text, t.phrase) == "customer" for t in party.text.labelled("customer")[:12])
-    return headed and not party.others and not any(m.heading or m.on_row for m in party.mentions) and not _name_under_customer_heading(party)
+    headed = any(
+        side_of(party.text, t.phrase) == "customer" for t in party.text.labelled("customer")[:12]
+    )
+    return (
+        headed
+        and not party.others
+        and not any(m.heading or m.on_row for m in party.mentions)
+        and not _name_under_customer_heading(party)
+    )
 
 
 # Above zero the id is the issuer's, below zero the recipient's.
 PARTY: list[Clue[Party]] = [
     Clue("under_supplier_heading", 2 * STRONG, _anywhere(lambda m: m.heading == "supplier")),
-    Clue("beside_registry_entry", STRONG + FAIR, _anywhere(lambda m: {"registry", "capital"} & m.concepts and m.heading != "customer")),
+    Clue(
+        "beside_registry_entry",
+        STRONG + FAIR,
+        _anywhere(lambda m: {"registry", "capital"} & m.concepts and m.heading != "customer"),
+    ),
     Clue("in_privacy_notice", FAIR, _anywhere(lambda m: "privacy" in m.concepts and not m.heading)),
     Clue("in_margin", STRONG + FAIR, _anywhere(lambda m: m.phrase.sheet.margin)),
     Clue("in_footer", FAIR + WEAK, _in_footer),
-    Clue("in_footer_with_bank_account", WEAK + WEAK, lambda p: _in_footer(p) and any("IBAN" in c.text for m in p.mentions for c in m.phrase.row)),
+    Clue(
+        "in_footer_with_bank_account",
+        WEAK + WEAK,
+        lambda p: _in_footer(p) and any("IBAN" in c.text for m in p.mentions for c in m.phrase.row),
+    ),
     Clue("in_letterhead", FAIR + WEAK, _letterhead),
-    Clue("with_contact_details", WEAK + WEAK, _anywhere(lambda m: (m.webs or "contact" in m.concepts) and not m.heading)),
+    Clue(
+        "with_contact_details",
+        WEAK + WEAK,
+        _anywhere(lambda m: (m.webs or "contact" in m.concepts) and not m.heading),
+    ),
     Clue("name_in_web_address", FAIR, _name_in_web_address),
     Clue("name_in_small_print", FAIR, _name_in_small_print),
     Clue("name_heads_the_page", FAIR, _name_heads_the_page),
-    Clue("person_withheld_from", STRONG + FAIR, lambda p: p.withheld and taxid.is_person(p.tax_id) and any(o.tax_id[0] in "AB" for o in p.others)),
+    Clue(
+        "person_withheld_from",
+        STRONG + FAIR,
+        lambda p: (
+            p.withheld and taxid.is_person(p.tax_id) and any(o.tax_id[0] in "AB" for o in p.others)
+        ),
+    ),
     Clue("only_id_on_a_ticket", STRONG, lambda p: p.ticket and not p.others),
     Clue("customer_is_elsewhere", WEAK + WEAK, _customer_is_elsewhere),
     Clue("under_customer_heading", -2 * STRONG, _anywhere(lambda m: m.heading == "customer")),
     Clue("under_delivery_heading", -STRONG, _anywhere(lambda m: m.heading == "delivery_address")),
-    Clue("customer_heading_in_row", -FAIR, _anywhere(lambda m: m.on_row == "customer" and not m.heading)),
-    Clue("beside_customer_number", -FAIR, _anywhere(lambda m: "customer_number" in (m.heading, m.on_row))),
+    Clue(
+        "customer_heading_in_row",
+        -FAIR,
+        _anywhere(lambda m: m.on_row == "customer" and not m.heading),
+    ),
+    Clue(
+        "beside_customer_number",
+        -FAIR,
+        _anywhere(lambda m: "customer_number" in (m.heading, m.on_row)),
+    ),
     Clue("name_under_customer_heading", -FAIR, _name_under_customer_heading),
     Clue("in_address_window", -FAIR, _in_window),
     Clue("below_the_letterhead", -WEAK - WEAK, _below_another),

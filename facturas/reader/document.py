@@ -35,7 +35,9 @@ def read_document(text: Text) -> Reading:
         party.ticket = kind.type == "simplified_invoice"
     parties = choose_parties(text, candidates, notes)
     american = parties.outside_eu or invoice.currency == "USD"
-    issued, operated = choose_dates(dates_in(text, headings), number_token, kind.word, american, notes)
+    issued, operated = choose_dates(
+        dates_in(text, headings), number_token, kind.word, american, notes
+    )
 
     invoice = replace(
         invoice,
@@ -58,8 +60,17 @@ def read_document(text: Text) -> Reading:
         invoice = as_correction(text, invoice, kind.word, corrected, originals, notes)
     elif document_type == "invoice":
         invoice = replace(invoice, replaces=referred_number(numbers, number, "simplified"))
-    if document_type == "tax_form" and any(s.startswith("terms") for s in kind.signals) and len(text.labelled("customs")) > 2 and not text.says("form"):
-        invoice = Invoice(issue_date=issued, recipient_tax_id=parties.recipient_tax_id or parties.issuer_tax_id, legends=("customs",))
+    if (
+        document_type == "tax_form"
+        and any(s.startswith("terms") for s in kind.signals)
+        and len(text.labelled("customs")) > 2
+        and not text.says("form")
+    ):
+        invoice = Invoice(
+            issue_date=issued,
+            recipient_tax_id=parties.recipient_tax_id or parties.issuer_tax_id,
+            legends=("customs",),
+        )
     return Reading(
         type=document_type,
         confidence=kind.confidence,

@@ -63,9 +63,9 @@ class Phrase:
             lines, middles = self.sheet.lines, self.sheet.middles
             row = lines[self.line]
             for near in (self.line - 1, self.line + 1, self.line - 2, self.line + 2):
-                if 0 <= near < len(lines) and abs(middles[near] - middles[self.line]) < _ROW_OFFSET * max(
-                    self.size, self.sheet.sizes[near]
-                ):
+                if 0 <= near < len(lines) and abs(
+                    middles[near] - middles[self.line]
+                ) < _ROW_OFFSET * max(self.size, self.sheet.sizes[near]):
                     level = [p for p in lines[near] if self._level_with(p, row)]
                     row = sorted(row + level, key=lambda p: p.x0)
             self._row = row
@@ -91,9 +91,10 @@ class Phrase:
         for number in range(self.line + step, self.line + step * _LINE_REACH, step):
             if not 0 <= number < len(lines):
                 break
-            if abs(self.sheet.middles[number] - self.sheet.middles[self.line]) > (
-                reach + 3
-            ) * self.size:
+            if (
+                abs(self.sheet.middles[number] - self.sheet.middles[self.line])
+                > (reach + 3) * self.size
+            ):
                 break
             found = [p for p in lines[number] if p.x0 < span.x1 and span.x0 < p.x1]
             if found:
@@ -170,7 +171,9 @@ def sheets_of(page: Page) -> list[Sheet]:
     sheets = []
     for turn in (0, 90, 180, 270):
         angle = (main + turn) % 360
-        words = [w for a, ws in ways.items() if abs((a - angle + 180) % 360 - 180) < _SKEW for w in ws]
+        words = [
+            w for a, ws in ways.items() if abs((a - angle + 180) % 360 - 180) < _SKEW for w in ws
+        ]
         if words:
             sheets.append(_sheet(Sheet(page, angle, bool(turn)), words))
     return sheets
@@ -185,7 +188,9 @@ def _upright(word: Word, angle: float) -> Word:
     x, y = (word.x0 + word.x1) / 2, (word.top + word.bottom) / 2
     to_x, to_y = _turn(x, y, -angle)
     dx, dy = round(to_x - x), round(to_y - y)
-    return word._replace(x0=word.x0 + dx, top=word.top + dy, x1=word.x1 + dx, bottom=word.bottom + dy)
+    return word._replace(
+        x0=word.x0 + dx, top=word.top + dy, x1=word.x1 + dx, bottom=word.bottom + dy
+    )
 
 
 def _sheet(sheet: Sheet, words: list[Word]) -> Sheet:
@@ -266,4 +271,6 @@ def _phrase(words: list[Word], sheet: Sheet) -> Phrase:
         words = _without_letter_spacing(words)
         texts = [word.text for word in words]
     _, x0, top, _, bottom, _, _ = words[0]
-    return Phrase(" ".join(texts), words, x0, words[-1].x1, top, bottom, max(bottom - top, 1), sheet, 0)
+    return Phrase(
+        " ".join(texts), words, x0, words[-1].x1, top, bottom, max(bottom - top, 1), sheet, 0
+    )

@@ -67,7 +67,9 @@ def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
     )
 
 
-WEB_ADDRESS = re.compile(r"(?<![a-z0-9._-])(?:[a-z0-9._-]{1,64}@|https?://|www\.)([a-z0-9._-]{1,80})\S{0,200}")
+WEB_ADDRESS = re.compile(
+    r"(?<![a-z0-9._-])(?:[a-z0-9._-]{1,64}@|https?://|www\.)([a-z0-9._-]{1,80})\S{0,200}"
+)
 # An invoice number: up to two short series in capitals, then a code, perhaps in spaced pieces.
 _PIECE = r"[^\W_](?:[^\W_]|[/._#()-]{1,3}(?=[^\W_])){0,59}"
 DOCUMENT_NUMBER = re.compile(

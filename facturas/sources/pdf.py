@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from facturas.domain.content import UNITS_PER_POINT, Page
+from facturas.domain.content import UNITS_PER_POINT, Page, Word
 from facturas.sources.limits import Refused, check_characters, check_pages
 from facturas.sources.pdf_words import page_words
 
@@ -51,11 +51,19 @@ def pdf_pages(document: Any) -> tuple[Page, ...]:
         characters += text_page.count_chars()
         check_characters(characters)
         words = page_words(page, text_page)
+        if _is_garbled(words):
+            words = ()
         width, height = (int(side * UNITS_PER_POINT) for side in page.get_size())
         scanned = len(words) < _STAMP_WORDS and _is_picture(page, bool(words))
         pages.append(Page(index + 1, width, height, words, scanned))
         page.close()
     return tuple(pages)
+
+
+def _is_garbled(words: tuple[Word, ...]) -> bool:
+    """A font with no map to Unicode gives control codes or private characters for its letters."""
+    sample = "".join([word.text for word in words[:200]])
+    return not sample.isprintable() and sum(map(str.isprintable, sample)) < 0.7 * len(sample)
 
 
 def _is_picture(page: Any, has_words: bool) -> bool:

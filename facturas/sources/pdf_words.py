@@ -31,7 +31,11 @@ def page_words(page: Any, text_page: Any) -> tuple[Word, ...]:
         line = lines[heights]
         loose_box(handle, end - 1, rect)
         x1, x2 = int((x0 - left) * unit), int((rect.right - left) * unit)
-        if line and abs(rect.bottom - heights[1]) < 0.02 and 0 < x2 - x1 < (line[1] - line[0]) * (end - start + 1) * 0.7:
+        if (
+            line
+            and abs(rect.bottom - heights[1]) < 0.02
+            and 0 < x2 - x1 < (line[1] - line[0]) * (end - start + 1) * 0.7
+        ):
             words.append(Word(found[0], x1, line[0], x2, line[1]))
         else:
             words += _by_character(handle, found[0], start, left, top)
@@ -42,7 +46,9 @@ def page_words(page: Any, text_page: Any) -> tuple[Word, ...]:
     return tuple(words)
 
 
-def _line(handle: Any, index: int, heights: tuple[float, float], page_top: float) -> tuple[int, int]:
+def _line(
+    handle: Any, index: int, heights: tuple[float, float], page_top: float
+) -> tuple[int, int]:
     """Top and bottom from the baseline and the type size, as boxes differ from font to font."""
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX()
     pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
@@ -51,7 +57,9 @@ def _line(handle: Any, index: int, heights: tuple[float, float], page_top: float
     if size < 0.4 * (heights[0] - heights[1]):  # a Type 3 font may hold its scale itself
         size = heights[0] - heights[1]
     baseline = page_top - y.value
-    return int((baseline - 0.9 * size) * UNITS_PER_POINT), int((baseline + 0.25 * size) * UNITS_PER_POINT)
+    return int((baseline - 0.9 * size) * UNITS_PER_POINT), int(
+        (baseline + 0.25 * size) * UNITS_PER_POINT
+    )
 
 
 def _text(handle: Any) -> str:

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from facturas.reader.captions import NO_HEADING, NONE, Caption, Headings, is_figure, is_money, left_of
+from facturas.reader.captions import (
+    NO_HEADING,
+    NONE,
+    Caption,
+    Headings,
+    is_figure,
+    is_money,
+    left_of,
+)
 from facturas.reader.tokens import Text, Token
 
 Role = Literal[
@@ -162,7 +170,11 @@ def figures_in(text: Text, headings: Headings) -> list[Figure]:
         figure.first_under = heading.rows < 2
         figures.append(figure)
         if amount.pieces:
-            figures.append(Figure(amount.pieces[1], token, left, head, beside, under, item=figure.item, piece=True))
+            figures.append(
+                Figure(
+                    amount.pieces[1], token, left, head, beside, under, item=figure.item, piece=True
+                )
+            )
     return figures
 
 

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from facturas.domain import taxid
-from facturas.reader.captions import NO_HEADING, Caption, Headings, caption_of, is_money, is_value, left_of
+from facturas.reader.captions import (
+    NO_HEADING,
+    Caption,
+    Headings,
+    caption_of,
+    is_money,
+    is_value,
+    left_of,
+)
 from facturas.reader.layout import Phrase, Span
 from facturas.reader.lexicon import squash
 from facturas.reader.tokens import Text, Token
@@ -63,7 +71,9 @@ class Party:
     @property
     def named(self) -> Mention | None:
         named = [m for m in self.mentions if m.name_text]
-        return min(named, key=lambda m: (m.phrase.sheet.margin, len(m.phrase.text) > 60), default=None)
+        return min(
+            named, key=lambda m: (m.phrase.sheet.margin, len(m.phrase.text) > 60), default=None
+        )
 
 
 def side_of(text: Text, phrase: Phrase, before: int | None = None) -> Side | None:
@@ -83,7 +93,10 @@ def side_of(text: Text, phrase: Phrase, before: int | None = None) -> Side | Non
         if position and tokens[0].kind == "words" and rest:
             return None
         numbered = earlier & {"number", "reference"} or (
-            len(rest) > 0 and all(t.kind in ("amount", "code") or t.value in ("number", "reference") for t in rest)
+            len(rest) > 0
+            and all(
+                t.kind in ("amount", "code") or t.value in ("number", "reference") for t in rest
+            )
         )
         if numbered and "tax_id" not in earlier:
             return "customer_number" if token.value == "customer" else None
@@ -96,10 +109,19 @@ def parties_in(text: Text, headings: Headings, number: Token | None) -> list[Par
     for token, tax_id in _ids(text):
         caption = left_of(text, token.phrase, token.index, is_value)
         head = headings.of.get(token, NO_HEADING)
-        if not caption.has("tax_id") and not token.index and not head.row and head.caption.has("tax_id"):
+        if (
+            not caption.has("tax_id")
+            and not token.index
+            and not head.row
+            and head.caption.has("tax_id")
+        ):
             caption = head.caption
-        labelled = not caption.skipped and (caption.has("tax_id") or caption.concepts[-1:] == ("vat",))
-        if token is number or not (labelled or _stands_unlabelled(token, tax_id, caption, head.caption)):
+        labelled = not caption.skipped and (
+            caption.has("tax_id") or caption.concepts[-1:] == ("vat",)
+        )
+        if token is number or not (
+            labelled or _stands_unlabelled(token, tax_id, caption, head.caption)
+        ):
             continue
         party = parties.setdefault(tax_id, Party(tax_id, [], text))
         if len(party.mentions) < 4:
@@ -111,8 +133,22 @@ def parties_in(text: Text, headings: Headings, number: Token | None) -> list[Par
 
 
 def _stands_unlabelled(token: Token, tax_id: str, caption: Caption, head: Caption) -> bool:
-    coded = caption.concepts[-1:] and caption.concepts[-1] in _NOT_AN_ID and not caption.noise and not caption.skipped
-    if coded or token.kind != "tax_id" or (not token.index and head.has("item", *_NOT_AN_ID[:5]) and not head.noise and not head.has("customer")):
+    coded = (
+        caption.concepts[-1:]
+        and caption.concepts[-1] in _NOT_AN_ID
+        and not caption.noise
+        and not caption.skipped
+    )
+    if (
+        coded
+        or token.kind != "tax_id"
+        or (
+            not token.index
+            and head.has("item", *_NOT_AN_ID[:5])
+            and not head.noise
+            and not head.has("customer")
+        )
+    ):
         return False
     return bool(taxid.is_valid(tax_id)) or (
         token.index == 0 and token.text == token.phrase.text and "/" not in token.text
@@ -122,12 +158,18 @@ def _stands_unlabelled(token: Token, tax_id: str, caption: Caption, head: Captio
 def _ids(text: Text) -> list[tuple[Token, str]]:
     """Ids in a known shape, and any long code right after a tax-id label."""
     found = [(token, token.value) for token in text.all("tax_id")]
-    labelled = [t for t in (*text.all("code"), *text.all("amount")) if 8 <= t.end - t.start <= 18 and not is_money(t)]
+    labelled = [
+        t
+        for t in (*text.all("code"), *text.all("amount"))
+        if 8 <= t.end - t.start <= 18 and not is_money(t)
+    ]
     for token in labelled if text.says("tax_id") else ():
         before = text.of[token.phrase][max(0, token.index - 2) : token.index]
         if not before:
             cells = token.phrase.leftwards()[:1] + token.phrase.stacked(-1, token.span, 1)[:1]
-            before = [text.of[c][-1] for c in cells if text.of[c] and not any(map(is_value, text.of[c]))]
+            before = [
+                text.of[c][-1] for c in cells if text.of[c] and not any(map(is_value, text.of[c]))
+            ]
             before.sort(key=lambda t: t.value == "tax_id")
         prefix = before[-1].text if before and re.fullmatch("[A-Z]{2}", before[-1].text) else ""
         if before and before[-1 if not prefix else 0].value == "tax_id":
@@ -159,14 +201,19 @@ def _described(text: Text, mention: Mention, tax_id: str) -> Mention:
             break
         mention.above += line[::-1]
     for line in phrase.block(1, span, 0.9, 5):
-        if _holds_other_id(text, line, tax_id) or side_of(text, line[0]) in ("customer", "supplier"):
+        if _holds_other_id(text, line, tax_id) or side_of(text, line[0]) in (
+            "customer",
+            "supplier",
+        ):
             break
         mention.below += line
     for cell in phrase.leftwards()[:4]:
         if _holds_other_id(text, [cell], tax_id):
             break
         mention.on_row = mention.on_row or side_of(text, cell)
-    block = [token for p in (*mention.above, beside, phrase, *mention.below) for token in text.of[p][:40]]
+    block = [
+        token for p in (*mention.above, beside, phrase, *mention.below) for token in text.of[p][:40]
+    ]
     mention.concepts = frozenset(token.value for token in block if token.kind == "label")
     mention.webs = tuple(token.value for token in block if token.kind == "web")
     _name(text, mention)
@@ -177,7 +224,12 @@ def _own_side(text: Text, mention: Mention) -> Side | None:
     """`NIF cliente: ...` and `Cliente: Ejemplo SL, NIF ...` need no block."""
     caption = mention.caption
     sides = [_SIDES[c] for c in caption.concepts if c in _SIDES and not c.endswith("_range")]
-    if sides and not caption.noise and not caption.skipped and not caption.has("number", "reference"):
+    if (
+        sides
+        and not caption.noise
+        and not caption.skipped
+        and not caption.has("number", "reference")
+    ):
         return sides[-1]
     return side_of(text, mention.phrase, mention.token.index)
 
@@ -201,7 +253,12 @@ def _heading(text: Text, line: list[Phrase]) -> Side | None:
 
 def _name(text: Text, mention: Mention) -> None:
     phrase = mention.phrase
-    if len(mention.phrase.row) > 3 and mention.phrase.text == mention.token.text and not mention.on_row and mention.caption.phrase not in phrase.row:
+    if (
+        len(mention.phrase.row) > 3
+        and mention.phrase.text == mention.token.text
+        and not mention.on_row
+        and mention.caption.phrase not in phrase.row
+    ):
         return  # a cell of a grid: what surrounds it is other fields
     lines = [*phrase.leftwards()[:2], *mention.above[::-1], *mention.below[:2]]
     own = name_in(text, phrase, mention.token.index)
@@ -211,7 +268,9 @@ def _name(text: Text, mention: Mention) -> None:
     in_block = [n for n in names if n[2] or n[0].phrase not in phrase.row or not mention.above]
     if in_block:
         # A legal form marks a name; the nearest to the id is the party's own, not its brand.
-        firms = [n for n in in_block if n[2] and n[0].phrase not in phrase.leftwards()] or [n for n in in_block if n[2] and not mention.above]
+        firms = [n for n in in_block if n[2] and n[0].phrase not in phrase.leftwards()] or [
+            n for n in in_block if n[2] and not mention.above
+        ]
         mention.name, mention.name_text, _ = firms[0] if firms else in_block[0]
 
 
@@ -219,32 +278,71 @@ def name_in(text: Text, phrase: Phrase, before: int | None = None) -> Name | Non
     """The name that a phrase starts with, less its label."""
     tokens = text.of[phrase][:before][:24]
     start = 0
-    while start < len(tokens) and tokens[start].kind == "label" and tokens[start].value in (*_SIDES, "name", "privacy"):
+    while (
+        start < len(tokens)
+        and tokens[start].kind == "label"
+        and tokens[start].value in (*_SIDES, "name", "privacy")
+    ):
         start += 1
-    if start and tokens[start - 1].value == "name" and not side_of(text, phrase) and ":" not in phrase.text and start < len(tokens):
+    if (
+        start
+        and tokens[start - 1].value == "name"
+        and not side_of(text, phrase)
+        and ":" not in phrase.text
+        and start < len(tokens)
+    ):
         start = 0  # `Empresa Ejemplo SL`
     first = tokens[start - 1].end if start else 0
     tokens = tokens[start:]
-    form = next((n for n, t in enumerate(tokens) if t.kind == "label" and t.value == "legal_form" and n), None)
+    form = next(
+        (n for n, t in enumerate(tokens) if t.kind == "label" and t.value == "legal_form" and n),
+        None,
+    )
     if form is not None:
-        ends = [t for t in tokens[:form] if is_value(t) and t.end - t.start > 4 or t.value in ("registry", "privacy")]
+        ends = [
+            t
+            for t in tokens[:form]
+            if is_value(t) and t.end - t.start > 4 or t.value in ("registry", "privacy")
+        ]
         first = ends[-1].end if ends else first
         end = tokens[form].end
         end += len(phrase.text[end : end + 4].partition(" ")[0].rstrip(",:;)-"))
     else:
-        stop = next((n for n, t in enumerate(tokens) if is_value(t) or t.value in _NOT_IN_NAMES), len(tokens))
+        stop = next(
+            (n for n, t in enumerate(tokens) if is_value(t) or t.value in _NOT_IN_NAMES),
+            len(tokens),
+        )
         words = [t for t in tokens[:stop] if t.kind == "words"]
         if not words or (stop < len(tokens) and tokens[stop].kind in ("amount", "code")):
             return None
         end = tokens[stop].start if stop < len(tokens) else tokens[-1].end
     name = re.split(r" [·|•–—] |: | \((?=[^)]*$)", phrase.text[first:end].strip(" :,-–—·|/("))
     chosen = name[-1] if form is not None else name[0]
-    if not 3 <= len(chosen) <= 70 or phrase.text.endswith(":") or chosen[0].islower() and form is None or not squash(chosen):
+    if (
+        not 3 <= len(chosen) <= 70
+        or phrase.text.endswith(":")
+        or chosen[0].islower()
+        and form is None
+        or not squash(chosen)
+    ):
         return None
     return tokens[0], chosen.strip(), form is not None
 
 
 _NOT_IN_NAMES = frozenset(
-    {"tax_id", "address", "contact", "registry", "invoice", "simplified", "correction", "date", "number", "page", "privacy", "spain"}
+    {
+        "tax_id",
+        "address",
+        "contact",
+        "registry",
+        "invoice",
+        "simplified",
+        "correction",
+        "date",
+        "number",
+        "page",
+        "privacy",
+        "spain",
+    }
     | {"due", "order", "reference", "total", "item", "customer", "supplier", "delivery_note"}
 )

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from facturas.reader.captions import NO_HEADING, NONE, Caption, Headings, caption_of, is_money, is_value, left_of
+from facturas.reader.captions import (
+    NO_HEADING,
+    NONE,
+    Caption,
+    Headings,
+    caption_of,
+    is_money,
+    is_value,
+    left_of,
+)
 from facturas.reader.layout import Phrase, Span
 from facturas.reader.notations import DOCUMENT_NUMBER, SERIES
 from facturas.reader.tokens import Text, Token
@@ -34,17 +43,30 @@ class Captioned:
 
 def numbers_in(text: Text, headings: Headings) -> list[Captioned]:
     found = []
-    codes = [t for kind in ("code", "amount", "tax_id", "date") for t in text.all(kind) if not (t.kind == "amount" and t.value.currency)]
+    codes = [
+        t
+        for kind in ("code", "amount", "tax_id", "date")
+        for t in text.all(kind)
+        if not (t.kind == "amount" and t.value.currency)
+    ]
     for token in sorted(codes, key=lambda t: t.place):
         heading = headings.of.get(token, NO_HEADING)
         if not token.phrase.sheet.margin and not (heading.caption.items and heading.row):
-            found += _numbers_at(text, headings, token, heading.caption if not heading.row else NONE, heading.rows > 1)
+            found += _numbers_at(
+                text,
+                headings,
+                token,
+                heading.caption if not heading.row else NONE,
+                heading.rows > 1,
+            )
         if len(found) > _MOST:
             break
     return found
 
 
-def _numbers_at(text: Text, headings: Headings, token: Token, head: Caption, listed: bool) -> Iterator[Captioned]:
+def _numbers_at(
+    text: Text, headings: Headings, token: Token, head: Caption, listed: bool
+) -> Iterator[Captioned]:
     phrase, tokens = token.phrase, text.of[token.phrase]
     index, start = _with_series(tokens, token)
     left = left_of(text, phrase, index, _ends_caption)
@@ -59,17 +81,32 @@ def _numbers_at(text: Text, headings: Headings, token: Token, head: Caption, lis
     if not printed or not captions or ":" in token.text:
         return
     number = printed[0] + _counter_cell(text, headings, token)
-    dates = [t for t in tokens[token.index + 1 : token.index + 4] if t.kind == "date" and t.start < printed.end()]
+    dates = [
+        t
+        for t in tokens[token.index + 1 : token.index + 4]
+        if t.kind == "date" and t.start < printed.end()
+    ]
     if dates:
         number = phrase.text[start : dates[0].start].rstrip(" /-")
     rest = [t for t in tokens[token.index + 1 : token.index + 6] if t.start >= start + len(number)]
-    whole = not rest or rest[0].kind in ("label", "date") or phrase.text[start + len(number) : rest[0].start].strip() not in ("", ",")
+    whole = (
+        not rest
+        or rest[0].kind in ("label", "date")
+        or phrase.text[start + len(number) : rest[0].start].strip() not in ("", ",")
+    )
     for caption, under in captions:
         if token.kind == "date" and (caption.has("date", "issue") or not caption.has("number")):
             continue
         if is_money(token) and not caption.has("number"):
             continue
-        yield Captioned(token, caption, under, listed and under, _series_cell(text, phrase, caption, start) + number, whole)
+        yield Captioned(
+            token,
+            caption,
+            under,
+            listed and under,
+            _series_cell(text, phrase, caption, start) + number,
+            whole,
+        )
 
 
 def _ends_caption(token: Token) -> bool:
@@ -88,12 +125,21 @@ def _with_series(tokens: list[Token], token: Token) -> tuple[int, int]:
         head = text[max(0, start - 8) : start].rstrip(" /-")
         word = head[len(head.rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) :]
         at = max(0, start - 8) + len(head) - len(word)
-        if not 0 < len(word) <= 4 or text[at - 1 : at].isalpha() or text[at - 1 : at] in (".", "º", "°"):
+        if (
+            not 0 < len(word) <= 4
+            or text[at - 1 : at].isalpha()
+            or text[at - 1 : at] in (".", "º", "°")
+        ):
             break
         covering = [t for t in tokens[max(0, index - 2) : index] if t.end > at]
         labels = [t for t in covering if t.kind == "label"]
         # `FRA 12` is a label and a number, unless another label has already announced it.
-        if labels and (labels[0].start < at or labels[0].value in ("number", "reference", "series") or len(word) > 2 and not _announced(token, at)):
+        if labels and (
+            labels[0].start < at
+            or labels[0].value in ("number", "reference", "series")
+            or len(word) > 2
+            and not _announced(token, at)
+        ):
             break
         if word in ("DE", "DEL", "Y"):
             break
@@ -102,7 +148,9 @@ def _with_series(tokens: list[Token], token: Token) -> tuple[int, int]:
 
 
 def _announced(token: Token, at: int) -> bool:
-    return ":" in token.phrase.text[max(0, at - 3) : at] or (not at and bool(token.phrase.leftwards()))
+    return ":" in token.phrase.text[max(0, at - 3) : at] or (
+        not at and bool(token.phrase.leftwards())
+    )
 
 
 def _counter_cell(text: Text, headings: Headings, token: Token) -> str:
@@ -121,7 +169,9 @@ def _series_cell(text: Text, phrase: Phrase, caption: Caption, start: int) -> st
     if start or not before or not caption.phrase or before[0] is caption.phrase:
         return ""
     cell = before[0]
-    shares = caption.phrase in phrase.row or (cell.x1 > caption.phrase.x0 - 2 * cell.size and phrase.x0 - cell.x1 < 4 * cell.size)
+    shares = caption.phrase in phrase.row or (
+        cell.x1 > caption.phrase.x0 - 2 * cell.size and phrase.x0 - cell.x1 < 4 * cell.size
+    )
     is_series = len(cell.text) <= 4 and cell.text.isupper() and not cell.text.startswith("N")
     return cell.text.strip("/- ") + " " if shares and is_series else ""
 
@@ -134,15 +184,32 @@ def series_near(text: Text, number: Captioned) -> str | None:
         if phrase.sheet is not here.sheet or abs(phrase.top - here.top) > 5 * here.size:
             continue
         following = tokens[label.index + 1 : label.index + 2]
-        if following and following[0].value in ("number", "invoice") and following[0].start - label.end < 6 and ":" not in phrase.text[label.end : following[0].start]:
+        if (
+            following
+            and following[0].value in ("number", "invoice")
+            and following[0].start - label.end < 6
+            and ":" not in phrase.text[label.end : following[0].start]
+        ):
             if len(tokens) > label.index + 2 or following[0].value == "number":
                 if not SERIES.search(phrase.text[label.end : following[0].start].replace("Y", "")):
                     continue
             else:
                 label = following[0]
         rest = phrase.text[label.end :].lstrip(" :.")
-        cells = [p.text for p in phrase.rightwards()[:1] if not any(t.kind == "label" and t.end - t.start > 3 or t.value == "number" for t in text.of[p])]
-        cells += [p.text for p in phrase.stacked(1, Span(phrase.x0 - phrase.size, phrase.x1 + phrase.size), 1.5)[:1] if p is not here]
+        cells = [
+            p.text
+            for p in phrase.rightwards()[:1]
+            if not any(
+                t.kind == "label" and t.end - t.start > 3 or t.value == "number" for t in text.of[p]
+            )
+        ]
+        cells += [
+            p.text
+            for p in phrase.stacked(1, Span(phrase.x0 - phrase.size, phrase.x1 + phrase.size), 1.5)[
+                :1
+            ]
+            if p is not here
+        ]
         for value in [rest] if rest else cells:
             series = SERIES.match(value)
             if series and (rest or series.end() == len(value)) and series[0] != number.printed:
@@ -155,16 +222,26 @@ def dates_in(text: Text, headings: Headings) -> list[Captioned]:
     for token in text.all("date")[:_MOST]:
         left = left_of(text, token.phrase, token.index, is_value)
         tokens = text.of[token.phrase][max(0, token.index - 12) : token.index]
-        if left.skipped and left.phrase is not token.phrase and not (left.has("date") and left.has("number")):
+        if (
+            left.skipped
+            and left.phrase is not token.phrase
+            and not (left.has("date") and left.has("number"))
+        ):
             left = NONE
         elif tokens and tokens[-1].kind == "label" and tokens[-1].text[0].islower():
             left = caption_of(tokens, token.phrase)  # `Albarán 77 de fecha ...` is one caption
         heading = headings.of.get(token, NO_HEADING)
-        head = NONE if token.index and left.phrase is token.phrase and left.concepts else heading.caption
+        head = (
+            NONE
+            if token.index and left.phrase is token.phrase and left.concepts
+            else heading.caption
+        )
         listed = heading.rows > 1 and bool(heading.row) or head.items
         if _in_range(text, token):
             found.append(Captioned(token, Caption(("other_date",))))
-        elif _dates(head) and not (_dates(left) and not left.noise and (heading.row or left.has("date"))):
+        elif _dates(head) and not (
+            _dates(left) and not left.noise and (heading.row or left.has("date"))
+        ):
             found.append(Captioned(token, head, True, listed or _column_of_dates(text, token)))
         else:
             found.append(Captioned(token, left, False, head.items and not _dates(left)))
@@ -183,4 +260,7 @@ def _column_of_dates(text: Text, token: Token) -> bool:
 def _in_range(text: Text, token: Token) -> bool:
     """`del 01/07 al 31/07`: two dates with nothing named between them."""
     tokens = text.of[token.phrase]
-    return any(t.kind == "date" and t is not token for t in tokens[max(0, token.index - 1) : token.index + 2])
+    return any(
+        t.kind == "date" and t is not token
+        for t in tokens[max(0, token.index - 1) : token.index + 2]
+    )

@@ -60,7 +60,9 @@ class Sums:
         self.stated_rates = self._stated_rates()
         for figure in rows.values():
             if (rate := self._line_rate(figure)) is not None:
-                summed = self.by_rate.setdefault(rate, derived(0, f"item lines at {rate_text(rate)} %"))
+                summed = self.by_rate.setdefault(
+                    rate, derived(0, f"item lines at {rate_text(rate)} %")
+                )
                 summed.cents += figure.cents
         self._sorted = sorted((*self.figures, *self.by_rate.values()), key=lambda f: f.cents)
         self._sizes = [figure.cents for figure in self._sorted]
@@ -85,7 +87,11 @@ class Sums:
                 found.add(token.value)
         for token in self.text.all("amount"):
             heading = self.headings.of.get(token, NO_HEADING).caption
-            if heading.has("rate") and heading.has(*TAXES, "tax") and not (heading.rates or token.index):
+            if (
+                heading.has("rate")
+                and heading.has(*TAXES, "tax")
+                and not (heading.rates or token.index)
+            ):
                 found.add(token.value.cents)
         return {rate for rate in found if 0 <= rate <= 2700}
 
@@ -112,7 +118,11 @@ def pairs_in(sums: Sums) -> list[Pair]:
     for quota in quotas[:_QUOTAS]:
         exact = list(_by_arithmetic(sums, quota, possible))
         found += exact
-        if quota.named("vat", "tax") and not quota.item and not any(p.base.token and p.rate_printed for p in exact):
+        if (
+            quota.named("vat", "tax")
+            and not quota.item
+            and not any(p.base.token and p.rate_printed for p in exact)
+        ):
             found += _by_labels(sums, quota, possible)
     return found + list(_without_quotas(sums))
 
@@ -141,7 +151,9 @@ def _by_arithmetic(sums: Sums, quota: Figure, possible: frozenset[int]) -> Itera
         for base in bases[:_BASES]:
             on_row = rate in printed or rate in base.left.rates + base.head.rates
             pair = Pair(rate, base, quota, on_row or base is sums.by_rate.get(rate))
-            if pair.gap <= slack and (pair.rate_printed or rate in sums.stated_rates or _usual(rate)):
+            if pair.gap <= slack and (
+                pair.rate_printed or rate in sums.stated_rates or _usual(rate)
+            ):
                 yield pair
 
 
@@ -156,13 +168,26 @@ def _by_labels(sums: Sums, quota: Figure, possible: frozenset[int]) -> Iterator[
     choices = printed & sums.stated_rates or printed or sums.stated_rates - {0}
     rate = next(iter(choices)) if len(choices) == 1 else None
     bases = [f for f in sums.figures if f.named("base", "subtotal") and not f.item and f.cents]
-    bases += [f for f in sums.figures if f.beside == "vat" and not f.alone and same_row(f, quota) and abs(f.cents) > abs(quota.cents)]
+    bases += [
+        f
+        for f in sums.figures
+        if f.beside == "vat"
+        and not f.alone
+        and same_row(f, quota)
+        and abs(f.cents) > abs(quota.cents)
+    ]
     bases = [base for base in bases if base.token is not quota.token]
     if bases:
-        base = min(bases, key=lambda b: (not same_row(quota, b), not b.named("base"), lines_apart(quota, b)))
+        base = min(
+            bases,
+            key=lambda b: (not same_row(quota, b), not b.named("base"), lines_apart(quota, b)),
+        )
         yield Pair(rate, base, quota, bool(printed))
     if rate:  # a till prints the price with the tax in it
-        low, high = ((quota.cents + side) * (WHOLE + rate) // rate for side in (-sums.allowance, sums.allowance))
+        low, high = (
+            (quota.cents + side) * (WHOLE + rate) // rate
+            for side in (-sums.allowance, sums.allowance)
+        )
         for gross in sums.between(low, high):
             if gross.named(*TOTALS) or same_row(gross, quota) or not gross.token:
                 base = derived(gross.cents - quota.cents, "price with tax - tax")

@@ -49,22 +49,49 @@ def titles_in(text: Text) -> list[Title]:
             continue
         seen.add(phrase)
         rest = tokens[token.index + 1 : token.index + 8]
-        after = [t for t in rest if t.value not in (*TYPES, *_BESIDE_A_TITLE) and (t.kind != "words" or t.end - t.start > 2)]
+        after = [
+            t
+            for t in rest
+            if t.value not in (*TYPES, *_BESIDE_A_TITLE)
+            and (t.kind != "words" or t.end - t.start > 2)
+        ]
         numbered = any(t.kind in ("code", "amount") and not is_money(t) for t in after[:1]) or any(
             t.value == "number" for t in tokens[max(0, token.index - 1) : token.index + 2]
         )
-        words = sum(t.value if t.kind == "words" else 1 for t in rest if t.kind in ("words", "label") and t.value not in (*TYPES, *_BESIDE_A_TITLE))
+        words = sum(
+            t.value if t.kind == "words" else 1
+            for t in rest
+            if t.kind in ("words", "label") and t.value not in (*TYPES, *_BESIDE_A_TITLE)
+        )
         size = phrase.size / phrase.sheet.size
-        if words > (0 if size < 1.15 and not phrase.text.isupper() else 4) and not numbered or any(map(is_money, rest)):
+        if (
+            words > (0 if size < 1.15 and not phrase.text.isupper() else 4)
+            and not numbered
+            or any(map(is_money, rest))
+        ):
             continue
         if words and any(is_money(t) for cell in phrase.rightwards() for t in text.of[cell][:2]):
             continue  # an item: `abono` is also fertiliser, and a season ticket
         sheet = phrase.sheet
         depth = sheet.depth(phrase) if sheet.page is text.sheets[0].page else 1000
-        neighbours = [p for p in phrase.row if p is not phrase and text.concepts(p) and p.size > 0.85 * phrase.size]
+        neighbours = [
+            p
+            for p in phrase.row
+            if p is not phrase and text.concepts(p) and p.size > 0.85 * phrase.size
+        ]
         if any("item" in text.concepts(p) for p in neighbours) and len(neighbours) > 1:
             continue  # a column of the items
-        found.append(Title(token, _concept(text, token, rest), not words and not numbered, numbered, size, depth, len(neighbours) > 1))
+        found.append(
+            Title(
+                token,
+                _concept(text, token, rest),
+                not words and not numbered,
+                numbered,
+                size,
+                depth,
+                len(neighbours) > 1,
+            )
+        )
     if found:
         found[0].first = True
     return found
@@ -74,7 +101,9 @@ def _opens(tokens: list[Token], token: Token) -> bool:
     """A title starts its phrase, or follows a number label or a separator."""
     before = tokens[: token.index]
     if not before:  # `Datos del contrato` heads a section, but `Datos de la factura` says enough
-        return token.value == "invoice" or not any(map(str.isalpha, token.phrase.text[: token.start]))
+        return token.value == "invoice" or not any(
+            map(str.isalpha, token.phrase.text[: token.start])
+        )
     if all(t.value in ("number", "copy", "series", "document") for t in before):
         return True
     return any(mark in token.phrase.text[before[-1].end : token.start] for mark in "|·—–*") or (
@@ -89,7 +118,12 @@ def _concept(text: Text, token: Token, rest: list[Token]) -> str:
     if token.value == "invoice" and not rest:
         for line in phrase.stacked(1, Span(phrase.x0, phrase.x1), 1):
             if line.size > 0.8 * phrase.size:
-                concepts += [t.value for t in text.of[line][:1] if t.value in ("proforma", "correction", "simplified") and len(text.of[line]) == 1]
+                concepts += [
+                    t.value
+                    for t in text.of[line][:1]
+                    if t.value in ("proforma", "correction", "simplified")
+                    and len(text.of[line]) == 1
+                ]
     if token.value == "invoice" or "proforma" in concepts:
         return min(concepts, key=list(TYPES).index)
     return str(token.value)

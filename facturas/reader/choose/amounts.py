@@ -27,7 +27,8 @@ def choose_amounts(text: Text, headings: Headings, notes: Notes) -> tuple[Invoic
     total = best.total.candidate.cents if best.total else None
     pairs = [w.candidate for w in best.pairs]
     worked_out = {
-        "base": any(not p.base.token for p in pairs) and all(not p.base.token and "item" not in (p.base.formula or "") for p in pairs)
+        "base": any(not p.base.token for p in pairs)
+        and all(not p.base.token and "item" not in (p.base.formula or "") for p in pairs)
         or (not pairs and best.untaxed is not None and not best.untaxed.token),
         "vat": any(not p.quota.token for p in pairs),
         "total": best.total_derived,
@@ -43,7 +44,9 @@ def choose_amounts(text: Text, headings: Headings, notes: Notes) -> tuple[Invoic
     )
     if best.withholding:
         withholding = best.withholding
-        invoice = replace(invoice, irpf=withholding.cents, irpf_rate=withholding.rate, irpf_base=withholding.base)
+        invoice = replace(
+            invoice, irpf=withholding.cents, irpf_rate=withholding.rate, irpf_base=withholding.base
+        )
     return invoice, best
 
 
@@ -74,7 +77,11 @@ def _lines(closing: Closing) -> tuple[VatLine, ...]:
 def _stated_vat_total(closing: Closing, sums: Sums) -> int | None:
     """A printed sum of the cuotas, apart from those that were paired."""
     used = {w.candidate.quota.token for w in closing.pairs}
-    stated = [f for f in sums.figures if f.claim in ("vat", "tax") and f.token not in used and f.cents and not f.left.rates]
+    stated = [
+        f
+        for f in sums.figures
+        if f.claim in ("vat", "tax") and f.token not in used and f.cents and not f.left.rates
+    ]
     wrong = [f for f in closing.unexplained if f in stated and f.says("total")]
     right = [f for f in stated if f.cents == closing.vat]
     return next((f.cents for f in wrong + right), None) if closing.pairs else None
@@ -84,12 +91,16 @@ def _note_doubts(best: Closing, rival: Closing | None, notes: Notes) -> None:
     for figure in best.unexplained:
         if figure.claim in TOTALS and best.closes:
             notes.doubt("total", "two_totals", best.sum, figure.cents)
-        elif figure.claim in ("vat", "irpf", "surcharge") and not (figure.claim == "vat" and figure.says("total") and best.pairs and not figure.left.rates):
+        elif figure.claim in ("vat", "irpf", "surcharge") and not (
+            figure.claim == "vat" and figure.says("total") and best.pairs and not figure.left.rates
+        ):
             notes.doubt("amounts", f"{figure.claim}_left_over", figure.cents)
     if best.closes and rival and best.score - rival.score < WEAK + WEAK:
         notes.doubt("amounts", "two_breakdowns", best.vat, best.sum, rival.vat, rival.sum)
     # A bare `Importe` will do where printed figures add up to it, or where it has no rival.
-    proved = any(w.candidate.quota.token and w.candidate.base.token for w in best.pairs) or not rival
+    proved = (
+        any(w.candidate.quota.token and w.candidate.base.token for w in best.pairs) or not rival
+    )
     if best.total and best.closes and best.total.score < (WEAK if proved else FAIR):
         notes.doubt("total", "total_unsure", best.total.candidate.cents)
     for score, pair, _ in best.pairs:
@@ -100,7 +111,12 @@ def _note_doubts(best: Closing, rival: Closing | None, notes: Notes) -> None:
 
 
 def _note_evidence(best: Closing, rival: Closing | None, notes: Notes) -> None:
-    def note(name: str, figure: Figure | None, clues: tuple[tuple[str, int], ...] = (), other: str | None = None) -> None:
+    def note(
+        name: str,
+        figure: Figure | None,
+        clues: tuple[tuple[str, int], ...] = (),
+        other: str | None = None,
+    ) -> None:
         if figure and figure.token:
             notes.printed(name, figure.token, clues, other)
         elif figure:
@@ -108,9 +124,23 @@ def _note_evidence(best: Closing, rival: Closing | None, notes: Notes) -> None:
 
     for (_, pair, clues), surcharge in zip(best.pairs, best.surcharges, strict=True):
         rate = rate_text(pair.rate) if pair.rate is not None else "?"
-        rivals = [w.candidate for w in rival.pairs if w.candidate.quota.cents != pair.quota.cents] if rival else []
-        note(f"base_{rate}", pair.base, clues, rivals[0].base.token.text if rivals and rivals[0].base.token else None)
-        note(f"vat_{rate}", pair.quota, clues, rivals[0].quota.token.text if rivals and rivals[0].quota.token else None)
+        rivals = (
+            [w.candidate for w in rival.pairs if w.candidate.quota.cents != pair.quota.cents]
+            if rival
+            else []
+        )
+        note(
+            f"base_{rate}",
+            pair.base,
+            clues,
+            rivals[0].base.token.text if rivals and rivals[0].base.token else None,
+        )
+        note(
+            f"vat_{rate}",
+            pair.quota,
+            clues,
+            rivals[0].quota.token.text if rivals and rivals[0].quota.token else None,
+        )
         note(f"surcharge_{rate}", surcharge[1] if surcharge else None)
     note("base_0", best.untaxed)
     note("other_amount", best.outlay)
@@ -118,8 +148,15 @@ def _note_evidence(best: Closing, rival: Closing | None, notes: Notes) -> None:
     if best.total_derived:
         notes.derived("total", "base + tax + surcharge + suplidos - withholding")
     elif best.total:
-        others = [f for f in best.unexplained if f.claim in TOTALS] + ([rival.total.candidate] if rival and rival.total else [])
-        note("total", best.total.candidate, best.total.clues, next((f.token.text for f in others if f.token), None))
+        others = [f for f in best.unexplained if f.claim in TOTALS] + (
+            [rival.total.candidate] if rival and rival.total else []
+        )
+        note(
+            "total",
+            best.total.candidate,
+            best.total.clues,
+            next((f.token.text for f in others if f.token), None),
+        )
 
 
 def tax_names(closing: Closing, text: Text) -> set[str]:

@@ -30,7 +30,9 @@ class Notes:
         start = phrase.text.find(text) if text else -1
         span = phrase.span(start, start + len(text)) if text and start >= 0 else token.span
         page = phrase.sheet.page.number
-        self.evidence[name] = Evidence(text or token.text, page, phrase.box(span), None, clues, runner_up)
+        self.evidence[name] = Evidence(
+            text or token.text, page, phrase.box(span), None, clues, runner_up
+        )
 
     def derived(self, name: str, formula: str | None) -> None:
         self.evidence[name] = Evidence(formula=formula)

@@ -83,7 +83,9 @@ def _cents(figure: Figure | None) -> int:
 class Search:
     def __init__(self, sums: Sums) -> None:
         self.sums = sums
-        self.totals = [w for w in clues.ranked(clues.TOTAL, sums.figures) if w.score > 0 and w.candidate.cents][:_CLAIMS]
+        self.totals = [
+            w for w in clues.ranked(clues.TOTAL, sums.figures) if w.score > 0 and w.candidate.cents
+        ][:_CLAIMS]
         claims = {(f.claim, f.cents): f for f in sums.figures if f.cents and f.claim in _COSTS}
         self.claims = list(claims.values())[-_CLAIMS:]
         prepaid = [abs(f.cents) for f in sums.figures if f.named("prepaid") and f.cents][:8]
@@ -93,20 +95,30 @@ class Search:
         self.withholdings = extras.withholdings(sums)
 
     def best_first(self) -> list[Closing]:
-        found = [self._scored(closing) for pairs in self._combinations() for closing in self._closings(pairs)]
+        found = [
+            self._scored(closing)
+            for pairs in self._combinations()
+            for closing in self._closings(pairs)
+        ]
         return sorted(found, key=lambda closing: -closing.score)
 
     def _combinations(self) -> Iterator[tuple[Weighed[Pair], ...]]:
         distinct: dict[object, Weighed[Pair]] = {}
         for weighed in clues.ranked(clues.PAIR, pairs_in(self.sums)):
             pair = weighed.candidate
-            distinct.setdefault((pair.rate, pair.base.cents, pair.quota.cents, not pair.quota.token), weighed)
+            distinct.setdefault(
+                (pair.rate, pair.base.cents, pair.quota.cents, not pair.quota.token), weighed
+            )
         pairs = list(distinct.values())[:_PAIRS]
         for size in range(min(len(pairs), _RATES) + 1):
             for chosen in combinations(pairs, size):
                 parts = [f.token or f for _, p, _ in chosen for f in (p.base, p.quota)]
                 values = {(p.rate, p.quota.cents) for _, p, _ in chosen}
-                if len(set(parts)) == 2 * size and len(values) == size and len({not p.quota.token for _, p, _ in chosen}) < 2:
+                if (
+                    len(set(parts)) == 2 * size
+                    and len(values) == size
+                    and len({not p.quota.token for _, p, _ in chosen}) < 2
+                ):
                     yield chosen
 
     def _closings(self, pairs: tuple[Weighed[Pair], ...]) -> Iterator[Closing]:
@@ -120,32 +132,53 @@ class Search:
         taxed = sum([p.base.cents + p.quota.cents for p in plain])
         sign = -1 if taxed < 0 else 1
         for surcharges, free, outlay, withheld in product(
-            [found, none] if any(found) else [none], untaxed, [None, *self.outlays], [None, *self.withholdings]
+            [found, none] if any(found) else [none],
+            untaxed,
+            [None, *self.outlays],
+            [None, *self.withholdings],
         ):
             if free and outlay and free.cents == outlay.cents:
                 continue
             gross = taxed + sum([s[1].cents for s in surcharges if s]) + _cents(free)
             irpf = abs(_cents(withheld)) * (sign if pairs else -1 if gross < 0 else 1)
-            for total, is_derived in self._totals_for(gross + _cents(outlay) - irpf, irpf, _cents(outlay), len(pairs)):
+            for total, is_derived in self._totals_for(
+                gross + _cents(outlay) - irpf, irpf, _cents(outlay), len(pairs)
+            ):
                 closing = self._closing(pairs, surcharges, free, outlay, withheld)
                 yield replace(closing, total=total, closes=True, total_derived=is_derived)
         # The figures as labelled, although they do not add up.
         if len(pairs) < 4:
-            stated = [next((f for f in kind if f and f.claim != "none" and f.token not in used), None) for kind in (untaxed, self.outlays, self.withholdings)]
+            stated = [
+                next((f for f in kind if f and f.claim != "none" and f.token not in used), None)
+                for kind in (untaxed, self.outlays, self.withholdings)
+            ]
             closing = self._closing(pairs, found, *stated)
-            totals = [t for t in self.totals if t.candidate.token not in used and t.candidate.cents != closing.base] or self.totals
+            totals = [
+                t
+                for t in self.totals
+                if t.candidate.token not in used and t.candidate.cents != closing.base
+            ] or self.totals
             best = [t for t in totals if t.score == totals[0].score]
-            yield replace(closing, total=min(best, key=lambda t: abs(t.candidate.cents - closing.sum), default=None))
+            yield replace(
+                closing,
+                total=min(best, key=lambda t: abs(t.candidate.cents - closing.sum), default=None),
+            )
 
     def _whole_bases(self) -> list[Figure]:
         """With no tax there is one base: a printed one, else the total itself."""
-        named = [f for f in self.sums.figures if f.named("base", "untaxed", "subtotal") and f.cents and not f.piece]
+        named = [
+            f
+            for f in self.sums.figures
+            if f.named("base", "untaxed", "subtotal") and f.cents and not f.piece
+        ]
         named.sort(key=lambda f: (f.item, f.claim not in ("base", "untaxed")))
         options = {f.cents: f for f in reversed((named[:4] + self.untaxed)[:8])}
         for _, total, _ in self.totals[:2]:
             for withheld in (0, *(abs(f.cents) for f in self.withholdings[:1])):
                 cents = total.cents + withheld
-                options.setdefault(cents, derived(cents, "total + withholding" if withheld else "total"))
+                options.setdefault(
+                    cents, derived(cents, "total + withholding" if withheld else "total")
+                )
         return list(options.values())[::-1]
 
     def _closing(
@@ -160,18 +193,26 @@ class Search:
         withholding = extras.withholding_on(self.sums, withheld, bases) if withheld else None
         return Closing(pairs, surcharges, untaxed, outlay, withholding)
 
-    def _totals_for(self, amount: int, irpf: int, outlay: int, rates: int) -> Iterator[tuple[Weighed[Figure], bool]]:
+    def _totals_for(
+        self, amount: int, irpf: int, outlay: int, rates: int
+    ) -> Iterator[tuple[Weighed[Figure], bool]]:
         near = [t for t in self.totals if abs(t.candidate.cents - amount) <= rates]
         if near:
             yield min(near, key=lambda t: (t.candidate.cents != amount, -t.score)), False
             return
-        if rates and not any(t.score > FAIR for t in self.totals):  # its label is unknown, or a picture
+        if rates and not any(
+            t.score > FAIR for t in self.totals
+        ):  # its label is unknown, or a picture
             for figure in [f for f in self.sums.between(amount, amount) if f.token][-1:]:
                 yield Weighed(0, figure, ()), False
         sign = -1 if amount < 0 else 1
         for total in self.totals:
             rest = amount - total.candidate.cents
-            if total.score >= FAIR and rest and (rest == -irpf or (sign * rest in self.prepayments)):
+            if (
+                total.score >= FAIR
+                and rest
+                and (rest == -irpf or (sign * rest in self.prepayments))
+            ):
                 yield total, True
                 return
 
@@ -183,19 +224,31 @@ class Search:
         closing.score = (
             (closing.total.score if closing.total else 0)
             + (STRONG + FAIR if closing.closes else 0)
-            + (min(*pairs, 2 * STRONG) if pairs else FAIR if closing.untaxed and closing.untaxed.token else 0)
+            + (
+                min(*pairs, 2 * STRONG)
+                if pairs
+                else FAIR
+                if closing.untaxed and closing.untaxed.token
+                else 0
+            )
             - sum([_COSTS[f.claim] for f in closing.unexplained])
             - FAIR * closing.total_derived
             - STRONG * any(w.candidate.gap > self.sums.allowance for w in closing.pairs)
             - len(added)
             # A sum that the page calls both untaxed and a suplido is a suplido.
-            + WEAK * bool(closing.outlay and any(f.cents == closing.outlay.cents for f in self.untaxed))
+            + WEAK
+            * bool(closing.outlay and any(f.cents == closing.outlay.cents for f in self.untaxed))
         )
         return closing
 
     def _accounted(self, closing: Closing) -> dict[str, set[int]]:
         pairs = [w.candidate for w in closing.pairs]
-        base, vat, surcharge, outlay = closing.base, closing.vat, closing.surcharge, _cents(closing.outlay)
+        base, vat, surcharge, outlay = (
+            closing.base,
+            closing.vat,
+            closing.surcharge,
+            _cents(closing.outlay),
+        )
         gross = base + vat + surcharge
         totals = {gross, gross + outlay, gross - closing.irpf, closing.sum}
         if closing.total:
@@ -204,18 +257,38 @@ class Search:
         totals |= {total - sign * paid for total in totals for paid in self.prepayments}
         totals |= {-total for total in totals}  # `a su favor` drops the sign
         by_rate = {rate: [p for p in pairs if p.rate == rate] for rate in {p.rate for p in pairs}}
-        bases = {base, base + outlay, base - _cents(closing.untaxed), _cents(closing.untaxed), outlay}
-        bases |= {p.base.cents for p in pairs} | {sum(p.base.cents for p in group) for group in by_rate.values()}
-        quotas = {vat, vat + surcharge, vat + surcharge - closing.irpf} | {p.quota.cents for p in pairs} | {sum(p.quota.cents for p in group) for group in by_rate.values()}
-        rows = {p.base.cents + p.quota.cents + (s[1].cents if s else 0) for p, s in zip(pairs, closing.surcharges, strict=True)}
+        bases = {
+            base,
+            base + outlay,
+            base - _cents(closing.untaxed),
+            _cents(closing.untaxed),
+            outlay,
+        }
+        bases |= {p.base.cents for p in pairs} | {
+            sum(p.base.cents for p in group) for group in by_rate.values()
+        }
+        quotas = (
+            {vat, vat + surcharge, vat + surcharge - closing.irpf}
+            | {p.quota.cents for p in pairs}
+            | {sum(p.quota.cents for p in group) for group in by_rate.values()}
+        )
+        rows = {
+            p.base.cents + p.quota.cents + (s[1].cents if s else 0)
+            for p, s in zip(pairs, closing.surcharges, strict=True)
+        }
         withheld_on = closing.withholding.base if closing.withholding else None
         return {
             "invoice_total": totals | rows,
             "payable": totals,
             "total": totals | bases | quotas | rows,
             "vat": quotas | {p.rate or 0 for p in pairs} | bases,
-            "irpf": {closing.irpf, -closing.irpf, (closing.withholding and closing.withholding.rate) or 0},
-            "surcharge": {surcharge} | {n for s in closing.surcharges if s for n in (s[0], s[1].cents)},
+            "irpf": {
+                closing.irpf,
+                -closing.irpf,
+                (closing.withholding and closing.withholding.rate) or 0,
+            },
+            "surcharge": {surcharge}
+            | {n for s in closing.surcharges if s for n in (s[0], s[1].cents)},
             "base": bases | {withheld_on or 0},
             "outlay": {outlay},
             "untaxed": {_cents(closing.untaxed), outlay},

@@ -4,7 +4,14 @@ from dataclasses import dataclass
 
 from facturas.domain import rates
 from facturas.domain.money import percent_of
-from facturas.reader.candidates.figures import Figure, Role, derived, percents_in_row, rates_in_row, same_row
+from facturas.reader.candidates.figures import (
+    Figure,
+    Role,
+    derived,
+    percents_in_row,
+    rates_in_row,
+    same_row,
+)
 from facturas.reader.candidates.pairs import Pair, Sums
 
 _OPTIONS = 3  # of each kind
@@ -20,7 +27,9 @@ def _distinct(figures: list[Figure]) -> list[Figure]:
 
 def _with_sum(figures: list[Figure], formula: str) -> list[Figure]:
     """Each figure by itself, the stated ones first, and all the lines together."""
-    options = _distinct(sorted(figures, key=lambda f: (f.item, f.claim == "none", -abs(f.cents))))[:_OPTIONS]
+    options = _distinct(sorted(figures, key=lambda f: (f.item, f.claim == "none", -abs(f.cents))))[
+        :_OPTIONS
+    ]
     for group in ([f for f in figures if f.item], [f for f in figures if not f.item]):
         if len(group) > 1:
             options.append(derived(sum(f.cents for f in group), formula))
@@ -33,7 +42,9 @@ def _last_in_rows(figures: list[Figure]) -> list[Figure]:
 
 def _named(sums: Sums, *roles: Role) -> list[Figure]:
     by_column = [f for f in sums.figures if f.under in roles]
-    return by_column + _last_in_rows([f for f in sums.figures if f.beside in roles and f.under not in (*roles, "vat", "rate")])
+    return by_column + _last_in_rows(
+        [f for f in sums.figures if f.beside in roles and f.under not in (*roles, "vat", "rate")]
+    )
 
 
 def outlays(sums: Sums) -> list[Figure]:
@@ -45,7 +56,12 @@ def outlays(sums: Sums) -> list[Figure]:
 def untaxed_bases(sums: Sums) -> list[Figure]:
     found = _named(sums, "untaxed")
     for figure in sums.figures:
-        if figure.named("base", "vat", "amount") and not figure.item and figure.under not in ("vat", "tax", "rate") and _at_zero(sums, figure):
+        if (
+            figure.named("base", "vat", "amount")
+            and not figure.item
+            and figure.under not in ("vat", "tax", "rate")
+            and _at_zero(sums, figure)
+        ):
             found.append(figure)
     options = _with_sum(found, "sum of the untaxed lines")
     return _distinct(options + ([sums.by_rate[0]] if 0 in sums.by_rate else []))
@@ -54,7 +70,11 @@ def untaxed_bases(sums: Sums) -> list[Figure]:
 def _at_zero(sums: Sums, figure: Figure) -> bool:
     assert figure.token
     row = figure.token.phrase.row
-    if any(t.kind == "label" and t.value in ("exempt", "not_subject") for cell in row for t in sums.text.of[cell][:8]):
+    if any(
+        t.kind == "label" and t.value in ("exempt", "not_subject")
+        for cell in row
+        for t in sums.text.of[cell][:8]
+    ):
         return figure.under == "base" or figure.beside in ("base", "untaxed")
     printed = percents_in_row(sums.text, figure) or rates_in_row(sums.text, figure)
     return 0 in printed and not (printed & rates.ever("IVA")) - {0}
@@ -69,10 +89,16 @@ class Withholding:
 
 
 def withholdings(sums: Sums) -> list[Figure]:
-    named = [f for f in sums.figures if f.named("irpf") and f.under not in ("rate", "base", "other_base")]
+    named = [
+        f for f in sums.figures if f.named("irpf") and f.under not in ("rate", "base", "other_base")
+    ]
     # In `IRPF 307,32 15 % -46,10` the withholding is the last, or the negative, of the three.
-    named = [f for f in named if f.alone or f.under == "irpf" or f.cents < 0 or _last_of_run(f, named)]
-    return _distinct(sorted(named, key=lambda f: (f.item, f.claim != "irpf", f.cents > 0)))[:_OPTIONS]
+    named = [
+        f for f in named if f.alone or f.under == "irpf" or f.cents < 0 or _last_of_run(f, named)
+    ]
+    return _distinct(sorted(named, key=lambda f: (f.item, f.claim != "irpf", f.cents > 0)))[
+        :_OPTIONS
+    ]
 
 
 def _last_of_run(figure: Figure, named: list[Figure]) -> bool:
@@ -84,12 +110,20 @@ def withholding_on(sums: Sums, amount: Figure, bases: list[int]) -> Withholding:
     whole = sum(bases)
     cents = abs(amount.cents) if whole >= 0 else -abs(amount.cents)
     legal = rates.ever("IRPF")
-    stated = set(amount.left.rates if amount.beside == "irpf" else amount.head.rates) or rates_in_row(sums.text, amount) & legal - {2100}
-    others = [f.cents for f in sums.figures if not f.piece and (same_row(amount, f) or f.named("other_base", "subtotal", "base"))][:40]
+    stated = set(
+        amount.left.rates if amount.beside == "irpf" else amount.head.rates
+    ) or rates_in_row(sums.text, amount) & legal - {2100}
+    others = [
+        f.cents
+        for f in sums.figures
+        if not f.piece and (same_row(amount, f) or f.named("other_base", "subtotal", "base"))
+    ][:40]
     anywhere = [f.cents for f in sums.figures[:400]] if stated else []
     for base in (whole, *bases, *others, *anywhere):
         for rate in sorted(stated) or (1500, 700, 1900, 100, 200):
-            if abs(percent_of(base, rate) - cents) <= (sums.allowance if base == whole else 1) and abs(base) <= abs(whole):
+            if abs(percent_of(base, rate) - cents) <= (
+                sums.allowance if base == whole else 1
+            ) and abs(base) <= abs(whole):
                 return Withholding(amount, cents, rate, None if base == whole else base)
     return Withholding(amount, cents, min(stated) if stated else None, None)
 
@@ -101,7 +135,10 @@ def surcharges_on(sums: Sums, pairs: tuple[Pair, ...]) -> list[tuple[int, Figure
         chosen = [(rates.surcharges(p.rate or 0) or (0,))[0] for p in pairs]
         amounts = [percent_of(p.base.cents, rate) for p, rate in zip(pairs, chosen, strict=True)]
         if any(f.named("surcharge") for f in sums.between(sum(amounts), sum(amounts))):
-            return [(rate, derived(cents, "base × surcharge rate")) for rate, cents in zip(chosen, amounts, strict=True)]
+            return [
+                (rate, derived(cents, "base × surcharge rate"))
+                for rate, cents in zip(chosen, amounts, strict=True)
+            ]
     return found
 
 
@@ -109,8 +146,19 @@ def _surcharge(sums: Sums, pair: Pair) -> tuple[int, Figure] | None:
     for rate in rates.surcharges(pair.rate or 0):
         expected = percent_of(pair.base.cents, rate)
         slack = min(sums.allowance, 1 + abs(expected) // 20)
-        near = sorted(sums.between(expected - slack, expected + slack), key=lambda f: (abs(f.cents - expected), f.item))
+        near = sorted(
+            sums.between(expected - slack, expected + slack),
+            key=lambda f: (abs(f.cents - expected), f.item),
+        )
         for figure in near:
-            if figure.cents and figure.under != "rate" and (figure.named("surcharge") or rate in percents_in_row(sums.text, figure) and not figure.item):
+            if (
+                figure.cents
+                and figure.under != "rate"
+                and (
+                    figure.named("surcharge")
+                    or rate in percents_in_row(sums.text, figure)
+                    and not figure.item
+                )
+            ):
                 return rate, figure
     return None

@@ -17,7 +17,9 @@ def rank_numbers(numbers: list[Captioned], main: str) -> list[Weighed[Captioned]
     return [w for w in clues.ranked(clues.NUMBER, numbers) if w.score >= FAIR]
 
 
-def choose_number(text: Text, numbers: list[Captioned], main: str, notes: Notes) -> tuple[str | None, Token | None]:
+def choose_number(
+    text: Text, numbers: list[Captioned], main: str, notes: Notes
+) -> tuple[str | None, Token | None]:
     referred = {compact(n.printed) for n in numbers if n.caption.has("corrected", "replaced")}
     found = rank_numbers(numbers, main)
     found = [w for w in found if compact(w.candidate.printed) not in referred] or found
@@ -26,12 +28,22 @@ def choose_number(text: Text, numbers: list[Captioned], main: str, notes: Notes)
     best = found[0].candidate
     number = best.printed
     series = series_near(text, best)
-    if series and not compact(number).startswith(compact(series)) or (series and series.isdigit() and number.isdigit()):
+    if (
+        series
+        and not compact(number).startswith(compact(series))
+        or (series and series.isdigit() and number.isdigit())
+    ):
         number = f"{series} {number}"
     known = {compact(number), compact(best.printed), compact(series or "")}
     known.add(compact(number.rpartition(" ")[2]))
     rival = next((w for w in found if compact(w.candidate.printed) not in known), None)
-    notes.printed("invoice_number", best.token, found[0].clues, rival and rival.candidate.printed, best.printed)
+    notes.printed(
+        "invoice_number",
+        best.token,
+        found[0].clues,
+        rival and rival.candidate.printed,
+        best.printed,
+    )
     if rival and found[0].score - rival.score < WEAK + WEAK:
         notes.doubt("invoice_number", "two_numbers", number, rival.candidate.printed)
     notes.must_be_legible("invoice_number", best.token)
@@ -54,11 +66,15 @@ def referred_number(numbers: list[Captioned], own: str | None, *concepts: str) -
     others = [
         n
         for n in numbers
-        if compact(n.printed) != compact(own or "") and not n.caption.has("date", "law", "total", "base") and len(n.printed) > 1
+        if compact(n.printed) != compact(own or "")
+        and not n.caption.has("date", "law", "total", "base")
+        and len(n.printed) > 1
     ]
     for concept in concepts:
         for number in others:
-            if number.caption.has(concept) and (concept not in INVOICE_WORDS or number.caption.noise < 6):
+            if number.caption.has(concept) and (
+                concept not in INVOICE_WORDS or number.caption.noise < 6
+            ):
                 return number.printed
     return None
 
@@ -73,7 +89,10 @@ def choose_dates(
 ) -> tuple[date | None, date | None]:
     """The dates of issue and of the operation. `american` says that the month may come first."""
     values = [candidate.token.value for candidate in dates]
-    month_first = any(not v.day_first for v in values) and not any(v.day_first and not v.month_first and _numeric(c) for v, c in zip(values, dates, strict=True))
+    month_first = any(not v.day_first for v in values) and not any(
+        v.day_first and not v.month_first and _numeric(c)
+        for v, c in zip(values, dates, strict=True)
+    )
 
     def day(candidate: Captioned) -> date:
         value = candidate.token.value
@@ -83,19 +102,34 @@ def choose_dates(
     for candidate in dates:
         candidate.main = main
         candidate.near_number = number is not None and _close(candidate.token, number)
-        candidate.level_with_number = number is not None and candidate.token.phrase in number.phrase.row
+        candidate.level_with_number = (
+            number is not None and candidate.token.phrase in number.phrase.row
+        )
     possible = [w.candidate for w in clues.ranked(clues.DATE, dates) if w.score >= 0]
     for candidate in possible:
         candidate.only = len({day(c) for c in possible}) == 1
     found = [w for w in clues.ranked(clues.DATE, dates) if w.score >= 0]
-    operations = [c for c in dates if c.caption.has("operation") and not c.listed and not c.caption.noise and not c.caption.has("corrected", "reference", "number")]
+    operations = [
+        c
+        for c in dates
+        if c.caption.has("operation")
+        and not c.listed
+        and not c.caption.noise
+        and not c.caption.has("corrected", "reference", "number")
+    ]
     if not found:
         return None, None
     best = found[0].candidate
-    rival = next((w for w in found if day(w.candidate) != day(best) and (w.score or not w.candidate.listed)), None)
+    rival = next(
+        (w for w in found if day(w.candidate) != day(best) and (w.score or not w.candidate.listed)),
+        None,
+    )
     notes.printed("issue_date", best.token, found[0].clues, rival and rival.candidate.token.text)
     value = best.token.value
-    settled = month_first or any(v.day_first and not v.month_first and _numeric(c) for v, c in zip(values, dates, strict=True))
+    settled = month_first or any(
+        v.day_first and not v.month_first and _numeric(c)
+        for v, c in zip(values, dates, strict=True)
+    )
     if rival and (found[0].score - rival.score < WEAK + WEAK or found[0].score < FAIR):
         notes.doubt("issue_date", "two_dates", str(day(best)), str(day(rival.candidate)))
     elif american and not settled and value.month_first and value.month_first != value.day_first:

@@ -57,7 +57,11 @@ def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> Kind:
             scores["invoice"] = FAIR + WEAK if taxed else WEAK
             signals.append("amounts: base, tax and total" if taxed else "amounts: a total")
             notes_untitled = not text.says("invoice", "simplified", "correction", "refund")
-            if notes_untitled and not _from_a_till(text) and max(scores, key=lambda k: scores[k]) == "invoice":
+            if (
+                notes_untitled
+                and not _from_a_till(text)
+                and max(scores, key=lambda k: scores[k]) == "invoice"
+            ):
                 notes.doubt("document_type", "untitled")
     family = {kind: score for kind, score in scores.items() if kind in INVOICE_TYPES}
     others = {kind: score for kind, score in scores.items() if kind not in INVOICE_TYPES}
@@ -83,7 +87,11 @@ def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> Kind:
 
 def _invoice_captions(text: Text) -> set[str]:
     """Which of its number, date and total the document calls an invoice's."""
-    phrases = [token.phrase for token in text.labelled("invoice")[:20] if len(token.phrase.text) < 60 and not caption_of(text.of[token.phrase], token.phrase).noise]
+    phrases = [
+        token.phrase
+        for token in text.labelled("invoice")[:20]
+        if len(token.phrase.text) < 60 and not caption_of(text.of[token.phrase], token.phrase).noise
+    ]
     return {c for phrase in phrases for c in text.concepts(phrase)} & {"number", "date", "total"}
 
 
@@ -91,7 +99,9 @@ def _may_be_proforma(text: Text) -> bool:
     """Some programs show it only as a stamp or as the way of payment. A reference has a number."""
     for label in text.labelled("proforma", "disclaimer")[:10]:
         tokens = text.of[label.phrase]
-        after = tokens[label.index + 1 :][:3] or [t for p in label.phrase.rightwards()[:1] for t in text.of[p][:1]]
+        after = tokens[label.index + 1 :][:3] or [
+            t for p in label.phrase.rightwards()[:1] for t in text.of[p][:1]
+        ]
         referred = any(t.kind in ("code", "amount") for t in after)
         if label.value == "disclaimer" or (not referred and all(t.kind == "label" for t in tokens)):
             return True
@@ -107,7 +117,11 @@ def _invoice_type(word: str) -> DocumentType:
 def _from_a_till(text: Text) -> bool:
     """A narrow roll that speaks of change given."""
     sheet = text.sheets[0]
-    return sheet.right - sheet.left < 32 * sheet.size and text.says("till") and not text.says("invoice")
+    return (
+        sheet.right - sheet.left < 32 * sheet.size
+        and text.says("till")
+        and not text.says("invoice")
+    )
 
 
 def _own_word(text: Text, titles: list[clues.Weighed[clues.Title]]) -> str:
@@ -118,7 +132,11 @@ def _own_word(text: Text, titles: list[clues.Weighed[clues.Title]]) -> str:
     for concept in ("exchange", "correction", "refund", "simplified"):
         for title in titles:
             margin = WEAK + WEAK if title.candidate.bare or concept != "simplified" else 0
-            if title.candidate.concept == concept and title.score + margin >= plain and title.score + FAIR >= titles[0].score:
+            if (
+                title.candidate.concept == concept
+                and title.score + margin >= plain
+                and title.score + FAIR >= titles[0].score
+            ):
                 return concept
     return "invoice"
 
@@ -126,18 +144,34 @@ def _own_word(text: Text, titles: list[clues.Weighed[clues.Title]]) -> str:
 def _by_terms(text: Text, taxed: bool) -> list[tuple[DocumentType, int, str]]:
     found: list[tuple[DocumentType, int, str]] = []
     for concept, kind in _TERMS.items():
-        terms = sorted({squash(token.text): token.text for token in text.labelled(concept)}.values())
+        terms = sorted(
+            {squash(token.text): token.text for token in text.labelled(concept)}.values()
+        )
         # An adviser's invoice speaks of payslips and returns, but those papers carry no IVA.
-        if len(terms) > (2 if taxed else 1) or (concept == "statement_term" and terms and not taxed):
+        if len(terms) > (2 if taxed else 1) or (
+            concept == "statement_term" and terms and not taxed
+        ):
             weight = WEAK if taxed and text.says("invoice") else FAIR
             found.append((kind, weight * min(len(terms), 6), "terms: " + ", ".join(terms[:6])))
     for label in text.labelled("form")[:20]:
         after = [t.text for t in text.of[label.phrase][label.index + 1 : label.index + 2]]
-        if set(after) & _FORMS and text.says("tax_form_term") and not (taxed and text.says("invoice")):
+        if (
+            set(after) & _FORMS
+            and text.says("tax_form_term")
+            and not (taxed and text.says("invoice"))
+        ):
             found.append(("tax_form", STRONG, f"terms: modelo {after[0]}"))
             break
     if text.says("social_security") and not text.says("payslip") and not taxed:
-        found.append(("other", STRONG + FAIR * len(text.labelled("social_security")[:2]), "terms: Seguridad Social"))
+        found.append(
+            (
+                "other",
+                STRONG + FAIR * len(text.labelled("social_security")[:2]),
+                "terms: Seguridad Social",
+            )
+        )
     if text.says("disclaimer"):
-        found.append(("other" if not text.says("proforma") else "proforma", STRONG, "says it is no invoice"))
+        found.append(
+            ("other" if not text.says("proforma") else "proforma", STRONG, "says it is no invoice")
+        )
     return found

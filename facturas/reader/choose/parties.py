@@ -24,26 +24,52 @@ def choose_parties(text: Text, found: list[Party], notes: Notes) -> Parties:
     found = [p for p in found if any(m.heading != "third_party" for m in p.mentions)]
     ranked = clues.ranked(clues.PARTY, found)
     issuer, recipient = _sides(ranked, notes)
-    if text.says("self_billed") and not any(w and abs(w.score) >= 2 * STRONG - FAIR for w in (issuer, recipient)):
+    if text.says("self_billed") and not any(
+        w and abs(w.score) >= 2 * STRONG - FAIR for w in (issuer, recipient)
+    ):
         notes.doubt("parties", "self_billed")
     chosen = Parties()
     chosen.issuer_tax_id, chosen.issuer_name = _noted("issuer", issuer, ranked, notes)
-    chosen.recipient_tax_id, chosen.recipient_name = _noted("recipient", recipient, ranked[::-1], notes)
-    theirs = {p for m in recipient.candidate.mentions for p in (m.phrase, *m.above, *m.below)} if recipient else set()
+    chosen.recipient_tax_id, chosen.recipient_name = _noted(
+        "recipient", recipient, ranked[::-1], notes
+    )
+    theirs = (
+        {p for m in recipient.candidate.mentions for p in (m.phrase, *m.above, *m.below)}
+        if recipient
+        else set()
+    )
     if not chosen.recipient_name:
         near = recipient.candidate.mentions[0].phrase if recipient else None
-        ours = {p for m in issuer.candidate.mentions for p in (m.phrase, *m.above, *m.below)} if issuer else set()
-        chosen.recipient_name = _first(_headed_names(text, "customer") + _addressees(text, near, ours), "recipient_name", chosen.issuer_name, notes)
+        ours = (
+            {p for m in issuer.candidate.mentions for p in (m.phrase, *m.above, *m.below)}
+            if issuer
+            else set()
+        )
+        chosen.recipient_name = _first(
+            _headed_names(text, "customer") + _addressees(text, near, ours),
+            "recipient_name",
+            chosen.issuer_name,
+            notes,
+        )
     if not chosen.issuer_name:
-        chosen.issuer_name = _first(_headed_names(text, "supplier") + _letterheads(text, theirs), "issuer_name", chosen.recipient_name, notes)
+        chosen.issuer_name = _first(
+            _headed_names(text, "supplier") + _letterheads(text, theirs),
+            "issuer_name",
+            chosen.recipient_name,
+            notes,
+        )
     if chosen.issuer_tax_id and (country := taxid.country(chosen.issuer_tax_id)):
         chosen.outside_eu = country != "ES" and country not in taxid.EU_PREFIXES
     else:
-        chosen.outside_eu = any(t.phrase not in theirs and len(t.phrase.text) < 70 for t in text.labelled("outside_eu"))
+        chosen.outside_eu = any(
+            t.phrase not in theirs and len(t.phrase.text) < 70 for t in text.labelled("outside_eu")
+        )
     return chosen
 
 
-def _sides(ranked: list[Weighed[Party]], notes: Notes) -> tuple[Weighed[Party] | None, Weighed[Party] | None]:
+def _sides(
+    ranked: list[Weighed[Party]], notes: Notes
+) -> tuple[Weighed[Party] | None, Weighed[Party] | None]:
     if not ranked:
         return None, None
     first = ranked[0]
@@ -54,11 +80,16 @@ def _sides(ranked: list[Weighed[Party]], notes: Notes) -> tuple[Weighed[Party] |
             notes.doubt("parties", "one_party", first.candidate.tax_id)
         return (first, None) if first.score > 0 else (None, first)
     # Of equals, an id with a label and a sound checksum is the party, not some other code.
-    last = min(rest, key=lambda w: (w.score - _solid(w.candidate)))
+    last = min(rest, key=lambda w: w.score - _solid(w.candidate))
     if first.score <= -STRONG:  # both are customers' ids, such as the payer's and the holder's
         notes.doubt("parties", "two_recipients", last.candidate.tax_id, first.candidate.tax_id)
         return None, last
-    if first.score - last.score < FAIR + WEAK or first.score < 0 and last.score > -STRONG or last.score >= STRONG:
+    if (
+        first.score - last.score < FAIR + WEAK
+        or first.score < 0
+        and last.score > -STRONG
+        or last.score >= STRONG
+    ):
         notes.doubt("parties", "sides_unclear", first.candidate.tax_id, last.candidate.tax_id)
     for other in rest:
         if other is last:
@@ -71,7 +102,9 @@ def _sides(ranked: list[Weighed[Party]], notes: Notes) -> tuple[Weighed[Party] |
 
 
 def _solid(party: Party) -> int:
-    return FAIR * any(m.labelled for m in party.mentions) + FAIR * bool(taxid.is_valid(party.tax_id))
+    return FAIR * any(m.labelled for m in party.mentions) + FAIR * bool(
+        taxid.is_valid(party.tax_id)
+    )
 
 
 def _alike(one: Weighed[Party], other: Weighed[Party]) -> bool:
@@ -82,15 +115,28 @@ def _may_be_recipient(other: Weighed[Party], issuer: Weighed[Party]) -> bool:
     """A second id in the issuer's own small print is its branch's, its parent's or its bank's."""
     if not _solid(other.candidate) and other.score > -STRONG:
         return False
-    small_print = {"beside_registry_entry", "in_margin", "under_supplier_heading", "in_privacy_notice"}
-    return other.score < STRONG or issuer.score - other.score < FAIR or not small_print & dict(other.clues).keys()
+    small_print = {
+        "beside_registry_entry",
+        "in_margin",
+        "under_supplier_heading",
+        "in_privacy_notice",
+    }
+    return (
+        other.score < STRONG
+        or issuer.score - other.score < FAIR
+        or not small_print & dict(other.clues).keys()
+    )
 
 
-def _noted(side: str, party: Weighed[Party] | None, order: list[Weighed[Party]], notes: Notes) -> tuple[str | None, str | None]:
+def _noted(
+    side: str, party: Weighed[Party] | None, order: list[Weighed[Party]], notes: Notes
+) -> tuple[str | None, str | None]:
     if party is None:
         return None, None
     rival = next((w.candidate.tax_id for w in order if w is not party), None)
-    signed = party.clues if side == "issuer" else tuple((name, -weight) for name, weight in party.clues)
+    signed = (
+        party.clues if side == "issuer" else tuple((name, -weight) for name, weight in party.clues)
+    )
     notes.printed(f"{side}_tax_id", party.candidate.mentions[0].token, signed, rival)
     named = party.candidate.named
     if named and named.name:
@@ -111,7 +157,11 @@ def _headed_names(text: Text, side: str) -> list[Name]:
     for label in text.labelled(side)[:10]:
         phrase = label.phrase
         if side_of(text, phrase) == side:
-            lines += [phrase, *phrase.stacked(1, Span(phrase.x0, phrase.x1), 1.5), *phrase.rightwards()[:1]]
+            lines += [
+                phrase,
+                *phrase.stacked(1, Span(phrase.x0, phrase.x1), 1.5),
+                *phrase.rightwards()[:1],
+            ]
     return [name for line in lines if (name := name_in(text, line))]
 
 
@@ -122,7 +172,12 @@ def _addressees(text: Text, tax_id: Phrase | None, taken: set[Phrase]) -> list[N
     found = []
     for token in text.all("amount")[:60]:
         town = token.phrase
-        if len(token.text) == 5 and token.text.isdigit() and town.sheet is tax_id.sheet and town not in taken:
+        if (
+            len(token.text) == 5
+            and token.text.isdigit()
+            and town.sheet is tax_id.sheet
+            and town not in taken
+        ):
             block = [line[0] for line in town.block(-1, Span(town.x0, town.x1), 0.9, 4)]
             names = [name for line in block[::-1] if (name := name_in(text, line))]
             distance = abs(town.top - tax_id.top) + abs(town.x0 - tax_id.x0) / 4
@@ -133,5 +188,7 @@ def _addressees(text: Text, tax_id: Phrase | None, taken: set[Phrase]) -> list[N
 def _letterheads(text: Text, taken: set[Phrase]) -> list[Name]:
     head = [p for sheet in text.sheets[:1] for line in sheet.lines[:12] for p in line]
     firms = [token.phrase for token in text.labelled("legal_form")[:20]]
-    names = [name for line in (*firms, *head) if line not in taken and (name := name_in(text, line))]
+    names = [
+        name for line in (*firms, *head) if line not in taken and (name := name_in(text, line))
+    ]
     return sorted(names, key=lambda name: not name[2])

@@ -12,10 +12,27 @@ from facturas.reader.choose.closing import Closing
 from facturas.reader.lexicon import squash
 from facturas.reader.tokens import Text
 
-_PRINTED: tuple[Legend, ...] = tuple(x for x in get_args(Legend) if x not in ("outside_eu", "customs"))
-_NO_TAX = {"exempt", "not_subject", "export", "eu_goods", "reverse_charge", "margin_scheme", "farm_scheme"}
+_PRINTED: tuple[Legend, ...] = tuple(
+    x for x in get_args(Legend) if x not in ("outside_eu", "customs")
+)
+_NO_TAX = {
+    "exempt",
+    "not_subject",
+    "export",
+    "eu_goods",
+    "reverse_charge",
+    "margin_scheme",
+    "farm_scheme",
+}
 # Articles of LIVA that exempt a sale, and the article of the directive on reverse charge.
-_ARTICLES: dict[str, Legend] = {"20": "exempt", "21": "export", "25": "eu_goods", "138": "eu_goods", "84": "reverse_charge", "196": "reverse_charge"}
+_ARTICLES: dict[str, Legend] = {
+    "20": "exempt",
+    "21": "export",
+    "25": "eu_goods",
+    "138": "eu_goods",
+    "84": "reverse_charge",
+    "196": "reverse_charge",
+}
 
 
 def legends_in(text: Text, invoice: Invoice, outside_eu: bool) -> tuple[Legend, ...]:
@@ -63,7 +80,11 @@ def closing_rates(text: Text) -> set[int]:
     found = {token.value for token in text.all("percent")}
     for label in text.labelled("vat", "tax")[:40]:
         after = text.of[label.phrase][label.index + 1 :][:3]
-        after += [t for cell in label.phrase.rightwards()[:2] + label.phrase.stacked(1, label.span, 1.5) for t in text.of[cell][:1]]
+        after += [
+            t
+            for cell in label.phrase.rightwards()[:2] + label.phrase.stacked(1, label.span, 1.5)
+            for t in text.of[cell][:1]
+        ]
         found |= {0 for t in after if t.kind == "amount" and not t.value.cents}
     return found
 
@@ -72,28 +93,53 @@ def _foreigners_tax(text: Text, invoice: Invoice, country: str | None, notes: No
     """A foreign firm may charge Spanish IVA; but a foreign 21 % or 10 % is not IVA (LIVA 92)."""
     labels = text.labelled("vat")
     called_iva = any(squash(label.text) == "iva" for label in labels)
-    says_spain = any("spain" in text.concepts(label.phrase) or " ES" in f" {label.phrase.text}" for label in labels)
+    says_spain = any(
+        "spain" in text.concepts(label.phrase) or " ES" in f" {label.phrase.text}"
+        for label in labels
+    )
     buyer = invoice.recipient_tax_id
     at_home = not buyer or taxid.country(buyer) == "ES"
     if at_home and (says_spain or called_iva and country not in ("IT", "PT")):
         return "IVA"
-    if at_home and any(line.rate == rates.GENERAL_IVA for line in invoice.vat) and country not in ("NL", "BE", "CZ", "LT", "LV", "RO"):
+    if (
+        at_home
+        and any(line.rate == rates.GENERAL_IVA for line in invoice.vat)
+        and country not in ("NL", "BE", "CZ", "LT", "LV", "RO")
+    ):
         notes.doubt("tax_system", "whose_vat")
     return "foreign"
 
 
-def as_correction(text: Text, invoice: Invoice, word: str, number: str | None, originals: list[Figure], notes: Notes) -> Invoice:
+def as_correction(
+    text: Text,
+    invoice: Invoice,
+    word: str,
+    number: str | None,
+    originals: list[Figure],
+    notes: Notes,
+) -> Invoice:
     """Gives a corrective invoice its sign: negative when it reduces, however it is printed."""
     if text.says("substitution") and (invoice.total or 0) >= 0:
         base = next((f.cents for f in originals if f.says("base")), None)
-        vat = next((f.cents for f in originals if f.says("vat", "quota") and not f.says("base")), None)
+        vat = next(
+            (f.cents for f in originals if f.says("vat", "quota") and not f.says("base")), None
+        )
         known = base is not None and vat is not None
-        return replace(invoice, corrects=Corrects(number, "substitution", base if known else None, vat if known else None))
+        return replace(
+            invoice,
+            corrects=Corrects(
+                number, "substitution", base if known else None, vat if known else None
+            ),
+        )
     invoice = replace(invoice, corrects=Corrects(number, "difference"))
     if (invoice.total or 0) <= 0:
         return invoice
     # The returns policy in the small print says nothing of this invoice.
-    reasons = [t for t in text.labelled("refund", "in_your_favour", "reduction") if t.phrase.sheet.height_above_end(t.phrase) > 4 or len(t.phrase.text) < 60]
+    reasons = [
+        t
+        for t in text.labelled("refund", "in_your_favour", "reduction")
+        if t.phrase.sheet.height_above_end(t.phrase) > 4 or len(t.phrase.text) < 60
+    ]
     if word == "refund" or reasons:
         if text.says("increase"):
             notes.doubt("sign", "sign_unclear")

@@ -1,0 +1,3 @@
+from facturas.cli import main
+
+main(prog_name="facturas")

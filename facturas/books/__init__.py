@@ -1,0 +1,1 @@
+"""Readings and decisions to ledger entries, summaries and returns. Pure."""

@@ -1,0 +1,235 @@
+"""Fields as a bookkeeper types them, and a reading with them put in."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import date
+from typing import Any, get_args
+
+from facturas.domain import rates, taxid
+from facturas.domain.checks import run_checks
+from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.invoice import (
+    INVOICE_TYPES,
+    Corrects,
+    DocumentType,
+    Invoice,
+    Reading,
+    TaxSystem,
+    VatLine,
+)
+from facturas.domain.money import parse_amount, parse_percent, percent_of, rate_text
+from facturas.domain.periods import parse_day
+
+Value = str | int | None
+_PER_RATE = re.compile(r"(base|vat|surcharge)_(\d{1,2}(?:[.,]\d{1,2})?)")
+_LONGEST_TEXT = 200
+
+
+def _text(typed: str) -> str:
+    if len(typed) > _LONGEST_TEXT or not typed.isprintable():
+        raise UsageError(f"Write one line of at most {_LONGEST_TEXT} characters.", "bad_text")
+    return typed
+
+
+def _day(typed: str) -> str:
+    return str(parse_day(typed))
+
+
+def _tax_id(typed: str) -> str:
+    normalized = taxid.normalize(typed)
+    valid = taxid.is_valid(normalized)
+    if valid is False or not re.fullmatch(r"(?=.*\d)[A-Z0-9]{6,30}", normalized):
+        control = taxid.check_spanish(normalized).control
+        hint = f" Its control character should be {control}." if control else ""
+        raise UsageError(f"{typed!r} is not a valid tax id.{hint}", "bad_tax_id")
+    return normalized
+
+
+def _currency(typed: str) -> str:
+    if not re.fullmatch("[A-Za-z]{3}", typed):
+        raise UsageError(
+            f"{typed!r} is not a currency. Write its code, such as EUR.", "bad_currency"
+        )
+    return typed.upper()
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def choose(typed: str) -> str:
+        for choice in choices:
+            if choice.lower() == typed.lower():
+                return choice
+        raise UsageError(f"{typed!r} is not one of: {', '.join(choices)}.", "bad_choice")
+
+    return choose
+
+
+def _iva_rate(typed: str) -> int:
+    if (rate := parse_percent(typed)) not in rates.ever("IVA"):
+        raise UsageError(f"{typed!r} is not an IVA rate. Write 21, 10, 4 or 0.", "bad_rate")
+    return rate
+
+
+# Each field's parser, and the reader's doubts that a typed value settles.
+FIELDS: dict[str, tuple[Callable[[str], Value], tuple[str, ...]]] = {
+    "type": (one_of(*get_args(DocumentType)), ("document_type",)),
+    "invoice_number": (_text, ("invoice_number",)),
+    "issue_date": (_day, ("issue_date",)),
+    "operation_date": (_day, ("operation_date",)),
+    "issuer_tax_id": (_tax_id, ("parties",)),
+    "issuer_name": (_text, ()),
+    "recipient_tax_id": (_tax_id, ("parties",)),
+    "recipient_name": (_text, ()),
+    "currency": (_currency, ()),
+    "tax_system": (one_of(*get_args(TaxSystem)), ("tax_system",)),
+    "base_amount": (parse_amount, ("amounts",)),
+    "vat_rate": (parse_percent, ("amounts",)),
+    "vat_total": (parse_amount, ("amounts",)),
+    "surcharge_amount": (parse_amount, ("amounts",)),
+    "irpf_rate": (parse_percent, ()),
+    "irpf_amount": (parse_amount, ("amounts",)),
+    "other_amount": (parse_amount, ()),
+    "total": (parse_amount, ("total", "sign")),
+    "corrects_number": (_text, ()),
+    "corrects_method": (one_of("difference", "substitution"), ("sign",)),
+    "original_base": (parse_amount, ()),
+    "original_vat": (parse_amount, ()),
+    "self_assessed_rate": (_iva_rate, ()),
+}
+_REQUIRED = ("type", "currency", "tax_system", "issue_date", "total", "corrects_method")
+_ONE_RATE = ("base_amount", "vat_rate", "vat_total", "surcharge_amount")
+_RENAMED = {"invoice_number": "number", "irpf_amount": "irpf", "other_amount": "other"}
+_OF_THE_ORIGINAL = {
+    "corrects_number": "number",
+    "corrects_method": "method",
+    "original_base": "base",
+    "original_vat": "vat",
+}
+
+
+def parse_fields(typed: Mapping[str, str]) -> dict[str, Value]:
+    """An empty value clears its field."""
+    parsed: dict[str, Value] = {}
+    for name, text in typed.items():
+        try:
+            if found := _PER_RATE.fullmatch(name):
+                rate = rate_text(parse_percent(found[2]))
+                parsed[f"{found[1]}_{rate}"] = parse_amount(text.strip() or "0")
+            elif name not in FIELDS:
+                known = ", ".join([*FIELDS, "base_21", "vat_21", "surcharge_21"])
+                raise UsageError(
+                    f"there is no such field. Use one of: {known} (or another rate).", "bad_field"
+                )
+            elif text.strip():
+                parsed[name] = FIELDS[name][0](text.strip())
+            elif name in _REQUIRED:
+                raise UsageError("it cannot be empty.", "bad_empty")
+            else:
+                parsed[name] = None
+        except UsageError as error:
+            raise FieldError(name, error) from error
+    return parsed
+
+
+def check_fits(reading: Reading, values: Mapping[str, Value]) -> None:
+    whole = next((name for name in _ONE_RATE if name in values), None)
+    if whole and reading.invoice and len(reading.invoice.vat) > 1:
+        hint = "this invoice has several rates. Set each one, as in base_21=100 and vat_21=21."
+        raise FieldError(whole, UsageError(hint, "bad_several_rates"))
+
+
+def corrected(reading: Reading, values: Mapping[str, Any]) -> Reading:
+    """The reading with the typed values, through the checks again."""
+    if not values:
+        return reading
+    invoice = _with_fields(reading.invoice or Invoice(), values)
+    lines = _with_lines(invoice.vat, values)
+    settled = {doubt for name in values if name in FIELDS for doubt in FIELDS[name][1]}
+    if lines != invoice.vat or "amounts" in settled:
+        settled.add("amounts")
+        kept = tuple(name for name in invoice.derived if name == "total")
+        invoice = replace(invoice, vat=lines, stated_vat_total=None, derived=kept)
+    if invoice.irpf and invoice.irpf_rate is None:
+        invoice = replace(invoice, irpf_rate=_fitting(invoice.base, invoice.irpf, "IRPF"))
+    kind = values.get("type", reading.type)
+    typed_in = reading.problem is not None or "customs" in invoice.legends
+    if "type" not in values and typed_in:
+        kind = "invoice"
+    if "type" not in values and kind in INVOICE_TYPES and (invoice.total or 0) < 0:
+        kind = "credit_note"
+    # A QR code that disagreed still does, until someone accepts the document.
+    against = tuple(c for c in reading.checks if c.id == "qr_code" and not c.passed)
+    return replace(
+        reading,
+        type=kind,
+        invoice=invoice,
+        origin="typed" if reading.problem else reading.origin,
+        problem=None,
+        doubts=tuple(doubt for doubt in reading.doubts if doubt.id not in settled),
+        checks=against + run_checks(invoice, kind),
+    )
+
+
+def _with_fields(invoice: Invoice, values: Mapping[str, Any]) -> Invoice:
+    changes: dict[str, Any] = {}
+    for name, value in values.items():
+        if name.endswith("_date"):
+            changes[name] = value and date.fromisoformat(value)
+        elif name in ("irpf_amount", "other_amount"):
+            changes[_RENAMED[name]] = value or 0
+        elif _RENAMED.get(name, name) in Invoice.__slots__:
+            changes[_RENAMED.get(name, name)] = value
+    if "irpf_amount" in values:
+        changes = {"irpf_rate": None, "irpf_base": None} | changes
+    if "total" in values:
+        changes["derived"] = tuple(name for name in invoice.derived if name != "total")
+    if original := {
+        field: values[name] for name, field in _OF_THE_ORIGINAL.items() if name in values
+    }:
+        changes["corrects"] = replace(invoice.corrects or Corrects(None, "difference"), **original)
+    return replace(invoice, **changes)
+
+
+def _with_lines(printed: tuple[VatLine, ...], values: Mapping[str, Any]) -> tuple[VatLine, ...]:
+    if any(name in values for name in _ONE_RATE):
+        printed = (_one_line(printed[0] if printed else VatLine(None, None, 0), values),)
+    lines = {line.rate: line for line in printed}
+    per_rate = [
+        (found, value) for name, value in values.items() if (found := _PER_RATE.fullmatch(name))
+    ]
+    if not per_rate:
+        return printed
+    lines.pop(None, None)
+    for found, value in per_rate:
+        rate = parse_percent(found[2])
+        field = "amount" if found[1] == "vat" else found[1]
+        lines[rate] = replace(lines.get(rate, VatLine(rate, 0, 0)), **{field: value})
+    kept = (_with_surcharge_rate(line) for line in lines.values() if line.base or line.amount)
+    return tuple(sorted(kept, key=lambda line: -(line.rate or 0)))
+
+
+def _one_line(line: VatLine, values: Mapping[str, Any]) -> VatLine:
+    base = values.get("base_amount", line.base)
+    amount = values.get("vat_total", line.amount) or 0
+    rate = values.get("vat_rate")
+    if rate is None:
+        fits = line.rate is not None and abs(percent_of(base or 0, line.rate) - amount) <= 1
+        found = line.rate if fits else _fitting(base, amount, "IVA")
+        rate = line.rate if found is None else found
+    elif "vat_total" not in values and not line.amount:
+        amount = percent_of(base or 0, rate)
+    surcharge = values.get("surcharge_amount", line.surcharge) or 0
+    return _with_surcharge_rate(VatLine(rate, base, amount, 0, surcharge))
+
+
+def _fitting(base: int | None, amount: int, tax: str) -> int | None:
+    fitting = (r for r in sorted(rates.ever(tax)) if abs(percent_of(base or 0, r) - amount) <= 1)
+    return next(fitting, None)
+
+
+def _with_surcharge_rate(line: VatLine) -> VatLine:
+    choices = rates.surcharges(line.rate or 0) if line.surcharge else ()
+    nearest = min(
+        choices, key=lambda r: abs(percent_of(line.base or 0, r) - line.surcharge), default=0
+    )
+    return replace(line, surcharge_rate=nearest)

@@ -1,0 +1,106 @@
+"""An entry: one copy of one document in one taxpayer's books."""
+
+from typing import Literal, NamedTuple
+
+Side = Literal["issued", "received", "misfiled"]
+Regime = Literal[
+    "domestic",
+    "eu_goods",
+    "eu_services",
+    "export",
+    "outside_eu",  # services sold to, or bought from, outside the IVA area
+    "reverse_charge",
+    "exempt",
+    "not_subject",
+    "import",
+    "farm",
+]
+
+ANYONE = ""  # as a taxpayer: the document does not say whose it is
+UNDATED = "?"  # as a day
+BLANK = ""  # as a day: neither a date nor a party is known
+
+# Why a document is left out. These wait for a person...
+TO_REVIEW = frozenset(
+    {
+        "needs_review",
+        "unreadable",
+        "conflict",
+        "look_alike",
+        "decision_outdated",
+        "original_unknown",
+    }
+    | {"currency", "cash_basis", "customs", "recipient_unknown", "margin_scheme"}
+)
+# ...and these are sound invoices that have no place in modelo 303, but may have in other returns.
+OUTSIDE_IVA = frozenset(
+    {"igic", "ipsi", "foreign_vat", "import_goods", "surcharge_regime", "vat_not_itemised"}
+    | {"farm_scheme", "expired"}
+)
+
+
+class Line(NamedTuple):
+    rate: int | None
+    base: int
+    vat: int
+    surcharge_rate: int = 0
+    surcharge: int = 0
+    self_assessed: bool = False  # the buyer works out the tax, and both owes and deducts it
+
+    def negated(self) -> "Line":
+        return self._replace(base=-self.base, vat=-self.vat, surcharge=-self.surcharge)
+
+
+class Entry(NamedTuple):
+    """Flat, with dates as ISO text, because a summary reads thousands within milliseconds."""
+
+    taxpayer: str
+    day: str  # decides the quarter
+    path: bytes
+    ordinal: int  # of the document in its file
+    side: Side
+    document: str
+    part: str | None
+    code: str  # why it is left out whatever other documents say; empty if it may count
+    findings: str = ""  # the failed checks, as JSON
+    key: str = ""
+    figures: str = ""  # empty when they do not add up, and so contradict nobody
+    rank: int = 0  # of copies, the lowest counts
+    type: str = "other"
+    number: str | None = None
+    issue_date: str | None = None
+    operation_date: str | None = None
+    counterparty: str = ""
+    name: str | None = None
+    total: int | None = None
+    lines: tuple[Line, ...] = ()
+    regime: Regime = "domestic"
+    deductible: int = 10_000
+    irpf: int = 0
+    irpf_base: int = 0
+    withheld_on: str | None = None
+    rent: bool = False
+    refers: str | None = None  # the key of the ticket it replaces, or of the original it needs
+    notes: str = ""  # what was assumed, as words with blanks between
+    decisions: str = ""  # their numbers, likewise
+    outdated: str = ""
+    folder_of: str = ""  # the client in whose folder it lies
+
+    @property
+    def place(self) -> tuple[bytes, int]:
+        return self.path, self.ordinal
+
+    @property
+    def base(self) -> int:
+        return sum([line.base for line in self.lines])
+
+    @property
+    def vat(self) -> int:
+        return sum([line.vat for line in self.lines])
+
+    @property
+    def is_correction(self) -> bool:
+        return self.type == "credit_note"
+
+    def noting(self, note: str) -> "Entry":
+        return self._replace(notes=f"{self.notes} {note}".strip())

@@ -1,0 +1,226 @@
+"""AEAT's libros registro for Pre303: the columns of its two sheets, and a row for each rate."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import Decimal
+
+from facturas.books.entry import Entry, Line
+from facturas.domain import taxid
+from facturas.domain.errors import UsageError
+from facturas.domain.money import percent_of
+
+Cell = str | int | Decimal | date | None
+Column = tuple[str | None, str | None, str]  # group, heading, data type
+_ACTIVITY = re.compile(r"A0[1-5]\d{1,4}|B0[1-6]|[CD](?:\d\d)?")
+_DATE, _MONEY, _RATE, _YEAR = "Fecha(dd/mm/yyyy)", "Decimal(12,2)", "Decimal(4,2)", "Decimal (4,0)"
+_CASH = "(Operación Criterio de Caja de IVA y/o artículo 7.2.1º de Reglamento del IRPF)"
+
+
+def _text(length: int) -> str:
+    return f"Alfanumérico ({length})"
+
+
+def _group(name: str, *columns: tuple[str, str]) -> list[Column]:
+    return [(None if n else name, heading, kind) for n, (heading, kind) in enumerate(columns)]
+
+
+def _singles(*columns: tuple[str, str]) -> list[Column]:
+    return [(name, None, kind) for name, kind in columns]
+
+
+def _opening(concept: str, amount: str) -> list[Column]:
+    return [
+        *_group("Autoliquidación", ("Ejercicio", _YEAR), ("Periodo", _text(2))),
+        *_group(
+            "Actividad",
+            ("Código", _text(1)),
+            ("Tipo", _text(2)),
+            ("Grupo o Epígrafe del IAE", _text(4)),
+        ),
+        *_singles(("Tipo de Factura", _text(2)), (concept, _text(3)), (amount, _MONEY)),
+        *_singles(("Fecha Expedición", _DATE), ("Fecha Operación", _DATE)),
+    ]
+
+
+def _party(role: str) -> list[Column]:
+    return [
+        *_group(
+            f"NIF {role}",
+            ("Tipo", _text(2)),
+            ("Código País", _text(2)),
+            ("Identificación", _text(20)),
+        ),
+        *_singles((f"Nombre {role}", _text(40)), ("Clave de Operación", _text(2))),
+    ]
+
+
+def _ending(payment: str) -> list[Column]:
+    means = ("Medio Utilizado", _text(2)), ("Identificación Medio Utilizado", _text(34))
+    return [
+        *_singles(("Tipo de Recargo Eq.", _RATE), ("Cuota Recargo Eq.", _MONEY)),
+        *_group(f"{payment} {_CASH}", ("Fecha", _DATE), ("Importe", _MONEY), *means),
+        *_singles(("Tipo Retención del IRPF", _RATE), ("Importe Retenido del IRPF", _MONEY)),
+        *_singles(("Registro Acuerdo Facturación", _text(15))),
+        *_group("Inmueble", ("Situación", _text(1)), ("Referencia Catastral", _text(20))),
+        *_singles(("Refrencia Externa", _text(40))),  # AEAT's spelling
+    ]
+
+
+_AMOUNTS = _singles(("Total Factura", _MONEY), ("Base Imponible", _MONEY), ("Tipo de IVA", _RATE))
+ISSUED = [
+    *_opening("Concepto de Ingreso", "Ingreso Computable"),
+    *_group(
+        "Identificación de la Factura",
+        ("Serie", _text(20)),
+        ("Número", _text(20)),
+        ("Número-Final", _text(20)),
+    ),
+    *_party("Destinatario"),
+    *_singles(("Calificación de la Operación", _text(2)), ("Operación Exenta", _text(2))),
+    *_AMOUNTS,
+    *_singles(("Cuota IVA Repercutida", _MONEY)),
+    *_ending("Cobro"),
+]
+RECEIVED = [
+    *_opening("Concepto de Gasto", "Gasto Deducible"),
+    *_group(
+        "Identificación Factura del Expedidor",
+        ("(Serie-Número)", _text(40)),
+        ("Número-Final", _text(20)),
+    ),
+    *_singles(
+        ("Fecha Recepción", _DATE),
+        ("Número Recepción", _text(20)),
+        ("Número Recepción Final", _text(20)),
+    ),
+    *_party("Expedidor"),
+    *_singles(("Bien de Inversión", _text(1)), ("Inversión del Sujeto Pasivo", _text(1))),
+    *_singles(("Deducible en Periodo Posterior", _text(1))),
+    *_group("Periodo Deducción", ("Ejercicio", _YEAR), ("Periodo", _text(2))),
+    *_AMOUNTS,
+    *_singles(("Cuota IVA Soportado", _MONEY), ("Cuota Deducible", _MONEY)),
+    *_ending("Pago"),
+]
+# For an untaxed sale: its scheme, its qualification and its exemption.
+_UNTAXED_SALES: dict[str, tuple[str, str | None, str | None]] = {
+    "eu_goods": ("01", None, "E5"),
+    "eu_services": ("01", "N2", None),
+    "export": ("02", None, "E2"),
+    "outside_eu": ("01", "N2", None),
+    "reverse_charge": ("01", "S2", None),
+    "not_subject": ("01", "N1", None),
+}
+_PURCHASE_SCHEMES = {"eu_goods": "09", "eu_services": "09", "farm": "02"}
+
+
+def parse_activity(typed: str) -> str:
+    code = re.sub(r"[\s.]", "", typed).upper()
+    if not _ACTIVITY.fullmatch(code):
+        raise UsageError(
+            f"{typed!r} is not an activity code. Join its class, type and IAE heading: "
+            "A036533 is class A, type 03, heading 653.3.",
+            "bad_activity",
+        )
+    return code
+
+
+def issued_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]:
+    for entry in _in_order(counted, "issued"):
+        number = entry.number or ""
+        for line in entry.lines:
+            untaxed = _UNTAXED_SALES.get(entry.regime, ("01", None, "E1"))
+            scheme, qualification, exemption = (
+                ("01", "S1", None) if line.vat or line.rate else untaxed
+            )
+            yield [
+                *_start(entry, activity),
+                *(number[:-20][:20] or None, number[-20:] or None, None),
+                *_counterparty(entry, "VENTAS A CONSUMIDOR FINAL"),
+                *("07" if _cash(entry) else scheme, qualification, exemption),
+                *_amounts(line),
+                *_end(entry, line),
+            ]
+
+
+def received_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]:
+    for position, entry in enumerate(_in_order(counted, "received"), 1):
+        received = max(entry.day, entry.operation_date or "", entry.issue_date or "")
+        scheme = (
+            "07"
+            if _cash(entry)
+            else _PURCHASE_SCHEMES.get(entry.regime, "12" if entry.rent else "01")
+        )
+        own = entry._replace(counterparty=entry.taxpayer) if entry.regime == "import" else entry
+        for line in entry.lines:
+            reverse = line.self_assessed and scheme not in ("07", "09")
+            yield [
+                *_start(entry, activity),
+                *(
+                    (entry.number or "")[:40] or None,
+                    None,
+                    date.fromisoformat(received),
+                    str(position),
+                    None,
+                ),
+                *_counterparty(own, ""),
+                *(scheme, "N", "S" if reverse else "N", "N", None, None),
+                *_amounts(line),
+                _euros(percent_of(line.vat, entry.deductible)),
+                *_end(entry, line, rent=scheme == "12"),
+            ]
+
+
+def _in_order(counted: Iterable[Entry], side: str) -> list[Entry]:
+    return sorted((e for e in counted if e.side == side), key=lambda e: (e.day, e.key))
+
+
+def _cash(entry: Entry) -> bool:
+    return "cash_paid" in entry.notes
+
+
+def _euros(cents: int) -> Decimal:
+    return Decimal(cents).scaleb(-2)
+
+
+def _start(entry: Entry, activity: str) -> list[Cell]:
+    kind = "F5" if entry.regime == "import" else "F1"
+    if entry.side == "issued" and not entry.counterparty:
+        kind = "R5" if entry.is_correction else "F2"
+    elif entry.is_correction:
+        kind = "R1"
+    return [
+        *(int(entry.day[:4]), f"{(int(entry.day[5:7]) + 2) // 3}T"),
+        *(activity[0], activity[1:3] or None, activity[3:] or None, kind, None, None),
+        *(
+            date.fromisoformat(day) if day else None
+            for day in (entry.issue_date, entry.operation_date)
+        ),
+    ]
+
+
+def _counterparty(entry: Entry, anonymous: str) -> list[Cell]:
+    tax_id, country = entry.counterparty, taxid.country(entry.counterparty)
+    name = (entry.name or ("" if tax_id else anonymous))[:40] or None
+    if country == "ES" or (not tax_id and entry.side == "issued"):
+        return [None, None, tax_id or None, name]
+    if taxid.in_other_eu_state(tax_id):
+        return ["02", {"EL": "GR", "XI": "GB"}.get(tax_id[:2], country), tax_id, name]
+    return ["06", None if country == "EU" else country, tax_id[:20] or None, name]
+
+
+def _amounts(line: Line) -> list[Cell]:
+    total = line.base if line.self_assessed else line.base + line.vat + line.surcharge
+    rate = None if line.rate is None else _euros(line.rate)
+    return [_euros(total), _euros(line.base), rate, _euros(line.vat)]
+
+
+def _end(entry: Entry, line: Line, rent: bool = False) -> list[Cell]:
+    surcharge = (
+        [_euros(line.surcharge_rate), _euros(line.surcharge)] if line.surcharge else [None, None]
+    )
+    paid: list[Cell] = (
+        [date.fromisoformat(entry.day), _amounts(line)[0], "04"] if _cash(entry) else [None] * 3
+    )
+    # Situación 4: no cadastral reference is given.
+    return [*surcharge, *paid, None, None, None, None, "4" if rent else None, None, None]

@@ -1,0 +1,205 @@
+"""A document to its entries: whose books it belongs in, on which day, and whether it may count."""
+
+import json
+from dataclasses import dataclass
+from datetime import date
+
+from facturas.books.decisions import Decided
+from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, Line, Side
+from facturas.books.keys import figures_of, invoice_key, key_for
+from facturas.books.treatment import treat_purchase, treat_sale
+from facturas.domain import taxid
+from facturas.domain.findings import Finding
+from facturas.domain.invoice import Invoice
+from facturas.domain.money import WHOLE, percent_of
+
+_ORIGINS = ("typed", "xml", "text", "ocr")  # best source first
+_SUMS = ("vat_math", "total_math", "vat_total_math")
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    """Where a document lies."""
+
+    path: bytes
+    ordinal: int
+    document: str
+    client: str = ""  # whose folder that is
+
+
+def findings_text(findings: list[Finding]) -> str:
+    return json.dumps([[f.id, f.says, *f.values] for f in findings]) if findings else ""
+
+
+def findings_in(text: str) -> list[Finding]:
+    return [Finding(row[0], False, row[1], tuple(row[2:])) for row in json.loads(text or "[]")]
+
+
+def entries_of(filed: Filed, document: Decided) -> list[Entry]:
+    reading, status = document.reading, document.status
+    blank = Entry(
+        filed.client, BLANK, filed.path, filed.ordinal, "received", filed.document, reading.part,
+        code="excluded" if document.choices.get("exclude") else "",
+        findings=findings_text(document.failures) if status != "not_an_invoice" else "",
+        key="#" + filed.document,
+        type=reading.type,
+        decisions=" ".join(map(str, document.applied)),
+        folder_of=filed.client,
+    )  # fmt: skip
+    invoice = reading.invoice
+    if reading.problem:
+        cause = "unsupported" if reading.problem.says == "unsupported" else "unreadable"
+        return [blank._replace(code=blank.code or cause)]
+    if not invoice:
+        return []
+    if status == "not_an_invoice":
+        return _look_alikes(blank, invoice)
+    entry = _described(blank, document, invoice)
+    sides = _parties(filed.client, invoice, status == "ok")
+    entries = [_posted(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
+    if filed.client and all(taxpayer != filed.client for _, taxpayer in sides):
+        entries.append(entry._replace(side="misfiled", day=entry.issue_date or UNDATED))
+    return entries
+
+
+def _is_taxpayer(tax_id: str | None) -> bool:
+    return bool(tax_id and taxid.check_spanish(tax_id).valid)
+
+
+def _look_alikes(blank: Entry, invoice: Invoice) -> list[Entry]:
+    """A proforma with its IVA is never counted, but someone may be looking for it."""
+    customs = "customs" in invoice.legends
+    if not customs and (
+        not invoice.vat_total or blank.type in ("payroll", "tax_form", "bank_statement")
+    ):
+        return []
+    entry = blank._replace(
+        code=blank.code or ("customs" if customs else "not_an_invoice"),
+        day=str(invoice.issue_date or UNDATED),
+        number=invoice.number,
+        total=invoice.total,
+    )
+    named: dict[str | None, Side] = {
+        invoice.issuer_tax_id: "issued",
+        invoice.recipient_tax_id: "received",
+    }
+    found = [
+        entry._replace(taxpayer=i, side=side) for i, side in named.items() if i and _is_taxpayer(i)
+    ]
+    return found or ([entry] if customs else [])
+
+
+def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[Side, str]]:
+    """Each party that files here. One that is unknown may be the folder's client, or anyone."""
+    ids: dict[Side, str | None] = {
+        "issued": invoice.issuer_tax_id,
+        "received": invoice.recipient_tax_id,
+    }
+    named = {tax_id: side for side, tax_id in ids.items() if tax_id and _is_taxpayer(tax_id)}
+    found = [(side, tax_id) for tax_id, side in named.items()]
+    unknown = [
+        side for side, tax_id in ids.items() if not tax_id or taxid.is_valid(tax_id) is False
+    ]
+    if sound and "issued" in unknown:  # a supplier abroad who has no id
+        unknown.remove("issued")
+    if unknown and client not in named:
+        found.append((unknown[-1], client or ANYONE))
+    return found
+
+
+def _described(blank: Entry, document: Decided, invoice: Invoice) -> Entry:
+    reading = document.reading
+    key = invoice_key(reading)
+    if (
+        not key
+        and not document.choices.get("accept")
+        and invoice.issue_date
+        and invoice.issuer_tax_id
+    ):
+        key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}"  # its look-alikes
+    adds_up = not any(failure.id in _SUMS for failure in document.failures)
+    unsettled = 2 * bool(document.failures) + (not document.applied)
+    return blank._replace(
+        key=key or blank.key,
+        figures=figures_of(reading) if adds_up else "",
+        rank=unsettled * len(_ORIGINS) + _ORIGINS.index(reading.origin),
+        number=invoice.number,
+        issue_date=invoice.issue_date.isoformat() if invoice.issue_date else None,
+        operation_date=invoice.operation_date.isoformat() if invoice.operation_date else None,
+        total=invoice.total,
+        lines=tuple(
+            [
+                Line(v.rate, v.base or 0, v.amount, v.surcharge_rate, v.surcharge)
+                for v in invoice.vat
+            ]
+        ),
+        irpf=invoice.irpf,
+        irpf_base=(invoice.irpf_base or invoice.base or 0) if invoice.irpf else 0,
+        rent=document.choices.get("nature", "rent" if "rent" in invoice.legends else "") == "rent",
+        outdated=" ".join(map(str, document.outdated)),
+    )
+
+
+def _posted(entry: Entry, document: Decided, invoice: Invoice, side: Side, taxpayer: str) -> Entry:
+    choices, sale = document.choices, side == "issued"
+    other = invoice.recipient_tax_id if sale else invoice.issuer_tax_id
+    entry = entry._replace(
+        taxpayer=taxpayer,
+        side=side,
+        day=_day(invoice, sale, choices.get("received"), choices.get("paid")),
+        counterparty=other or "",
+        name=invoice.recipient_name if sale else invoice.issuer_name,
+        deductible=WHOLE if sale else choices.get("deductible", WHOLE),
+        withheld_on=(choices.get("paid") or entry.issue_date or UNDATED)
+        if entry.irpf and not sale
+        else None,
+    )
+    if entry.irpf and not sale and "paid" not in choices:
+        entry = entry.noting("paid_assumed")
+    if entry.code:
+        return entry
+    named = taxpayer == (invoice.issuer_tax_id if sale else invoice.recipient_tax_id)
+    if not named and not sale and entry.type == "simplified_invoice":
+        return entry._replace(code="no_buyer")
+    if document.failures:
+        return entry._replace(code="needs_review")
+    if not named:
+        return entry._replace(code="recipient_unknown")
+    entry = _as_correction(entry, invoice)
+    return (treat_sale if sale else treat_purchase)(entry, invoice, choices)
+
+
+def _day(invoice: Invoice, sale: bool, received: str | None, paid: str | None) -> str:
+    if not invoice.issue_date:
+        return UNDATED
+    accrued = invoice.operation_date or invoice.issue_date
+    if "cash_basis" in invoice.legends and paid:  # LIVA 163 terdecies
+        return min(paid, str(date(accrued.year + 1, 12, 31)))
+    if not sale:
+        return received or str(invoice.issue_date)
+    # A correction repeats the original's operation date, but counts when it is issued.
+    return str(invoice.issue_date if invoice.corrects or (invoice.total or 0) < 0 else accrued)
+
+
+def _as_correction(entry: Entry, invoice: Invoice) -> Entry:
+    """A substitution counts as new minus original; a canje names the ticket that it stands for."""
+    issuer, corrects = invoice.issuer_tax_id or "", invoice.corrects
+    year = (invoice.operation_date or invoice.issue_date or date.min).year
+    if invoice.replaces:
+        return entry._replace(refers=key_for(issuer, year, False, invoice.replaces))
+    if not corrects or corrects.method != "substitution" or not entry.is_correction:
+        return entry
+    if corrects.base is None or corrects.vat is None:
+        if not corrects.number:
+            return entry._replace(code="original_unknown")
+        return entry._replace(refers=key_for(issuer, year, False, corrects.number))
+    like = entry.lines[0] if len(entry.lines) == 1 else Line(None, 0, 0)
+    surcharge = percent_of(corrects.base, like.surcharge_rate)
+    original = Line(like.rate, corrects.base, corrects.vat, like.surcharge_rate, surcharge)
+    entry = entry._replace(lines=(original.negated(), *entry.lines))
+    if entry.irpf:
+        withheld = percent_of(corrects.base, invoice.irpf_rate or 0)
+        entry = entry._replace(
+            irpf=entry.irpf - withheld, irpf_base=entry.irpf_base - corrects.base
+        )
+    return entry

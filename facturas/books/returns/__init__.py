@@ -1,0 +1,32 @@
+"""Drafts of the tax returns, from the same entries as the summary."""
+
+from dataclasses import dataclass, field
+
+from facturas.books.entry import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One line of a return that lists counterparties, or one quarter of a year."""
+
+    id: str
+    amount: int
+    key: str | None = None
+    tax_id: str | None = None
+    name: str | None = None
+    parts: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Draft:
+    boxes: dict[str, int] = field(default_factory=dict)  # in cents
+    counts: dict[str, int] = field(default_factory=dict)  # the boxes that hold a number of people
+    rows: list[Row] = field(default_factory=list)
+    # What each document puts in each box or row.
+    shares: list[tuple[Entry, dict[str, int]]] = field(default_factory=list)
+    left_out: list[Entry] = field(default_factory=list)  # by this return's own rules
+
+    def add(self, entry: Entry, share: dict[str, int]) -> None:
+        self.shares.append((entry, share))
+        for box, cents in share.items():
+            self.boxes[box] = self.boxes.get(box, 0) + cents

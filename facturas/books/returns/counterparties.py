@@ -1,0 +1,81 @@
+"""Modelo 349 (trade within the EU) and modelo 347 (each party's yearly total)."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from facturas.books.entry import Entry
+from facturas.books.returns import Draft, Row
+from facturas.domain import taxid
+
+_THRESHOLD = 300_506  # RGAT 33.1: over this, with IVA
+_EU_KEYS = {
+    ("issued", "eu_goods"): "E",
+    ("issued", "eu_services"): "S",
+    ("received", "eu_goods"): "A",
+    ("received", "eu_services"): "I",
+}
+
+
+def draft_349(counted: Iterable[Entry]) -> Draft:
+    draft = Draft()
+    for entry in counted:
+        if key := _EU_KEYS.get((entry.side, entry.regime)):
+            base = sum(line.base for line in entry.lines if line.self_assessed or not line.vat)
+            noted = entry.noting("correction_netted") if entry.is_correction else entry
+            draft.add(noted, {f"{key}:{entry.counterparty}": base})
+    return _as_rows(draft, by_quarter=False)
+
+
+def draft_347(sound: Iterable[Entry], with_withheld: bool) -> Draft:
+    everyone = Draft()
+    for entry in sound:
+        if (
+            not entry.counterparty
+            or taxid.country(entry.counterparty) != "ES"
+            or entry.regime in ("export", "import")
+        ):
+            continue
+        key = "B" if entry.side == "issued" else "A"
+        # Rents and reverse charge are declared on lines of their own (RGAT 34.1).
+        apart = (
+            ":rent" if entry.rent else ":reverse_charge" if entry.regime == "reverse_charge" else ""
+        )
+        amount = sum(x.base + x.surcharge + (0 if x.self_assessed else x.vat) for x in entry.lines)
+        if entry.irpf and not with_withheld:
+            everyone.left_out.append(entry._replace(code="withheld"))
+        else:
+            everyone.add(entry, {f"{key}:{entry.counterparty}{apart}": amount})
+    sums: dict[str, int] = defaultdict(int)
+    for row, amount in everyone.boxes.items():
+        sums[_party(row)] += amount
+    draft = Draft(left_out=everyone.left_out)
+    for entry, share in everyone.shares:
+        if abs(sums[_party(next(iter(share)))]) > _THRESHOLD:
+            draft.add(entry, share)
+    return _as_rows(draft, by_quarter=True)
+
+
+def _party(row: str) -> str:
+    return ":".join(row.split(":")[:2])
+
+
+def _as_rows(draft: Draft, by_quarter: bool) -> Draft:
+    names: dict[str, str | None] = {}
+    quarters = {row: dict.fromkeys(("Q1", "Q2", "Q3", "Q4"), 0) for row in draft.boxes}
+    for entry, share in sorted(draft.shares, key=lambda pair: (pair[0].day, pair[0].key)):
+        for row, amount in share.items():
+            names[row] = entry.name or names.get(row)
+            quarters[row][f"Q{(int(entry.day[5:7]) + 2) // 3}"] += amount
+    draft.rows = [
+        Row(
+            row,
+            amount,
+            row.split(":")[0],
+            row.split(":")[1],
+            names[row],
+            quarters[row] if by_quarter else {},
+        )
+        for row, amount in sorted(draft.boxes.items())
+    ]
+    draft.boxes = {}
+    return draft

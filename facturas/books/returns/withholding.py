@@ -1,0 +1,37 @@
+"""Modelo 111 (its boxes for invoices) and modelo 115: IRPF withheld from suppliers."""
+
+from collections.abc import Iterable
+
+from facturas.books.entry import Entry
+from facturas.books.returns import Draft
+
+_RENT_RATES = (1900, 760)
+
+
+def draft_111(paid: Iterable[Entry]) -> Draft:
+    # 19 % is also withheld on hired equipment, so the rate alone never makes it rent.
+    entries = [e.noting("not_rent") if _at_rent_rate(e) else e for e in paid if not e.rent]
+    return _draft(entries, "07", "08", "09", ("28", "30"))
+
+
+def draft_115(paid: Iterable[Entry]) -> Draft:
+    entries = list(paid)
+    draft = _draft([entry for entry in entries if entry.rent], "01", "02", "03", ("05",))
+    draft.left_out = [
+        e._replace(code="not_rent") for e in entries if not e.rent and _at_rent_rate(e)
+    ]
+    return draft
+
+
+def _at_rent_rate(entry: Entry) -> bool:
+    return any(abs(entry.irpf_base * rate / 10_000 - entry.irpf) < 2 for rate in _RENT_RATES)
+
+
+def _draft(
+    entries: list[Entry], payees: str, base: str, withheld: str, results: tuple[str, ...]
+) -> Draft:
+    draft = Draft({base: 0, withheld: 0}, {payees: len({entry.counterparty for entry in entries})})
+    for entry in entries:
+        draft.add(entry, {base: entry.irpf_base, withheld: entry.irpf})
+    draft.boxes |= dict.fromkeys(results, draft.boxes[withheld])
+    return draft

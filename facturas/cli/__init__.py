@@ -1,0 +1,22 @@
+"""The command line: a thin face over the inbox."""
+
+import sys
+
+from facturas.cli import books, documents, index, running, setup
+from facturas.cli.options import Commands
+
+main = Commands(
+    help="Reads a bookkeeper's invoice folders once, and answers IVA questions at once.",
+    commands=[
+        *index.COMMANDS,
+        *documents.COMMANDS,
+        *books.COMMANDS,
+        *running.COMMANDS,
+        *setup.COMMANDS,
+    ],
+)
+
+
+def serve_main() -> None:
+    """`facturas-inbox-mcp FOLDER...`, the name that existing MCP settings use."""
+    main(["serve", *sys.argv[1:]], prog_name="facturas")

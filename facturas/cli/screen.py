@@ -1,0 +1,81 @@
+"""Printing to a terminal. Text from documents never becomes markup or an escape sequence."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from facturas.inbox.results import IndexState
+
+Value = str | int | float | None
+
+
+def _console() -> Console:
+    console = Console(highlight=False)
+    return console if console.is_terminal else Console(highlight=False, width=200)
+
+
+def _text(value: Value, style: str = "") -> Text:
+    text = "" if value is None else f"{value:,.2f}" if isinstance(value, float) else str(value)
+    return Text("".join(c if c.isprintable() else " " for c in text), style)
+
+
+def line(text: str = "", style: str = "") -> None:
+    _console().print(_text(text, style), soft_wrap=True)
+
+
+def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
+    """Nothing at all if there are no rows. Columns of figures are set right."""
+    listed = list(rows)
+    if not listed:
+        return
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_header=any(headings))
+    for heading, column in zip(headings, zip(*listed, strict=True), strict=True):
+        figures = any(isinstance(value, int | float) for value in column)
+        short = max(len(_text(value)) for value in column) < 18
+        grid.add_column(
+            heading,
+            justify="right" if figures else "left",
+            no_wrap=figures or short,
+            overflow="fold",
+        )
+    for row in listed:
+        grid.add_row(*map(_text, row))
+    line()
+    if title:
+        line(title, "bold")
+    with (console := _console()).capture() as capture:
+        console.print(grid)
+    console.file.write("".join(text.rstrip() + "\n" for text in capture.get().splitlines()))
+
+
+class Names:
+    """Paths without the folder that they all share."""
+
+    def __init__(self, paths: Iterable[str | None]) -> None:
+        shared = os.path.commonprefix([path for path in paths if path])
+        self._skip = shared.rfind(os.sep) + 1
+
+    def __call__(self, path: str | None, part: str | None = None) -> str:
+        return (path or "")[self._skip :] + (f" ({part})" if part else "")
+
+
+def footer(state: IndexState | None, next_cursor: str | None = None) -> None:
+    if next_cursor:
+        line()
+        line(f"There is more. Add: --cursor {next_cursor}")
+    if state and not state.complete:
+        causes = [f"{state.pending} files are still to be read"] * bool(state.pending)
+        causes += [f"{path} is offline" for path in state.offline]
+        line(
+            f"Not complete: {'; '.join(causes) or 'the folders have not been swept yet'}.",
+            "bold red",
+        )
+    if state and state.stale:
+        line(
+            f"{state.stale} documents were read under older rules. Run `facturas reindex --dry-run` to see what would change.",
+            "yellow",
+        )

@@ -1,0 +1,126 @@
+"""Commands that connect facturas to the system and to MCP clients."""
+
+import json
+import os
+import sys
+
+import click
+
+from facturas.cli import options
+from facturas.domain.errors import FacturasError
+from facturas.inbox.api import Inbox
+
+_REMOVAL = {
+    "darwin": "launchctl bootout gui/$(id -u)/facturas",
+    "win32": "schtasks /Delete /TN facturas",
+}
+_QUERY = {
+    "darwin": "launchctl print gui/$(id -u)/facturas",
+    "win32": "schtasks /Query /TN facturas",
+}
+
+
+@click.group()
+def service() -> None:
+    """Run `facturas watch` in the background from login."""
+
+
+@service.command()
+@options.folders
+@click.option(
+    "--print", "only_print", is_flag=True, help="Show the service's file, and write nothing."
+)
+@click.option(
+    "--platform",
+    type=click.Choice(["linux", "darwin", "win32"]),
+    default=sys.platform,
+    help="Whose file to print.",
+)
+@options.home
+def install(folders: tuple[str, ...], only_print: bool, platform: str, home: str | None) -> None:
+    """Write config.toml and the systemd user unit, and start it."""
+    from facturas.inbox import installing
+
+    inbox = Inbox(folders, home)
+    inbox.desk.need_folders()
+    definition = installing.definition(inbox, platform, with_folders=only_print)
+    if not only_print:
+        click.echo(f"Wrote {installing.save_folders(inbox)}", err=True)
+    if only_print or platform != "linux":
+        click.echo(definition.text, nl=False)
+        click.echo(f"Save this as {definition.path}, then run: {definition.command}", err=True)
+        return
+    fault = installing.install_unit(definition)
+    click.echo(f"Wrote {definition.path}", err=True)
+    if fault:
+        click.echo(f"It could not be started here ({fault}). Run: {definition.command}", err=True)
+    click.echo("To keep it running while you are logged out, run: loginctl enable-linger", err=True)
+
+
+@service.command("status")
+@options.reporting
+def service_status(home: str | None, as_json: bool) -> None:
+    """Say whether the service is installed and which folders are being watched."""
+    from facturas.inbox import installing
+
+    state = (
+        f"ask with: {_QUERY[sys.platform]}" if sys.platform in _QUERY else installing.unit_state()
+    )
+    watched = [
+        folder.path for folder in Inbox((), home).index_status(limit=1).folders if folder.watched
+    ]
+    if as_json:
+        click.echo(json.dumps({"service": state, "watched": watched}))
+    else:
+        click.echo(f"Service: {state}\nWatched now: {', '.join(watched) or 'no folder'}")
+
+
+@service.command()
+@options.home
+def uninstall(home: str | None) -> None:
+    """Stop the service and remove its unit. The home is left as it is."""
+    from facturas.inbox import installing
+
+    if sys.platform in _REMOVAL:
+        raise FacturasError(f"On this system, run: {_REMOVAL[sys.platform]}")
+    click.echo(f"Removed {installing.uninstall_unit()}", err=True)
+
+
+@click.command("mcp-config")
+@options.folders
+@click.option(
+    "--client",
+    type=click.Choice(["claude-desktop", "claude-code", "other"]),
+    default="claude-desktop",
+    help="Whose settings to print.",
+)
+@click.option("--allow-decisions", is_flag=True, help="Start the server with --allow-decisions.")
+@options.reporting
+def mcp_config(
+    folders: tuple[str, ...], client: str, allow_decisions: bool, home: str | None, as_json: bool
+) -> None:
+    """Print the settings that an MCP client needs, with absolute paths."""
+    from facturas.inbox import installing
+
+    inbox = Inbox(folders, home)
+    inbox.desk.need_folders()
+    flags = ["--home", str(inbox.desk.home.path), *["--allow-decisions"] * allow_decisions]
+    words = installing.command_line("serve", *flags, *map(os.fsdecode, inbox.desk.folders))
+    for_code = installing.quoted(["claude", "mcp", "add", "facturas", "--", *words])
+    server = {"command": words[0], "args": words[1:]}
+    if client == "claude-code" and not as_json:
+        click.echo(for_code)
+    else:
+        click.echo(
+            json.dumps(
+                server if client == "other" else {"mcpServers": {"facturas": server}}, indent=2
+            )
+        )
+    if client == "claude-desktop":
+        click.echo(
+            f"Add this to claude_desktop_config.json (Settings, Developer, Edit Config).\nFor Claude Code, run: {for_code}",
+            err=True,
+        )
+
+
+COMMANDS: list[click.Command] = [service, mcp_config]

@@ -1,0 +1,1 @@
+"""The one API over the index: allowed folders, queries, result schemas and exports."""

@@ -1,0 +1,346 @@
+"""`Inbox`: one method for each tool and command."""
+
+import copy
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from typing import Literal
+
+from facturas.books.decisions import Reach
+from facturas.domain.errors import UsageError
+from facturas.domain.money import parse_amount
+from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period
+from facturas.inbox import (
+    clients,
+    deciding,
+    exports,
+    extraction,
+    listing,
+    queue,
+    returns,
+    summary,
+    upkeep,
+)
+from facturas.inbox.desk import NO_FOLDER, Desk, checked_text
+from facturas.inbox.extraction import own_id
+from facturas.inbox.paging import DEFAULT_LIMIT, Pager
+from facturas.inbox.paths import StrPath, shown
+from facturas.inbox.results.books import ClientRecord, Overview, ReviewQueue, TaxReturn, VatSummary
+from facturas.inbox.results.documents import (
+    Classification,
+    Decisions,
+    Extraction,
+    Hits,
+    Recorded,
+    Scan,
+    TaxIdVerdict,
+)
+from facturas.inbox.results.upkeep import (
+    Backup,
+    Exported,
+    Forgotten,
+    Indexed,
+    IndexStatus,
+    Reindexed,
+)
+from facturas.inbox.wording import Language
+from facturas.store.search import Query
+
+
+def read(path: StrPath, *, force: bool = False, home: StrPath | None = None) -> list[Extraction]:
+    """Every document of one file, in detail, with no index."""
+    return list(extraction.read_loose([path], home, detailed=True, force=force))
+
+
+class Inbox:
+    """Answers about some folders. Each question first brings the index level with them.
+
+    With no folders it takes FACTURAS_INBOX_DIRS, else config.toml, else all that the index holds.
+    None asks for that last choice directly.
+    """
+
+    def __init__(
+        self, folders: Iterable[StrPath] | StrPath | None = (), home: StrPath | None = None
+    ) -> None:
+        self.desk = Desk([folders] if isinstance(folders, str | os.PathLike) else folders, home)
+
+    @property
+    def folders(self) -> list[str]:
+        return [shown(folder) for folder in self.desk.folders]
+
+    def speaking(self, language: Language) -> "Inbox":
+        """The same inbox, wording its findings in `en` or `es`."""
+        other = copy.copy(self)
+        other.desk = copy.copy(self.desk)
+        other.desk.language = language
+        return other
+
+    @contextmanager
+    def watching(self) -> Iterator["Inbox"]:
+        """Follows the folders in the background, so that questions need not sweep them."""
+        from facturas.indexer.watcher import Watcher
+
+        if self.desk.unrestricted and not self.desk.folders:
+            raise UsageError(NO_FOLDER)
+        self.desk.watcher = watcher = Watcher(self.desk.store, self.desk.settings, self.desk.scope)
+        watcher.start()
+        try:
+            yield self
+        finally:
+            self.desk.watcher = None
+            watcher.stop()
+
+    def sync(self) -> Indexed:
+        return upkeep.index(self.desk)
+
+    def reindex(self, dry_run: bool = False, full: bool = False) -> Reindexed:
+        return upkeep.reindex(self.desk, dry_run, full)
+
+    def index_status(
+        self, limit: int = DEFAULT_LIMIT, cursor: str | None = None, verify: bool = False
+    ) -> IndexStatus:
+        return self.desk.answer(
+            self.desk.scope,
+            lambda view: upkeep.status(view, Pager(limit, cursor), verify),
+            fresh=False,
+        )
+
+    def forget(self, folder: StrPath) -> Forgotten:
+        return self.desk.retrying(lambda: upkeep.forget(self.desk, folder))
+
+    def backup(self, output: StrPath | None = None) -> Backup:
+        return self.desk.retrying(lambda: upkeep.backup(self.desk, output))
+
+    def scan_folder(
+        self,
+        folder: StrPath | None = None,
+        recursive: bool = True,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+        status: str | None = None,
+    ) -> Scan:
+        pager = Pager(limit, cursor)
+        return self.desk.answer(
+            self.desk.scope_of(folder, recursive), lambda view: listing.scan(view, pager, status)
+        )
+
+    def classify_document(self, path: StrPath, part: str | None = None) -> Classification:
+        return extraction.classification_of(
+            extraction.open_file(self.desk, path, part), self.desk.wording
+        )
+
+    def extract_invoice(
+        self,
+        path: StrPath,
+        response_format: Literal["concise", "detailed"] = "concise",
+        force: bool = False,
+        part: str | None = None,
+    ) -> Extraction:
+        if response_format not in ("concise", "detailed"):
+            raise UsageError("response_format must be concise or detailed.")
+        file = extraction.open_file(self.desk, path, part)
+        return extraction.extraction_of(
+            file, self.desk.wording, response_format == "detailed", force
+        )
+
+    @staticmethod
+    def validate_tax_id(tax_id: str) -> TaxIdVerdict:
+        return extraction.verdict_on(tax_id)
+
+    def vat_summary(
+        self,
+        own_tax_id: str,
+        quarter: str | None = None,
+        from_: str | date | None = None,
+        to: str | date | None = None,
+        folder: StrPath | None = None,
+        recursive: bool = True,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+    ) -> VatSummary:
+        taxpayer, period, pager = (
+            own_id(own_tax_id),
+            _period(quarter, from_, to),
+            Pager(limit, cursor),
+        )
+        return self.desk.answer(
+            self.desk.scope_of(folder, recursive),
+            lambda view: summary.summary(view, pager, taxpayer, period),
+        )
+
+    def tax_return(
+        self,
+        form: str | int,
+        own_tax_id: str,
+        quarter: str | None = None,
+        year: int | None = None,
+        box: str | None = None,
+        folder: StrPath | None = None,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+    ) -> TaxReturn:
+        taxpayer, period, pager = (
+            own_id(own_tax_id),
+            returns.period_for(str(form), quarter, year),
+            Pager(limit, cursor),
+        )
+        return self.desk.answer(
+            self.desk.scope_of(folder),
+            lambda view: returns.tax_return(view, pager, str(form), taxpayer, period, box),
+        )
+
+    def review_queue(
+        self,
+        own_tax_id: str | None = None,
+        quarter: str | None = None,
+        folder: StrPath | None = None,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+    ) -> ReviewQueue:
+        scope, pager = self.desk.scope_of(folder), Pager(limit, cursor)
+        if own_tax_id:
+            taxpayer, period = (
+                own_id(own_tax_id),
+                Quarter.parse(quarter).period if quarter else ALL_TIME,
+            )
+            return self.desk.answer(
+                scope, lambda view: queue.taxpayers_queue(view, pager, taxpayer, period)
+            )
+        if quarter:
+            raise UsageError("A quarter is one taxpayer's: give own_tax_id too, or leave both out.")
+        return self.desk.answer(scope, lambda view: queue.everyones_queue(view, pager))
+
+    def clients_overview(
+        self, quarter: str | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    ) -> Overview:
+        wanted, pager = Quarter.parse(quarter) if quarter else None, Pager(limit, cursor)
+        return self.desk.answer(self.desk.scope, lambda view: clients.overview(view, pager, wanted))
+
+    def search_documents(
+        self,
+        query: str = "",
+        party: str = "",
+        number: str = "",
+        amount: float | str | None = None,
+        from_: str | date | None = None,
+        to: str | date | None = None,
+        folder: StrPath | None = None,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+    ) -> Hits:
+        words, party, number = (
+            checked_text("A search", text, 300).strip() for text in (query, party, number)
+        )
+        wanted = Query(
+            words, party, number, None if amount in (None, "") else parse_amount(str(amount))
+        )
+        if from_ or to:
+            days = parse_day(str(from_ or ALL_TIME.first)), parse_day(str(to or ALL_TIME.last))
+            wanted = replace(wanted, period=_period(None, *days))
+        if wanted == Query():
+            raise UsageError("Say what to look for: words, a party, a number, an amount or dates.")
+        pager = Pager(limit, cursor)
+        return self.desk.answer(
+            self.desk.scope_of(folder), lambda view: listing.find(view, pager, wanted)
+        )
+
+    def record_decision(
+        self,
+        path: StrPath,
+        part: str | None = None,
+        fields: Mapping[str, object] | None = None,
+        accept: bool = False,
+        exclude: bool = False,
+        deductible: float | str | None = None,
+        received: str | date | None = None,
+        paid: str | date | None = None,
+        nature: str | None = None,
+        applies_to: Reach = "document",
+        why: str = "",
+        who: str | None = None,
+    ) -> Recorded:
+        if applies_to not in ("document", "supplier", "client"):
+            raise UsageError("applies_to must be document, supplier or client.")
+        settings = {"deductible": deductible, "received": received, "paid": paid, "nature": nature}
+        request = deciding.Request(fields or {}, settings, accept, exclude, applies_to, why, who)
+        return deciding.record(
+            self.desk, extraction.open_file(self.desk, path, part, must_choose=True), request
+        )
+
+    def decisions(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Decisions:
+        pager = Pager(limit, cursor)
+        return self.desk.answer(self.desk.scope, lambda view: deciding.listed(view, pager))
+
+    def undo(self, number: int, who: str | None = None) -> Recorded:
+        return deciding.undo(self.desk, number, who)
+
+    def add_client(
+        self,
+        tax_id: str,
+        name: str | None = None,
+        folders: Iterable[StrPath] = (),
+        activity: str | None = None,
+    ) -> ClientRecord:
+        return clients.add_client(self.desk, tax_id, name, folders, activity)
+
+    def remove_client(self, tax_id: str) -> ClientRecord:
+        return clients.remove_client(self.desk, tax_id)
+
+    def close_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
+        clients.close(self.desk, own_id(own_tax_id), Quarter.parse(quarter), who)
+        return self.vat_summary(own_tax_id, quarter)
+
+    def reopen_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
+        clients.reopen(self.desk, own_id(own_tax_id), Quarter.parse(quarter), who)
+        return self.vat_summary(own_tax_id, quarter)
+
+    def export_csv(
+        self, output_path: StrPath, folder: StrPath | None = None, recursive: bool = True
+    ) -> Exported:
+        path = exports.target(self.desk, output_path, (".csv",), anywhere=False)
+        return self.desk.answer(
+            self.desk.scope_of(folder, recursive),
+            lambda view: exports.export_documents(view, path, None, False),
+        )
+
+    def export(
+        self,
+        output_path: StrPath,
+        own_tax_id: str | None = None,
+        quarter: str | None = None,
+        from_: str | date | None = None,
+        to: str | date | None = None,
+        by_rate: bool = False,
+        recursive: bool = True,
+    ) -> Exported:
+        """CSV or XLSX, by the ending, at any path. With a tax id, that taxpayer's books."""
+        period = _period(quarter, from_, to) if quarter or from_ or to else None
+        scope, path = (
+            self.desk.scope_of(None, recursive),
+            exports.target(self.desk, output_path, (".csv", ".xlsx"), anywhere=True),
+        )
+        if not own_tax_id:
+            return self.desk.answer(
+                scope, lambda view: exports.export_documents(view, path, period, by_rate)
+            )
+        taxpayer = own_id(own_tax_id)
+        return self.desk.answer(
+            scope,
+            lambda view: exports.export_books(view, path, taxpayer, period or ALL_TIME, by_rate),
+        )
+
+    def export_ledger(
+        self, output_path: StrPath, own_tax_id: str, quarter: str, anywhere: bool = False
+    ) -> Exported:
+        taxpayer, wanted = own_id(own_tax_id), Quarter.parse(quarter)
+        path = exports.target(self.desk, output_path, (".xlsx",), anywhere)
+        return self.desk.answer(
+            self.desk.scope_of(None),
+            lambda view: exports.export_ledger(view, path, taxpayer, wanted),
+        )
+
+
+def _period(quarter: str | None, first: str | date | None, last: str | date | None) -> Period:
+    return parse_period(quarter, first and str(first), last and str(last))

@@ -1,0 +1,225 @@
+"""Recording, listing and undoing decisions."""
+
+import getpass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from facturas.books import corrections
+from facturas.books.decisions import Decided, Decision, Reach, decided
+from facturas.books.keys import figures_of, invoice_key
+from facturas.domain.errors import FacturasError, FieldError, UsageError
+from facturas.domain.invoice import INVOICE_TYPES, Invoice
+from facturas.domain.money import parse_percent
+from facturas.domain.periods import parse_day
+from facturas.inbox.desk import Desk, View, checked_text
+from facturas.inbox.extraction import Opened, extraction_of, opened
+from facturas.inbox.paging import Pager
+from facturas.inbox.paths import shown
+from facturas.inbox.results.documents import DecisionRecord, Decisions, Recorded
+from facturas.store import documents
+from facturas.store.derive import Deriver, supplier_of
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "deductible": parse_percent,
+    "received": lambda typed: str(parse_day(typed)),
+    "paid": lambda typed: str(parse_day(typed)),
+    "nature": corrections.one_of("goods", "services", "rent"),
+}
+_LAST = 2**62
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A decision as it was typed."""
+
+    fields: Mapping[str, object] = field(default_factory=dict)
+    settings: Mapping[str, object] = field(default_factory=dict)  # by the names of _PARSERS
+    accept: bool = False
+    exclude: bool = False
+    reach: Reach = "document"
+    why: str = ""
+    who: str | None = None
+
+
+def author(who: str | None) -> str:
+    with suppress(OSError, KeyError):  # a service may run under an account with no name
+        return checked_text("who", who or getpass.getuser(), 200)
+    return "unknown"
+
+
+def _choices(request: Request) -> dict[str, Any]:
+    choices: dict[str, Any] = {
+        name: True for name in ("accept", "exclude") if getattr(request, name)
+    }
+    if len(choices) == 2:
+        raise UsageError("A document cannot be both accepted and excluded. Choose one.")
+    if request.fields:
+        typed = {
+            name: "" if value is None else str(value) for name, value in request.fields.items()
+        }
+        choices["fields"] = corrections.parse_fields(typed)
+    for name, value in request.settings.items():
+        try:
+            choices |= {name: _PARSERS[name](str(value))} if value is not None else {}
+        except UsageError as error:
+            raise FieldError(name, error) from error
+    if request.reach != "document" and choices.keys() - {"deductible", "nature"}:
+        raise UsageError(
+            "A default can set only the deductible percentage and the nature.", "bad_default"
+        )
+    return choices
+
+
+def tried(view: View, file: Opened, request: Request) -> tuple[Decision, Decided]:
+    """The decision, not yet stored, and the document as it would leave it."""
+    reading, choices = file.as_read, _choices(request)
+    corrections.check_fits(file.document.reading, choices.get("fields", {}))
+    key, figures = invoice_key(reading), figures_of(reading)
+    why = checked_text("why", request.why, 1000)
+    decision = Decision(
+        _LAST,
+        "",
+        author(request.who),
+        why,
+        request.reach,
+        choices,
+        file.path,
+        reading.part,
+        file.id,
+        key,
+        figures,
+        "",
+        "",
+    )
+    earlier = view.journal.decisions_on(file.id, key)
+    after = decided(file.id, reading, [*earlier, decision]).reading
+    decision = replace(decision, key_after=invoice_key(after), figures_after=figures_of(after))
+    return decision, decided(file.id, reading, [*earlier, decision])
+
+
+def _check_sense(decision: Decision, after: Decided) -> None:
+    invoice, choices = after.reading.invoice or Invoice(), decision.choices
+    if not choices:
+        raise UsageError(
+            "Say what was decided: set a field, accept, exclude, or give a deductible percentage, a date or a nature.",
+            "bad_nothing",
+        )
+    if invoice.issue_date and choices.get("received", "9") < str(invoice.issue_date):
+        cause = UsageError(
+            f"an invoice cannot arrive before it was issued, on {invoice.issue_date}.",
+            "bad_before_issue",
+        )
+        raise FieldError("received", cause)
+    is_invoice = after.reading.type in INVOICE_TYPES and not after.reading.problem
+    if not is_invoice and choices.keys() - {"exclude", "fields"}:
+        raise UsageError(
+            "This is not a readable invoice. Set its fields first, and type=invoice if it was read as something else.",
+            "bad_incomplete",
+        )
+    party = invoice.issuer_tax_id or invoice.recipient_tax_id
+    if "accept" in choices and not (
+        invoice.issue_date and party and None not in (invoice.base, invoice.total)
+    ):
+        raise UsageError(
+            "To be accepted it needs issue_date, a tax id, base_amount and total. Set those that are missing.",
+            "bad_incomplete",
+        )
+
+
+def record(desk: Desk, file: Opened, request: Request) -> Recorded:
+    with desk.store.writing() as rows:
+        view = View(rows.db, rows.journal, desk.scope, desk)
+        decision, after = tried(view, file, request)
+        _check_sense(decision, after)
+        if request.reach != "document":
+            decision = _as_default(view, file, decision, after)
+        (number,) = rows.journal.add_decisions([decision])
+        rows.catch_up()
+        stored = rows.journal.decision(number)
+        assert stored
+        now = opened(view, file.path, file.content, file.ordinal)
+        return Recorded(decision=record_of(view, stored), document=extraction_of(now, desk.wording))
+
+
+def _as_default(view: View, file: Opened, decision: Decision, after: Decided) -> Decision:
+    derived = Deriver(view.journal).derive(file.path, file.content)[file.ordinal]
+    buyer = next((entry.taxpayer for entry in derived.entries if entry.side == "received"), "")
+    supplier = supplier_of(after.reading) if decision.reach == "supplier" else ""
+    if not buyer or (decision.reach == "supplier" and not supplier):
+        raise UsageError(
+            "A default is set on a purchase that names its supplier and its buyer.", "bad_default"
+        )
+    return replace(decision, taxpayer=buyer, supplier=supplier)
+
+
+def _is_visible(view: View, decision: Decision) -> bool:
+    if view.desk.unrestricted or view.scope.holds(decision.path):
+        return True
+    return bool(documents.copies(view.db, view.scope, decision.document, decision.key_after))
+
+
+def record_of(view: View, decision: Decision) -> DecisionRecord:
+    copies = documents.copies(view.db, view.scope, decision.document, decision.key_after)
+    holding = [
+        row for row in copies if decision.number in row.decisions or decision.reach != "document"
+    ]
+    known = view.desk.unrestricted or view.scope.holds(decision.path)
+    path = (holding or copies)[0].path if copies else decision.path if known else None
+    state: Any = (
+        "in_force"
+        if holding or decision.reach != "document"
+        else "outdated"
+        if copies
+        else "document_gone"
+    )
+    choices = dict(decision.choices)
+    if "fields" in choices:  # stored in cents and hundredths
+        choices["fields"] = {
+            k: v / 100 if isinstance(v, int) else v for k, v in choices["fields"].items()
+        }
+    if "deductible" in choices:
+        choices["deductible"] /= 100
+    return DecisionRecord(
+        number=decision.number,
+        at=decision.at,
+        who=decision.who,
+        why=decision.why,
+        applies_to=decision.reach,
+        path=path and shown(path),
+        part=decision.part,
+        choices=choices,
+        state="undone" if decision.undone else state,
+        undone=decision.undone or None,
+    )
+
+
+def listed(view: View, pager: Pager) -> Decisions:
+    """Newest first."""
+
+    def visible(before: int) -> Iterator[Decision]:
+        while batch := view.journal.decisions_before(before, 500):
+            yield from (decision for decision in batch if _is_visible(view, decision))
+            before = batch[-1].number
+
+    (before,) = pager.after("decisions", (_LAST,)) or (0,)
+    page = pager.take("decisions", visible(before), lambda decision: (decision.number,))
+    return Decisions(
+        decisions=[record_of(view, decision) for decision in page], next_cursor=pager.next_cursor
+    )
+
+
+def undo(desk: Desk, number: int, who: str | None) -> Recorded:
+    with desk.store.writing() as rows:
+        view = View(rows.db, rows.journal, desk.scope, desk)
+        decision = rows.journal.decision(number) if 0 < number < _LAST else None
+        if not decision or not _is_visible(view, decision):
+            raise FacturasError(f"There is no decision {number}. `facturas decisions` lists them.")
+        if decision.undone:
+            raise FacturasError(f"Decision {number} was already undone ({decision.undone}).")
+        rows.journal.reverse("undo", number, author(who))
+        rows.catch_up()
+        return Recorded(
+            decision=record_of(view, rows.journal.decision(number) or decision), document=None
+        )

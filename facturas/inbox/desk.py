@@ -1,0 +1,237 @@
+"""What every answer needs: the allowed folders, an index that is level with them, and its state."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, TypeVar
+
+from facturas.domain.errors import FacturasError, UsageError
+from facturas.inbox.paths import StrPath, printable, resolved, shown
+from facturas.inbox.results import IndexState
+from facturas.inbox.wording import Language, Wording
+from facturas.indexer.rules import current_rules, has_ocr
+from facturas.indexer.settings import Settings, load_settings
+from facturas.store import files, folders, tally
+from facturas.store.database import IndexLost, Store
+from facturas.store.home import Home
+from facturas.store.journal import Journal
+from facturas.store.scope import Scope, is_within, outermost
+
+if TYPE_CHECKING:
+    from facturas.indexer.sync import Progress, Synced
+    from facturas.indexer.watcher import Watcher
+
+T = TypeVar("T")
+PATIENCE = 10  # seconds that an answer waits for work that a watcher has in hand
+NO_FOLDER = (
+    "No folder was named. Give one as an argument, set FACTURAS_INBOX_DIRS, "
+    "or list it under `folders` in config.toml."
+)
+
+
+def timestamp(seconds: float | None) -> str | None:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds") if seconds else None
+
+
+def named_folders(given: Iterable[StrPath], settings: Settings) -> list[StrPath]:
+    from_environment: list[StrPath] = [
+        *filter(None, os.environ.get("FACTURAS_INBOX_DIRS", "").split(os.pathsep))
+    ]
+    return list(given) or from_environment or [*settings.folders]
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """One read transaction, and what an answer may see in it."""
+
+    db: Connection
+    journal: Journal
+    scope: Scope
+    desk: "Desk"
+    caught_up: bool = True
+
+    @property
+    def wording(self) -> Wording:
+        return self.desk.wording
+
+    def state(self) -> IndexState:
+        words = [folders.latest_word(self.db, folder) for folder in self.scope.folders]
+        offline = {
+            word.path if self.desk.allows(word.path) else folder
+            for folder, word in zip(self.scope.folders, words, strict=True)
+            if word and word.offline
+        }
+        for folder in self.scope.folders if self.scope.recursive else ():
+            offline |= {f.path for f in folders.inside(self.db, folder) if f.offline}
+        pending = files.count_pending(self.db, self.scope)
+        if has_ocr(self.desk.settings):
+            pending += tally.counts(self.db, self.scope, "ocr:")["wanted"]
+        versions = tally.counts(self.db, self.scope, "rules:")
+        swept = min((word and word.swept_at or 0 for word in words), default=0)
+        return IndexState(
+            complete=bool(swept) and self.caught_up and not pending and not offline,
+            pending=pending,
+            stale=versions.total() - versions[current_rules(self.desk.home).version],
+            offline=[shown(path) for path in sorted(offline)[:20]],
+            last_sweep=timestamp(swept),
+        )
+
+
+class Desk:
+    def __init__(self, given: Iterable[StrPath] | None, home: StrPath | None) -> None:
+        self.home = Home(home)
+        self.settings = load_settings(self.home)
+        self.store = Store(self.home)
+        self.watcher: Watcher | None = None
+        self.progress: Progress = lambda stage, done, total: None
+        self.language: Language = "en"
+        named = [] if given is None else list(map(resolved, named_folders(given, self.settings)))
+        self.unrestricted = not named
+        self.folders = self.retrying(lambda: self._checked(named) if named else self._held())
+        self.scope = Scope(outermost(self.folders))
+
+    def _checked(self, named: list[bytes]) -> list[bytes]:
+        """A folder that is not there is a mistake, unless the index knows it: then it is offline."""
+        for folder in [folder for folder in named if not os.path.isdir(folder)]:
+            with self.store.reading() as (db, _):
+                if not folders.get(db, folder) and not tally.holds_files(db, folder):
+                    raise FacturasError(
+                        f"{shown(folder)} is not a folder. Check its spelling, and that it is mounted."
+                    )
+        return named
+
+    def _held(self) -> list[bytes]:
+        with self.store.reading() as (db, journal):
+            of_clients = [
+                folder for client in journal.clients().values() for folder in client.folders
+            ]
+            return list(outermost(folders.roots(db) + list(filter(os.path.isdir, of_clients))))
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.language, has_ocr(self.settings))
+
+    def allows(self, path: bytes) -> bool:
+        return self.scope.holds(path) and not is_within(path, os.fsencode(self.home.path))
+
+    def need_folders(self) -> None:
+        if not self.folders:
+            raise UsageError(NO_FOLDER)
+
+    def inside(self, typed: StrPath, exists: Callable[[bytes], bool], kind: str) -> bytes:
+        """A missing path and one outside the folders get one error, so neither can be probed."""
+        self.need_folders()
+        path = resolved(typed, self.folders[0])
+        if not self.allows(path) or not exists(path):
+            allowed = ", ".join(map(shown, self.folders[:5]))
+            raise FacturasError(
+                f"There is no such {kind} inside the allowed folders ({allowed}). "
+                "Give a path inside them; a relative one starts at the first."
+            )
+        return path
+
+    def scope_of(self, folder: StrPath | None, recursive: bool = True) -> Scope:
+        def exists(path: bytes) -> bool:
+            with self.store.reading() as (db, _):
+                return path in self.folders or os.path.isdir(path) or tally.holds_files(db, path)
+
+        self.need_folders()
+        if folder:
+            return Scope((self.retrying(lambda: self.inside(folder, exists, "folder")),), recursive)
+        return self.scope if recursive else Scope(tuple(sorted(set(self.folders))), recursive)
+
+    def retrying(self, job: Callable[[], T]) -> T:
+        for _ in range(3):
+            try:
+                return job()
+            except IndexLost:
+                if self.watcher:
+                    self.watcher.nudge()
+        return job()
+
+    def answer(self, scope: Scope, question: Callable[[View], T], fresh: bool = True) -> T:
+        """Runs a question in one transaction, once the index has caught up with the folders."""
+
+        def ask() -> T:
+            deadline = time.monotonic() + PATIENCE
+            caught_up = not fresh or self._refresh(scope, deadline)
+            while True:
+                with self.store.reading() as (db, journal):
+                    if (
+                        not fresh
+                        or time.monotonic() > deadline
+                        or not self._expects_more(db, scope)
+                    ):
+                        return question(View(db, journal, scope, self, caught_up))
+                time.sleep(0.02)
+
+        return self.retrying(ask)
+
+    def _refresh(self, scope: Scope, deadline: float) -> bool:
+        if self.watcher:
+            return self.watcher.catch_up(deadline)
+        with self.store.reading() as (db, _):
+            watched = self.watched(db)
+        unwatched = [
+            root
+            for root in self.scope.folders
+            if scope.touches(root)
+            and not (os.path.isdir(root) and any(is_within(root, w) for w in watched))
+        ]
+        if unwatched:
+            self.sync(Scope(tuple(unwatched)))
+        return True
+
+    def _expects_more(self, db: Connection, scope: Scope) -> bool:
+        """Whether a watcher is about to read something in scope, or to sweep a rebuilt index."""
+        words = [folders.latest_word(db, folder) for folder in scope.folders]
+        if self.watcher and not all(words):
+            self.watcher.nudge()
+            return True
+        online = tuple(
+            f for f, word in zip(scope.folders, words, strict=True) if word and not word.offline
+        )
+        waiting = files.any_pending(db, Scope(online, scope.recursive))
+        return waiting and bool(self.watcher or self.watched(db))
+
+    def watched(self, db: Connection, even_by_sweeps: bool = False) -> list[bytes]:
+        return [
+            path
+            for owner, path, by_events in folders.watchers(db)
+            if (by_events or even_by_sweeps)
+            and self.scope.touches(path)
+            and self.home.is_beating(owner)
+        ]
+
+    def sync(self, scope: Scope) -> "Synced":
+        from facturas.indexer.sync import sync
+
+        return sync(self.store, self.settings, scope, self.progress)
+
+    def sync_file(self, path: bytes) -> None:
+        from facturas.indexer.sync import sync_file
+
+        deadline = (
+            time.monotonic() + PATIENCE + (0 if self.watcher else self.settings.parse_seconds)
+        )
+        if not (self.watcher and self.watcher.outdated):
+            root = next(folder for folder in self.scope.folders if is_within(path, folder))
+            sync_file(
+                self.store,
+                self.settings,
+                root,
+                path,
+                lambda: time.monotonic() < deadline,
+                not self.watcher,
+            )
+        if self.watcher:
+            self.watcher.nudge()
+
+
+def checked_text(name: str, text: str, longest: int = 500) -> str:
+    if len(text) > longest:
+        raise UsageError(f"{name} is over the limit of {longest} characters.")
+    return printable(text)

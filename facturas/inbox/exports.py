@@ -1,0 +1,235 @@
+"""What goes into the exported files."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import Decimal
+from itertools import chain
+
+from facturas.books import ledger
+from facturas.books.entry import OUTSIDE_IVA, Entry
+from facturas.books.ledger import Cell
+from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.money import percent_of
+from facturas.domain.periods import Period, Quarter
+from facturas.inbox import sheets
+from facturas.inbox.desk import Desk, View
+from facturas.inbox.listing import failed_checks
+from facturas.inbox.paths import StrPath, resolved, shown
+from facturas.inbox.results.upkeep import Exported
+from facturas.inbox.wording import Wording
+from facturas.store import documents, entries
+from facturas.store.documents import Row
+from facturas.store.periods import books_of
+
+# Each column with its width in a workbook.
+_COLUMNS = {
+    "path": 50, "type": 17, "status": 14, "invoice_number": 24, "issue_date": 12, "issuer_tax_id": 15,
+    "recipient_tax_id": 17, "base_amount": 14, "vat_total": 12, "irpf_amount": 13, "total": 13,
+    "failed_checks": 30, "part": 14, "issuer_name": 34, "recipient_name": 34, "operation_date": 15,
+    "currency": 10, "tax_system": 12, "vat_rate": 10, "surcharge_amount": 18, "other_amount": 14,
+}  # fmt: skip
+_BOOK_COLUMNS = {"direction": 10, "quarter": 10, "deductible_vat": 15, "left_out_of_303": 18}
+_LEDGER_BYTES = 4 * 1024 * 1024
+
+
+def target(desk: Desk, typed: StrPath, endings: tuple[str, ...], anywhere: bool) -> bytes:
+    """Where to write. A tool writes only inside the allowed folders; a command, wherever it is told."""
+    folder, name = os.path.split(os.fspath(typed))
+    if not name.lower().endswith(endings) or not name.isprintable():
+        raise UsageError(f"The output's name must end in {' or '.join(endings)}.")
+    parent = (
+        resolved(folder or ".") if anywhere else desk.inside(folder or ".", os.path.isdir, "folder")
+    )
+    path = os.path.join(parent, os.fsencode(name))
+    if os.path.lexists(path):
+        raise sheets.exists_error(path)
+    return path
+
+
+def _money(cents: int | None) -> Decimal | None:
+    return None if cents is None else Decimal(cents).scaleb(-2)
+
+
+def _day(text: str | None) -> date | None:
+    return date.fromisoformat(text) if text else None
+
+
+def _cells(row: Row, wording: Wording, by_rate: bool) -> Iterator[list[Cell]]:
+    """By rate, what belongs to the whole invoice goes on its first row alone, so that columns sum."""
+    whole = row.lines[0][0] if len(row.lines) == 1 else None, row.base, row.vat, row.surcharge
+    for position, (rate, base, vat, surcharge) in enumerate(
+        row.lines if by_rate and row.lines else [whole]
+    ):
+        irpf, other, total = (None, None, None) if position else (row.irpf, row.other, row.total)
+        yield [
+            *(shown(row.path), row.type, row.status, row.number, _day(row.issue_date)),
+            *(
+                row.issuer_tax_id,
+                row.recipient_tax_id,
+                _money(base),
+                _money(vat),
+                _money(irpf),
+                _money(total),
+            ),
+            *(
+                " | ".join(failed_checks(row, wording)),
+                row.part,
+                row.issuer_name,
+                row.recipient_name,
+            ),
+            *(
+                _day(row.operation_date),
+                row.currency,
+                row.tax_system,
+                _money(rate),
+                _money(surcharge),
+                _money(other),
+            ),
+        ]
+
+
+def _write(
+    view: View,
+    path: bytes,
+    columns: dict[str, int],
+    rows: Iterable[list[Cell]],
+    left_out: Counter[str],
+) -> Exported:
+    by_status: Counter[str] = Counter()
+
+    def counted() -> Iterator[list[Cell]]:
+        yield list(columns)
+        for row in rows:
+            by_status[str(row[2])] += 1
+            yield row
+
+    with sheets.new_file(path) as name:
+        if path.lower().endswith(b".csv"):
+            sheets.write_csv(name, counted())
+        else:
+            sheets.write_xlsx(name, {"facturas": counted()}, 1, list(columns.values()))
+    return Exported(
+        output_path=shown(path),
+        rows=by_status.total(),
+        by_status=by_status,
+        excluded_counts=left_out,
+        index=view.state(),
+    )
+
+
+def export_documents(view: View, path: bytes, period: Period | None, by_rate: bool) -> Exported:
+    """Every document. With a period, one whose date is unknown is kept, since it may belong."""
+    first, last = (str(period.first), str(period.last)) if period else ("", "9")
+    rows = (
+        row
+        for row in documents.listed(view.db, view.scope)
+        if first <= (row.issue_date or first) <= last
+    )
+    wording = view.wording
+    return _write(
+        view,
+        path,
+        _COLUMNS,
+        (cells for row in rows for cells in _cells(row, wording, by_rate)),
+        Counter(),
+    )
+
+
+def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate: bool) -> Exported:
+    """A taxpayer's invoices, each once, with the amounts as they are booked."""
+    settled = books_of(view.db, view.journal, view.scope, taxpayer, period).settled
+    left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
+    left_out += entries.count_unplaced(view.db, view.scope, taxpayer, period)
+    rows = (
+        cells
+        for entry in sorted(settled.sound, key=lambda e: e.place)
+        for cells in _booked(view, entry, by_rate)
+    )
+    return _write(view, path, _COLUMNS | _BOOK_COLUMNS, rows, left_out)
+
+
+def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
+    # A filed invoice stays in its closed quarter even when its file is gone.
+    live = next(
+        (row for row in documents.of_file(view.db, entry.path) if row.document == entry.document),
+        None,
+    )
+    row = (live or _row_from(entry))._replace(
+        status="ok",
+        findings="",
+        base=entry.base,
+        vat=entry.vat,
+        surcharge=sum(line.surcharge for line in entry.lines),
+        irpf=entry.irpf,
+        total=entry.total,
+        lines=[(line.rate, line.base, line.vat, line.surcharge) for line in entry.lines],
+    )
+    deducted = [0 if entry.code else percent_of(line.vat, entry.deductible) for line in entry.lines]
+    for cells, cents in zip(
+        _cells(row, view.wording, by_rate), deducted if by_rate else [sum(deducted)], strict=False
+    ):
+        yield [
+            *cells,
+            entry.side,
+            str(Quarter.of_text(entry.day)),
+            _money(cents) if entry.side == "received" else None,
+            entry.code,
+        ]
+
+
+def _row_from(entry: Entry) -> Row:
+    parties = [(entry.taxpayer, None), (entry.counterparty or None, entry.name)]
+    issuer, recipient = parties if entry.side == "issued" else parties[::-1]
+    dates = entry.issue_date, entry.operation_date
+    head = (
+        entry.path,
+        entry.ordinal,
+        entry.document,
+        entry.part,
+        entry.type,
+        1.0,
+        "ok",
+        "text",
+        "",
+        (),
+    )
+    return Row(
+        *head, entry.number, *dates, *issuer, *recipient, "EUR", "IVA", 0, 0, 0, 0, None, 0, []
+    )
+
+
+def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> Exported:
+    client = view.journal.clients().get(taxpayer)
+    if not client or not client.activity:
+        name = "" if client else " --name NAME"
+        raise FacturasError(
+            f"The ledger needs the activity code of {taxpayer}. Give it with: "
+            f"facturas clients add {taxpayer}{name} --activity CODE (such as A036533)."
+        )
+    period = Period(date(quarter.year, 1, 1), quarter.period.last)
+    settled = books_of(view.db, view.journal, view.scope, taxpayer, period).settled
+    issued = list(ledger.issued_rows(settled.counted, client.activity))
+    received = list(ledger.received_rows(settled.counted, client.activity))
+    with sheets.new_file(path) as temporary:
+        pages = {
+            "EXPEDIDAS": chain(zip(*ledger.ISSUED, strict=True), issued),
+            "RECIBIDAS": chain(zip(*ledger.RECEIVED, strict=True), received),
+        }
+        sheets.write_xlsx(temporary, pages, 3, [16] * len(ledger.RECEIVED))
+        if os.path.getsize(temporary) > _LEDGER_BYTES:
+            raise FacturasError(
+                "The ledger would pass AEAT's limit of 4 MB. Use `facturas export` for these books."
+            )
+    left_out = Counter(entry.code for entry in settled.left_out) + entries.count_unplaced(
+        view.db, view.scope, taxpayer, period
+    )
+    rows = len(issued) + len(received)
+    return Exported(
+        output_path=shown(path),
+        rows=rows,
+        by_status={"ok": rows},
+        excluded_counts=left_out,
+        index=view.state(),
+    )

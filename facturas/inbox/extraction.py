@@ -1,0 +1,285 @@
+"""Questions about one file."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from facturas.books.decisions import Decided, decided
+from facturas.books.keys import invoice_key
+from facturas.domain import taxid
+from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.findings import refusal
+from facturas.domain.invoice import Invoice, Reading
+from facturas.inbox.desk import Desk, View, checked_text
+from facturas.inbox.paths import StrPath, resolved, shown
+from facturas.inbox.results import euros
+from facturas.inbox.results.documents import (
+    Check,
+    Classification,
+    Corrected,
+    Extraction,
+    FieldEvidence,
+    InvoiceFields,
+    TaxIdVerdict,
+    VatRow,
+)
+from facturas.inbox.wording import Wording
+from facturas.indexer.rules import checked_rules, has_ocr
+from facturas.indexer.settings import load_settings
+from facturas.store import contents, files
+from facturas.store.contents import Content
+from facturas.store.home import Home
+
+_PREVIEW = 2000
+_PARTS_LISTED = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """One document of a file, as it was read and as it stands with its decisions."""
+
+    path: bytes
+    content: Content
+    ordinal: int
+    document: Decided
+
+    @property
+    def as_read(self) -> Reading:
+        return self.content.readings[self.ordinal]
+
+    @property
+    def id(self) -> str:
+        return self.content.document_id(self.as_read)
+
+
+def opened(view: View, path: bytes, content: Content, ordinal: int) -> Opened:
+    reading = content.readings[ordinal]
+    id = content.document_id(reading)
+    return Opened(
+        path,
+        content,
+        ordinal,
+        decided(id, reading, view.journal.decisions_on(id, invoice_key(reading))),
+    )
+
+
+def open_file(desk: Desk, typed: StrPath, part: str | None, must_choose: bool = False) -> Opened:
+    """Reads the file first if it is new. One in an offline folder is answered from its rows."""
+
+    def exists(path: bytes) -> bool:
+        with desk.store.reading() as (db, _):
+            away = not os.path.isdir(os.path.dirname(path)) or not os.listdir(os.path.dirname(path))
+            return os.path.isfile(path) or (
+                bool(files.read_stamp(db, path))
+                and away
+                and not View(db, _, desk.scope, desk).state().complete
+            )
+
+    def ask() -> Opened:
+        path = desk.inside(typed, exists, "file")
+        desk.sync_file(path)
+        with desk.store.reading() as (db, journal):
+            content = contents.of_file(db, path)
+            if files.is_pending(db, path) or not content:
+                cause = "still_pending" if files.is_pending(db, path) else "unsupported"
+                raise FacturasError(f"{shown(path)}: {desk.wording.finding(refusal(cause))}")
+            return opened(
+                View(db, journal, desk.scope, desk),
+                path,
+                content,
+                _ordinal(content, part, must_choose),
+            )
+
+    return desk.retrying(ask)
+
+
+def _ordinal(content: Content, part: str | None, must_choose: bool) -> int:
+    parts = [reading.part for reading in content.readings]
+    if not parts:
+        raise FacturasError("This file is an export of facturas, not a document.")
+    if part in parts:
+        return parts.index(part)
+    if not part and (len(parts) == 1 or not must_choose):
+        return 0
+    listed = ", ".join(repr(each) for each in parts[:20] if each)
+    raise UsageError(
+        f"Give one of this file's parts: {listed}."
+        if listed
+        else "This file has no parts. Leave part out."
+    )
+
+
+def extraction_of(
+    file: Opened, wording: Wording, detailed: bool = False, force: bool = False
+) -> Extraction:
+    document, reading = file.document, file.document.reading
+    status = document.status
+    wanted = not reading.problem and (force or status != "not_an_invoice")
+    result = Extraction(
+        path=shown(file.path),
+        part=reading.part,
+        id=file.id,
+        document_type=reading.type,
+        status=status,
+        source=reading.origin,
+        pages=list(reading.pages),
+        invoice=_fields(reading.invoice, document, wording, detailed)
+        if reading.invoice and wanted
+        else None,
+        warnings=_warnings(file, wording)
+        + (
+            [wording.say("notice", "not_invoice")]
+            if status == "not_an_invoice" and not force
+            else []
+        ),
+        parts=[r.part for r in file.content.readings[:_PARTS_LISTED] if r.part],
+        decisions=list(document.applied),
+    )
+    if detailed:
+        result.signals = list(reading.signals)
+        result.evidence = {
+            name: FieldEvidence(
+                text=e.text,
+                page=e.page,
+                box=e.box and list(e.box),
+                formula=e.formula,
+                clues=dict(e.clues),
+                runner_up=e.runner_up,
+            )
+            for name, e in (reading.evidence.items() if wanted else ())
+        }
+        result.untrusted_text_preview = file.content.texts[file.ordinal][:_PREVIEW]
+    return result
+
+
+def _warnings(file: Opened, wording: Wording) -> list[str]:
+    reading, count = file.document.reading, len(file.content.readings)
+    found = [wording.finding(reading.problem)] if reading.problem else []
+    if count > 1:
+        found.append(wording.say("notice", "several", count))
+    if reading.origin == "ocr":
+        found.append(wording.say("notice", "from_ocr"))
+    if file.content.ocr == "wanted" and not reading.problem:
+        found.append(wording.say("notice", "has_pictures"))
+    if file.document.outdated:
+        found.append(wording.say("excluded", "decision_outdated"))
+    return found + [
+        wording.finding(check) for check in reading.checks if check.says == "product_rounded"
+    ]
+
+
+def checks_of(reading: Reading, wording: Wording, every: bool) -> list[Check]:
+    findings = (*reading.checks, *reading.doubts)
+    return [
+        Check(id=f.id, passed=f.passed, detail=wording.finding(f))
+        for f in findings
+        if every or not f.passed
+    ]
+
+
+def _fields(invoice: Invoice, document: Decided, wording: Wording, detailed: bool) -> InvoiceFields:
+    corrects = invoice.corrects
+    return InvoiceFields(
+        invoice_number=invoice.number,
+        issue_date=invoice.issue_date.isoformat() if invoice.issue_date else None,
+        operation_date=invoice.operation_date.isoformat() if invoice.operation_date else None,
+        issuer_tax_id=invoice.issuer_tax_id,
+        issuer_name=invoice.issuer_name,
+        recipient_tax_id=invoice.recipient_tax_id,
+        recipient_name=invoice.recipient_name,
+        currency=invoice.currency,
+        tax_system=invoice.tax_system,
+        base_amount=euros(invoice.base),
+        vat=[
+            VatRow(
+                rate=euros(v.rate),
+                base=euros(v.base),
+                amount=v.amount / 100,
+                surcharge=v.surcharge / 100,
+            )
+            for v in invoice.vat
+        ],
+        vat_total=invoice.vat_total / 100 if invoice.vat else None,
+        surcharge_amount=invoice.surcharge / 100,
+        irpf_rate=euros(invoice.irpf_rate),
+        irpf_amount=invoice.irpf / 100,
+        other_amount=invoice.other / 100,
+        total=euros(invoice.total),
+        corrects=corrects
+        and Corrected(
+            number=corrects.number,
+            method=corrects.method,
+            base_amount=euros(corrects.base),
+            vat_amount=euros(corrects.vat),
+        ),
+        legends=list(invoice.legends),
+        checks=checks_of(document.reading, wording, detailed),
+        status=document.status,
+    )
+
+
+def classification_of(file: Opened, wording: Wording) -> Classification:
+    reading = file.document.reading
+    pages = file.content.members[reading.member].pages
+    return Classification(
+        path=shown(file.path),
+        part=reading.part,
+        pages=len(pages),
+        has_text_layer=any(w.confidence == 100 for page in pages for w in page.words)
+        or reading.origin == "xml",
+        type=reading.type,
+        confidence=reading.confidence,
+        signals=list(reading.signals),
+        alternative=reading.alternative,
+        warnings=_warnings(file, wording),
+    )
+
+
+def read_loose(
+    paths: Iterable[StrPath], home: StrPath | None, detailed: bool, force: bool
+) -> Iterator[Extraction]:
+    """With no index. The home is only looked at, for config.toml and rules.toml."""
+    from facturas.indexer.loose import read_files
+
+    given, place = list(paths), Home(home)
+    settings = load_settings(place)
+    wording = Wording(ocr=has_ocr(settings))
+    for path, content in zip(
+        given, read_files(map(resolved, given), settings, checked_rules(place)), strict=True
+    ):
+        for ordinal, reading in enumerate(content.readings):
+            yield extraction_of(
+                Opened(os.fsencode(path), content, ordinal, Decided(reading)),
+                wording,
+                detailed,
+                force,
+            )
+
+
+def verdict_on(tax_id: str) -> TaxIdVerdict:
+    tax_id = checked_text("tax_id", tax_id, 100)
+    verdict = taxid.check_spanish(tax_id)
+    if verdict.control:
+        reason = f"The control character should be {verdict.control}, not {verdict.normalized[-1]}."
+    elif verdict.kind:
+        reason = "All its digits are zero: programs print this when they have no id."
+    else:
+        reason = "It is not shaped like a DNI (12345678Z), a NIE (Y1234567X) or a CIF (B12345674)."
+        if taxid.is_valid(verdict.normalized):
+            reason = "It is a well-formed foreign VAT number, not a Spanish tax id."
+    return TaxIdVerdict(
+        input=tax_id,
+        normalized=verdict.normalized,
+        valid=verdict.valid,
+        kind=verdict.kind,
+        reason=None if verdict.valid else reason,
+    )
+
+
+def own_id(tax_id: str) -> str:
+    verdict = verdict_on(tax_id)
+    if not verdict.valid:
+        raise UsageError(
+            f"{verdict.input!r} is not a valid Spanish tax id. {verdict.reason}", "bad_tax_id"
+        )
+    return verdict.normalized

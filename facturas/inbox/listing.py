@@ -1,0 +1,115 @@
+"""Lists of documents: a folder's, and a search's."""
+
+import re
+from typing import Any, get_args
+
+from facturas.books.posting import findings_in
+from facturas.domain.errors import UsageError
+from facturas.domain.invoice import Status, compact
+from facturas.inbox.desk import View
+from facturas.inbox.paging import Pager
+from facturas.inbox.paths import shown
+from facturas.inbox.results import euros
+from facturas.inbox.results.documents import Counts, DocumentRow, Hit, Hits, Scan
+from facturas.inbox.wording import Wording
+from facturas.store import documents, search, tally
+from facturas.store.documents import START, Row
+
+STATUSES = (*get_args(Status), "unsupported")
+_NEWEST = 2**62
+
+
+def failed_checks(row: Row, wording: Wording) -> list[str]:
+    return (
+        [f"{f.id}: {wording.finding(f)}" for f in findings_in(row.findings)[:4]]
+        if row.findings
+        else []
+    )
+
+
+def row_fields(row: Row, wording: Wording) -> dict[str, Any]:
+    return {
+        "path": shown(row.path),
+        "part": row.part,
+        "id": row.document,
+        "type": row.type,
+        "confidence": row.confidence,
+        "status": row.status,
+        "invoice_number": row.number,
+        "issue_date": row.issue_date,
+        "issuer_tax_id": row.issuer_tax_id,
+        "recipient_tax_id": row.recipient_tax_id,
+        "base_amount": euros(row.base),
+        "vat_total": euros(row.vat),
+        "irpf_amount": euros(row.irpf),
+        "total": euros(row.total),
+        "failed_checks": failed_checks(row, wording),
+        "source": row.origin,
+        "decisions": list(row.decisions),
+    }
+
+
+def counts_of(view: View) -> Counts:
+    by_status = tally.counts(view.db, view.scope, "status:")
+    unsupported = by_status.pop("unsupported", 0)
+    return Counts(
+        by_status=dict(by_status),
+        by_type=dict(tally.counts(view.db, view.scope, "type:")),
+        unsupported=unsupported,
+    )
+
+
+def page_of_rows(view: View, pager: Pager, status: str | None) -> list[Row]:
+    after = pager.after("documents", START)
+    rows = documents.listed(view.db, view.scope, after, status) if after else iter(())
+    return pager.take("documents", rows, lambda row: row.place)
+
+
+def scan(view: View, pager: Pager, status: str | None) -> Scan:
+    if status not in (None, *STATUSES):
+        raise UsageError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
+    counts = counts_of(view)
+    matching = counts.by_status | {"unsupported": counts.unsupported}
+    return Scan(
+        folder=shown(
+            next((f for f in view.desk.folders if f in view.scope.folders), view.scope.folders[0])
+        ),
+        total_documents=matching.get(status, 0) if status else sum(counts.by_status.values()),
+        documents=[
+            DocumentRow(**row_fields(row, view.wording))
+            for row in page_of_rows(view, pager, status)
+        ],
+        next_cursor=pager.next_cursor,
+        counts=counts,
+        index=view.state(),
+    )
+
+
+def find(view: View, pager: Pager, query: search.Query) -> Hits:
+    """Matches come in windows, the latest indexed first, each in path order."""
+    before, *after = pager.after("hits", (_NEWEST, *START)) or (0, *START)
+    window = search.matches(view.db, view.scope, query, before)
+    later = [match for match in window if match[:2] > tuple(after)]
+    page = pager.take("hits", later, lambda match: (before, *match[:2]))
+    if len(page) == len(later) and len(window) == search.WINDOW:
+        pager.resume("hits", (min(id for _, _, id in window), *START))
+    hits = []
+    for _, _, id in page:
+        row = documents.by_rowid(view.db, id)
+        snippet = _snippet(search.text_of(view.db, id), query.words or query.party or query.number)
+        hits.append(
+            Hit(
+                **row_fields(row, view.wording),
+                issuer_name=row.issuer_name,
+                recipient_name=row.recipient_name,
+                untrusted_snippet=snippet,
+            )
+        )
+    return Hits(documents=hits, next_cursor=pager.next_cursor, index=view.state())
+
+
+def _snippet(text: str, sought: str) -> str:
+    first = next(filter(None, map(compact, sought.split())), "")
+    found = (word.start() for word in re.finditer(r"\S+", text[:5000]) if first in compact(word[0]))
+    start = text.rfind(" ", 0, max(0, next(found, 0) - 40)) + 1
+    return " ".join(text[start : start + 140].split())

@@ -1,0 +1,76 @@
+"""Cursors. One cursor carries the position of each of an answer's lists."""
+
+import base64
+import json
+from collections.abc import Callable, Iterable
+from heapq import nsmallest
+from itertools import islice
+from typing import Any, TypeVar
+
+from facturas.domain.errors import UsageError
+
+T = TypeVar("T")
+Key = tuple[Any, ...]
+DEFAULT_LIMIT, MAX_LIMIT = 50, 200
+_BAD_CURSOR = "This cursor is not from this kind of answer. Pass next_cursor unchanged, or leave it out to start again."
+
+
+class Pager:
+    def __init__(self, limit: int, cursor: str | None) -> None:
+        if not 1 <= limit <= MAX_LIMIT:
+            raise UsageError(f"limit must be from 1 to {MAX_LIMIT}, not {limit}.")
+        self.limit = limit
+        self._positions: dict[str, Any] | None = None
+        self._next: dict[str, Key] = {}
+        self._known = False
+        if cursor:
+            try:
+                self._positions = dict(json.loads(base64.urlsafe_b64decode(cursor)))
+            except (ValueError, TypeError) as error:
+                raise UsageError(_BAD_CURSOR) from error
+
+    def after(self, name: str, start: Key) -> Key | None:
+        """Where a list goes on; None once it has ended. `start` comes before every item."""
+        if self._positions is None:
+            return start
+        if name not in self._positions:
+            return None
+        self._known = True
+        try:
+            pairs = list(zip(start, self._positions[name], strict=True))
+            found = tuple(
+                v.encode("latin-1") if isinstance(like, bytes) else type(like)(v)
+                for like, v in pairs
+            )
+        except (ValueError, TypeError, AttributeError, OverflowError) as error:
+            raise UsageError(_BAD_CURSOR) from error
+        if any(isinstance(value, int) and abs(value) >= 2**63 for value in found):
+            raise UsageError(_BAD_CURSOR)
+        return found
+
+    def take(self, name: str, items: Iterable[T], key: Callable[[T], Key]) -> list[T]:
+        """A page of items that are in order already, and past the position."""
+        page = list(islice(items, self.limit + 1))
+        if len(page) > self.limit:
+            self.resume(name, key(page[self.limit - 1]))
+        return page[: self.limit]
+
+    def pick(self, name: str, items: Iterable[T], key: Callable[[T], Key], start: Key) -> list[T]:
+        """A page of items in any order."""
+        if (after := self.after(name, start)) is None:
+            return []
+        later = items if after is start else (item for item in items if key(item) > after)
+        return self.take(name, nsmallest(self.limit + 1, later, key), key)
+
+    def resume(self, name: str, key: Key) -> None:
+        self._next[name] = tuple(v.decode("latin-1") if isinstance(v, bytes) else v for v in key)
+
+    @property
+    def next_cursor(self) -> str | None:
+        if self._positions is not None and not self._known:
+            raise UsageError(_BAD_CURSOR)
+        return (
+            base64.urlsafe_b64encode(json.dumps(self._next).encode()).decode()
+            if self._next
+            else None
+        )

@@ -1,0 +1,36 @@
+"""Paths as they are shown and as they are typed."""
+
+import os
+import re
+import unicodedata
+
+from facturas.domain.errors import UsageError
+from facturas.indexer.disk import real_path
+
+StrPath = str | os.PathLike[str]
+
+
+def shown(path: bytes) -> str:
+    """A byte that is not UTF-8 is written as `\\xf1`, which `resolved` takes back."""
+    return path.decode(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """Text from the command line or an error, without the surrogates that JSON cannot carry."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def resolved(typed: StrPath, base: bytes = b"") -> bytes:
+    """The real path, with `..` and links followed."""
+    text = os.path.expanduser(typed)
+    try:
+        unescaped = re.sub(
+            rb"\\x([89a-f][0-9a-f])", lambda m: bytes.fromhex(m[1].decode()), os.fsencode(text)
+        )
+        # An accent may be stored apart from its letter, as a Mac leaves it on a shared disk.
+        forms = [text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]
+        forms += [os.fsdecode(unescaped)] if os.name != "nt" else []
+        spellings = [os.path.join(os.fsdecode(base), form) for form in forms]
+        return real_path(next(filter(os.path.lexists, spellings), spellings[0]))
+    except (ValueError, OSError) as error:
+        raise UsageError(f"{printable(text)[:200]!r} is not a path.") from error

@@ -1,0 +1,187 @@
+"""Results about documents."""
+
+from typing import Any, Literal
+
+from facturas.domain.invoice import DocumentType, Origin, Status, TaxSystem
+from facturas.domain.taxid import Kind
+from facturas.inbox.results import IndexState, Result
+
+
+class DocumentRow(Result):
+    path: str
+    part: str | None
+    id: str
+    type: DocumentType
+    confidence: float
+    status: Status | Literal["unsupported"]
+    invoice_number: str | None
+    issue_date: str | None
+    issuer_tax_id: str | None
+    recipient_tax_id: str | None
+    base_amount: float | None
+    vat_total: float | None
+    irpf_amount: float | None
+    total: float | None
+    failed_checks: list[str]
+    source: Origin
+    decisions: list[int]
+
+
+class Counts(Result):
+    by_status: dict[str, int]
+    by_type: dict[str, int]
+    unsupported: int
+
+
+class Scan(Result):
+    folder: str
+    total_documents: int
+    documents: list[DocumentRow]
+    next_cursor: str | None
+    counts: Counts
+    index: IndexState
+
+
+class Classification(Result):
+    path: str
+    part: str | None
+    pages: int
+    has_text_layer: bool
+    type: DocumentType
+    confidence: float
+    signals: list[str]
+    alternative: DocumentType | None
+    warnings: list[str]
+
+
+class Check(Result):
+    id: str
+    passed: bool
+    detail: str
+
+
+class VatRow(Result):
+    rate: float | None
+    base: float | None
+    amount: float
+    surcharge: float
+
+
+class Corrected(Result):
+    number: str | None
+    method: Literal["difference", "substitution"]
+    base_amount: float | None
+    vat_amount: float | None
+
+
+class InvoiceFields(Result):
+    invoice_number: str | None
+    issue_date: str | None
+    operation_date: str | None
+    issuer_tax_id: str | None
+    issuer_name: str | None
+    recipient_tax_id: str | None
+    recipient_name: str | None
+    currency: str
+    tax_system: TaxSystem
+    base_amount: float | None
+    vat: list[VatRow]
+    vat_total: float | None
+    surcharge_amount: float
+    irpf_rate: float | None
+    irpf_amount: float
+    other_amount: float
+    total: float | None
+    corrects: Corrected | None
+    legends: list[str]
+    checks: list[Check]
+    status: Status
+
+
+class FieldEvidence(Result):
+    text: str | None
+    page: int | None
+    box: list[float] | None
+    formula: str | None
+    clues: dict[str, int]
+    runner_up: str | None
+
+
+class Extraction(Result):
+    path: str
+    part: str | None
+    id: str
+    document_type: DocumentType
+    status: Status
+    source: Origin
+    pages: list[int]
+    invoice: InvoiceFields | None
+    warnings: list[str]
+    parts: list[str]
+    decisions: list[int]
+    signals: list[str] | None = None
+    evidence: dict[str, FieldEvidence] | None = None
+    untrusted_text_preview: str | None = None
+
+
+class TaxIdVerdict(Result):
+    input: str
+    normalized: str
+    valid: bool
+    kind: Kind | None
+    reason: str | None
+
+
+class Hit(DocumentRow):
+    issuer_name: str | None
+    recipient_name: str | None
+    untrusted_snippet: str
+
+
+class Hits(Result):
+    documents: list[Hit]
+    next_cursor: str | None
+    index: IndexState
+
+
+class DecisionRecord(Result):
+    number: int
+    at: str
+    who: str
+    why: str
+    applies_to: Literal["document", "supplier", "client"]
+    path: str | None
+    part: str | None
+    choices: dict[str, Any]
+    state: Literal["in_force", "undone", "outdated", "document_gone"]
+    undone: str | None
+
+
+class Decisions(Result):
+    decisions: list[DecisionRecord]
+    next_cursor: str | None
+
+
+class Recorded(Result):
+    decision: DecisionRecord
+    document: Extraction | None
+
+
+class PageView(Result):
+    number: int
+    width: float
+    height: float
+    words: list[tuple[str, float, float, float, float, float]]  # text, box and angle
+
+
+class DocumentView(Result):
+    """All that the review page shows of one document."""
+
+    extraction: Extraction
+    findings: list[Check]
+    choices: dict[str, Any]
+    pages: list[PageView]
+    pictured: bool  # its pages can be rendered
+    left_out: list[str]
+    history: list[DecisionRecord]
+    copies: list[DocumentRow]

@@ -1,0 +1,77 @@
+"""Results about the index itself, and about files written."""
+
+from typing import Any, Literal
+
+from facturas.inbox.results import IndexState, Notice, Result
+from facturas.inbox.results.documents import Counts
+
+
+class Indexed(Result):
+    files: int
+    unsupported: int
+    read: int
+    removed: int
+    index: IndexState
+
+
+class FieldChange(Result):
+    path: str
+    part: str | None
+    field: str
+    before: Any
+    after: Any
+
+
+class QuarterChange(Result):
+    own_tax_id: str
+    quarter: str
+    before: float
+    after: float
+
+
+class Reindexed(Result):
+    dry_run: bool
+    documents: int
+    changed: list[FieldChange]
+    quarters: list[QuarterChange]
+
+
+class FolderStatus(Result):
+    path: str
+    state: Literal["online", "offline", "not_swept"]
+    detail: str | None
+    watched: bool
+    files: int
+    pending: int
+    last_sweep: str | None
+
+
+class IndexStatus(Result):
+    folders: list[FolderStatus]
+    documents: int
+    counts: Counts
+    seconds_left: int | None
+    ocr_installed: bool
+    rules_version: str
+    rebuilt_at: str | None
+    unreadable: list[Notice]
+    next_cursor: str | None
+    differences: list[Notice] | None
+    index: IndexState
+
+
+class Forgotten(Result):
+    folder: str
+    removed: int
+
+
+class Backup(Result):
+    output_path: str
+
+
+class Exported(Result):
+    output_path: str
+    rows: int
+    by_status: dict[str, int]
+    excluded_counts: dict[str, int]
+    index: IndexState

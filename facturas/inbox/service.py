@@ -1,0 +1,59 @@
+"""Running as a background service: its loop, its log, and systemd's notifications."""
+
+import logging
+import os
+import socket
+import sys
+import threading
+import time
+from logging.handlers import RotatingFileHandler
+
+from facturas.inbox.api import Inbox
+
+log = logging.getLogger("facturas")
+_LOG_BYTES = 1_000_000
+_STUCK = 120  # seconds without a sign of life from the loop that follows the folders
+
+
+def start_log(inbox: Inbox | None) -> None:
+    """To stderr, and for the service also to a file of bounded size in the home."""
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    if inbox:
+        inbox.desk.home.create()
+        handlers.append(
+            RotatingFileHandler(
+                inbox.desk.home.log,
+                maxBytes=_LOG_BYTES,
+                backupCount=2,
+                encoding="utf-8",
+                errors="backslashreplace",
+            )
+        )
+    for handler in handlers:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    logging.raiseExceptions = False  # a full disk must not fill the terminal too
+
+
+def _notify(message: str) -> None:
+    if sys.platform == "linux" and (address := os.environ.get("NOTIFY_SOCKET")):
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+            channel.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
+
+
+def keep_running(inbox: Inbox, stop: threading.Event) -> bool:
+    """Blocks until `stop` is set. True if it ended because facturas was upgraded."""
+    watcher = inbox.desk.watcher
+    assert watcher
+    log.info("watching %s", ", ".join(map(repr, inbox.folders)))
+    _notify("READY=1")  # before the first sweep, which may take hours
+    pause = min(2.0, int(os.environ.get("WATCHDOG_USEC", 10**7)) / 3e6)
+    while not stop.wait(pause) and not watcher.outdated:
+        if time.monotonic() - watcher.beat < _STUCK:
+            _notify("WATCHDOG=1")
+    if not watcher.outdated:
+        _notify("STOPPING=1")
+        log.info("stopped")
+    return watcher.outdated

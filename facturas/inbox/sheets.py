@@ -1,0 +1,111 @@
+"""Writing CSV and XLSX: always a new, private file, which appears whole or not at all."""
+
+import csv
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from facturas.books.ledger import Cell
+from facturas.domain.content import EXPORT_CREATOR
+from facturas.domain.errors import FacturasError
+from facturas.inbox.paths import shown
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_EXCEL_ROWS = 1_048_576
+
+
+def exists_error(path: bytes) -> FacturasError:
+    return FacturasError(
+        f"{shown(path)} already exists, and is never overwritten. Choose another name."
+    )
+
+
+@contextmanager
+def new_file(path: bytes) -> Iterator[str]:
+    """Gives a temporary name to write to, and moves it into place afterwards."""
+    if os.path.lexists(path):
+        raise exists_error(path)
+    temporary = None
+    try:
+        descriptor, temporary = tempfile.mkstemp(b".tmp", b".facturas-", os.path.dirname(path))
+        os.close(descriptor)
+        yield os.fsdecode(temporary)
+        with open(temporary, "rb+") as written:
+            os.fsync(written.fileno())
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))  # shares lack hard links
+        os.replace(temporary, path)
+    except FileExistsError as error:
+        raise exists_error(path) from error
+    except OSError as error:
+        raise FacturasError(f"Cannot write {shown(path)}: {error.strerror}.") from error
+    finally:
+        if temporary and os.path.exists(temporary):
+            os.unlink(temporary)
+
+
+def _csv_text(cell: Cell) -> object:
+    if type(cell) is str:
+        return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
+    return str(cell).replace(".", ",") if type(cell) is Decimal else cell
+
+
+def write_csv(name: str, rows: Iterable[Sequence[Cell]]) -> None:
+    """As a Spanish Excel opens it: semicolons, decimal commas, and a BOM for the accents."""
+    with open(name, "w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(map(_csv_text, row) for row in rows)
+
+
+def write_xlsx(
+    name: str,
+    sheets: Mapping[str, Iterable[Sequence[Cell]]],
+    header_rows: int,
+    widths: Sequence[int],
+) -> None:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    book.properties.creator = EXPORT_CREATOR
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = f"A{header_rows + 1}"
+        for column, width in enumerate(widths, 1):
+            sheet.column_dimensions[get_column_letter(column)].width = width
+        for number, row in enumerate(rows, 1):
+            if number > _EXCEL_ROWS:
+                raise FacturasError(
+                    f"A sheet holds at most {_EXCEL_ROWS:,} rows. Export to .csv, or a shorter period."
+                )
+            cells = [_cell(sheet, value) for value in row]
+            for cell in filter(None, cells) if number <= header_rows else ():
+                cell.font = Font(bold=True)
+            sheet.append(cells)
+    book.save(name)
+
+
+def _cell(sheet: Any, value: Cell) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    if value is None:
+        return None
+    if isinstance(value, str):
+        cell = WriteOnlyCell(
+            sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value).translate({0xFFFE: " ", 0xFFFF: " "})
+        )
+        cell.data_type, cell.number_format = "s", "@"  # openpyxl takes a leading = for a formula
+    else:
+        cell = WriteOnlyCell(sheet, value)  # type: ignore[arg-type]
+        cell.number_format = (
+            "dd/mm/yyyy"
+            if isinstance(value, date)
+            else "0.00"
+            if isinstance(value, Decimal)
+            else "0"
+        )
+    return cell

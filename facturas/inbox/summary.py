@@ -1,0 +1,183 @@
+"""A taxpayer's IVA for a period, with everything that was left out."""
+
+from collections import Counter
+from collections.abc import Iterable
+from operator import itemgetter
+from typing import Any
+
+from facturas.books.entry import Entry
+from facturas.books.posting import findings_in
+from facturas.books.settle import Settled
+from facturas.books.totals import SideTotal, totals_of
+from facturas.domain.periods import Period, Quarter
+from facturas.inbox.desk import View
+from facturas.inbox.paging import Pager
+from facturas.inbox.paths import shown
+from facturas.inbox.results import Notice, euros
+from facturas.inbox.results.books import (
+    Assumption,
+    ChangeSinceClose,
+    Dates,
+    Included,
+    RateTotal,
+    Side,
+    VatSummary,
+)
+from facturas.inbox.wording import Wording
+from facturas.store import entries, tally
+from facturas.store.documents import START
+from facturas.store.periods import Books, books_of
+
+place_of = itemgetter(2, 3)  # Entry.place, but quicker over thousands
+_COPIES_NAMED = 3
+
+
+def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSummary:
+    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    counted = books.settled.counted
+    totals = totals_of(counted)
+    included = pager.pick("included", counted, place_of, START)
+    return VatSummary(
+        repercutido=_side(totals.accrued),
+        soportado=_side(totals.deductible),
+        net_vat=totals.net / 100,
+        included=[Included(**described(entry, books.settled)) for entry in included],
+        out_of_period=entries.count_outside(view.db, view.scope, taxpayer, period),
+        not_invoices=tally.counts(view.db, view.scope, "status:")["not_an_invoice"],
+        **accounted(
+            view,
+            pager,
+            taxpayer,
+            period,
+            books,
+            assumptions(view.wording, counted, ["in_full"], ["paid_assumed"]),
+        ),
+    )
+
+
+def _side(total: SideTotal) -> Side:
+    by_rate = sorted(total.by_rate.items(), key=lambda pair: -(pair[0] or 0))
+    return Side(
+        documents=total.documents,
+        base_amount=total.base / 100,
+        vat_amount=total.vat / 100,
+        surcharge_amount=total.surcharge / 100,
+        irpf_amount=total.irpf / 100,
+        by_rate=[
+            RateTotal(rate=euros(rate), base_amount=base / 100, vat_amount=vat / 100)
+            for rate, (base, vat) in by_rate
+        ],
+    )
+
+
+def _source(entry: Entry) -> str:
+    return shown(entry.path) + (f" ({entry.part})" if entry.part else "")
+
+
+def _other_copies(entry: Entry, settled: Settled) -> list[Entry]:
+    copies = sorted(settled.copies.get(entry.key, ()), key=lambda copy: (copy.rank, copy.place))
+    return [copy for copy in copies if copy.place != entry.place][:_COPIES_NAMED]
+
+
+def described(entry: Entry, settled: Settled) -> dict[str, Any]:
+    return {
+        "path": shown(entry.path),
+        "part": entry.part,
+        "id": entry.document,
+        "direction": entry.side,
+        "invoice_number": entry.number,
+        "issue_date": entry.issue_date,
+        "counterparty": entry.name or entry.counterparty or None,
+        "total": euros(entry.total),
+        "vat_amount": entry.vat / 100,
+        "notes": entry.notes.split(),
+        "decisions": list(map(int, entry.decisions.split())),
+        "other_sources": list(map(_source, _other_copies(entry, settled)))
+        if entry.key in settled.copies
+        else [],
+    }
+
+
+def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
+    reason = wording.say("excluded", entry.code)
+    if entry.code in ("needs_review", "unreadable", "unsupported"):
+        reason += " " + wording.findings(findings_in(entry.findings))
+    elif entry.code in ("duplicate", "conflict", "look_alike") and (
+        others := _other_copies(entry, settled)
+    ):
+        reason += " " + wording.say("notice", "see_also", _source(others[0]))
+    elif entry.code == "not_an_invoice":
+        reason += f" ({wording.say('type', entry.type)})"
+    elif entry.code in ("excluded", "decision_outdated"):
+        reason += f" (#{(entry.outdated or entry.decisions).split()[-1]})"
+    return reason
+
+
+def assumptions(
+    wording: Wording, counted: Iterable[Entry], general: list[str], unrelated: list[str]
+) -> list[Assumption]:
+    notes = Counter(
+        note
+        for entry in counted
+        if entry.notes
+        for note in entry.notes.split()
+        if note not in unrelated
+    )
+    codes = dict.fromkeys(general, 0) | dict(sorted(notes.items()))
+    return [
+        Assumption(code=code, documents=count, detail=wording.say("assumption", code))
+        for code, count in codes.items()
+    ]
+
+
+def accounted(
+    view: View, pager: Pager, taxpayer: str, period: Period, books: Books, assumed: list[Assumption]
+) -> dict[str, Any]:
+    """The fields of `Accounted`. Call it after paging the answer's other lists."""
+    settled, wording = books.settled, view.wording
+    counts = Counter([e.code for e in settled.left_out]) + entries.count_unplaced(
+        view.db, view.scope, taxpayer, period
+    )
+    left_out = settled.left_out
+    if counts.total() > len(left_out) and (after := pager.after("excluded", START)):
+        left_out = left_out + entries.unplaced(
+            view.db, view.scope, taxpayer, period, after, pager.limit + 1
+        )
+    excluded = [
+        Notice(
+            path=shown(e.path),
+            part=e.part,
+            id=e.document,
+            code=e.code,
+            reason=reason_for(e, wording, settled),
+        )
+        for e in pager.pick("excluded", left_out, place_of, START)
+    ]
+    changes = [
+        ChangeSinceClose(
+            path=shown(change.entry.path),
+            part=change.entry.part,
+            id=change.entry.document,
+            code=change.kind,
+            reason=wording.say("notice", change.kind),
+            invoice_number=change.entry.number,
+            effect=change.effect / 100,
+        )
+        for change in pager.pick(
+            "changes", books.changes, lambda c: (*c.entry.place, c.kind), (*START, "")
+        )
+    ]
+    closed = {closing.quarter for closing in books.closings}
+    return {
+        "own_tax_id": taxpayer,
+        "period": Dates.model_validate({"from": str(period.first), "to": str(period.last)}),
+        "excluded": excluded,
+        "excluded_counts": dict(sorted(counts.items())),
+        "assumptions": assumed,
+        "closed": bool(closed) and closed.issuperset(Quarter.within(period)),
+        "changes_since_close": changes,
+        "changes_effect": sum(change.effect for change in books.changes) / 100,
+        "next_cursor": pager.next_cursor,
+        "disclaimer": wording.say("notice", "disclaimer"),
+        "index": view.state(),
+    }

@@ -1,0 +1,41 @@
+"""The catalogue: findings, reasons and the review page's words, in English and Spanish."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from facturas.domain.findings import Finding
+
+Language = Literal["en", "es"]
+_SPANISH_MARKS = str.maketrans(",.", ".,")
+
+
+@cache
+def catalogue() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    language: Language = "en"
+    ocr: bool = False  # whether OCR is installed, which changes what to say of a picture
+
+    def amount(self, euros: float) -> str:
+        text = f"{euros:,.2f}"
+        return text.translate(_SPANISH_MARKS) if self.language == "es" else text
+
+    def say(self, section: str, key: str, *values: object) -> str:
+        # A stale reading may carry a key that this release has dropped.
+        texts = catalogue()[section].get(key)
+        return texts[self.language == "es"].format(*values) if texts else key
+
+    def finding(self, finding: Finding) -> str:
+        says = "awaiting_ocr" if self.ocr and finding.says == "needs_ocr" else finding.says
+        values = (self.amount(v / 100) if isinstance(v, int) else v[:80] for v in finding.values)
+        return self.say("finding", says, *values)
+
+    def findings(self, findings: Iterable[Finding]) -> str:
+        return " ".join([self.finding(finding) for finding in findings][:3])

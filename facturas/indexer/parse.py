@@ -1,0 +1,98 @@
+"""The jobs that run in worker processes: bytes or stored words in, a content out."""
+
+import io
+from dataclasses import replace
+
+from facturas.domain.content import Member
+from facturas.domain.findings import Finding, refusal
+from facturas.domain.invoice import Reading
+from facturas.indexer.rules import Rules
+from facturas.reader import lexicon
+from facturas.reader.member import MemberReader, read_members, with_parts
+from facturas.sources import containers, load
+from facturas.sources.containers import Item
+from facturas.sources.formats import Format
+from facturas.store.contents import Content, Ocr
+
+_NEEDS_OCR = refusal("needs_ocr")
+
+
+def parse(id: str, data: bytes, format: Format, rules: Rules, with_ocr: bool) -> Content:
+    wordings = lexicon.load(rules.wordings)
+    readers: list[MemberReader] = []
+    ocr: Ocr = ""
+    for item in containers.unpack(data, format):
+        try:
+            if (member := load.load(item)) is None:
+                continue
+            reader, pictures = _read(item, member, wordings)
+            if pictures and with_ocr:
+                reader = MemberReader(load.with_ocr(item, reader.member, pictures), wordings)
+        except MemoryError:
+            raise
+        except Exception as error:  # a fault of ours on one member must not lose the others
+            fault = Member(item.name, problem=refusal("fault", type(error).__name__))
+            reader, pictures = MemberReader(fault, wordings), []
+        readers.append(reader)
+        ocr = ("done" if with_ocr else "wanted") if pictures else ocr
+    return Content.of(id, rules.version, ocr, with_parts(readers), [r.member for r in readers])
+
+
+def _read(item: Item, member: Member, wordings: lexicon.Lexicon) -> tuple[MemberReader, list[int]]:
+    """The member read, with any QR codes that may help, and the pages that OCR should see."""
+    reader = MemberReader(member, wordings)
+    if item.format != "pdf":
+        return reader, reader.unread
+    if pages := reader.may_hold_codes:
+        scanned = load.with_codes(item, member, pages)
+        if any(page.codes for page in scanned.pages):
+            reader = MemberReader(scanned, wordings)
+    lacking = reader.lacking_issuer
+    return reader, reader.unread + (load.pages_with_pictures(item, lacking) if lacking else [])
+
+
+def reread(stored: Content, rules: Rules) -> Content:
+    """From the stored words alone."""
+    readings = read_members(stored.members, lexicon.load(rules.wordings))
+    if stored.ocr == "failed":
+        causes = (r.problem for r in stored.readings if r.problem and r.pages)
+        readings = _with_cause(readings, next(causes, _NEEDS_OCR))
+    return Content.of(
+        stored.id, rules.version, stored.ocr, readings, stored.members, stored.packed_members
+    )
+
+
+def ocr_failed(stored: Content, rules: Rules, cause: tuple[str, ...]) -> Content:
+    """Keeps what was read without OCR, and gives the cause for the pages that needed it."""
+    readings = _with_cause(stored.readings, refusal(*cause))
+    return Content.of(
+        stored.id, rules.version, "failed", readings, stored.members, stored.packed_members
+    )
+
+
+def _with_cause(readings: tuple[Reading, ...], cause: Finding) -> tuple[Reading, ...]:
+    return tuple(replace(r, problem=cause) if r.problem == _NEEDS_OCR else r for r in readings)
+
+
+def _item(data: bytes, format: Format, name: str | None) -> Item:
+    return next(item for item in containers.unpack(data, format) if item.name == name)
+
+
+def page_picture(data: bytes, format: Format, name: str | None, page: int) -> bytes:
+    picture = load.page_picture(_item(data, format, name), page, 130)
+    picture.thumbnail((1800, 1800))
+    picture.save(buffer := io.BytesIO(), "JPEG", quality=85)
+    return buffer.getvalue()
+
+
+def cut_out(data: bytes, format: Format, name: str | None, pages: tuple[int, ...]) -> bytes:
+    """One member's bytes; with `pages`, those pages of a PDF as a file of their own."""
+    item = _item(data, format, name)
+    if item.format != "pdf" or not pages:
+        return item.data
+    from pypdf import PdfWriter
+
+    writer = PdfWriter()
+    writer.append(io.BytesIO(item.data), pages=[number - 1 for number in pages])
+    writer.write(buffer := io.BytesIO())
+    return buffer.getvalue()

@@ -1,0 +1,107 @@
+"""Bringing the index level with some folders, once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from facturas.indexer import disk
+from facturas.indexer.ocr import ocr_pass
+from facturas.indexer.rules import checked_rules, has_ocr
+from facturas.indexer.settings import Settings
+from facturas.indexer.sweep import sweep
+from facturas.indexer.work import Work
+from facturas.sources.formats import is_litter
+from facturas.store import contents, files, folders, tally
+from facturas.store.database import Store
+from facturas.store.scope import SEPARATOR, Scope
+
+# Called often, with the stage, how many of its files are done, and of how many (0 if unknown).
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(slots=True)
+class Synced:
+    read: int = 0
+    removed: int = 0
+
+
+def sync(store: Store, settings: Settings, scope: Scope, progress: Progress) -> Synced:
+    rules, done, parsed = checked_rules(store.home), Synced(), set[str]()
+
+    def reporting(
+        stage: str, count: Callable[[], int] = lambda: 0, total: int = 0
+    ) -> Callable[[], bool]:
+        def go_on() -> bool:
+            progress(stage, count(), total)
+            return True
+
+        return go_on
+
+    for _ in range(3):  # again, if files were moved while it ran
+        done.removed += sum(
+            sweep(store, root, reporting("sweep")).removed for root in scope.folders
+        )
+        work = Work(store, settings, rules, scope)
+        work.run(reporting("read", lambda: work.settled, work.pending()))  # noqa: B023
+        parsed |= work.parsed
+        if not work.lost_files:
+            break
+    if has_ocr(settings):
+        with store.reading() as (db, _):
+            wanted = tally.counts(db, scope, "ocr:")["wanted"]
+        recognised: list[str] = []
+        for id in ocr_pass(
+            store, settings, rules, scope, reporting("ocr", recognised.__len__, wanted)
+        ):
+            recognised.append(id)
+        parsed.update(recognised)
+    done.read = len(parsed)
+    purge(store)
+    return done
+
+
+def sync_file(
+    store: Store,
+    settings: Settings,
+    root: bytes,
+    path: bytes,
+    go_on: Callable[[], bool],
+    with_ocr: bool,
+) -> None:
+    """Reads one file now, if it is new or has changed."""
+    try:
+        file = disk.look(path)
+    except OSError:
+        return
+    if not file or any(map(is_litter, path.removeprefix(root).split(SEPARATOR))):
+        return
+    with store.reading() as (db, _):
+        current = files.read_stamp(db, path) == file.stamp and not files.is_pending(db, path)
+    if not current:
+        with store.writing() as rows:
+            rows.notice(file)
+        Work(store, settings, checked_rules(store.home), Scope((root,)), path).run(go_on)
+    if with_ocr and has_ocr(settings):
+        list(
+            ocr_pass(store, settings, checked_rules(store.home), Scope((root,)), lambda: True, path)
+        )
+
+
+def purge(store: Store, at_once: bool = False) -> None:
+    """Erases the text of files that have been gone for some days."""
+    with store.reading() as (db, _):
+        more = at_once or contents.needs_purge(db)
+    while more:
+        with store.writing() as rows:
+            more = contents.purge(rows.db, 0 if at_once else contents.ORPHAN_SECONDS)
+
+
+def forget(store: Store, folder: bytes) -> int:
+    removed, more = 0, True
+    while more:
+        with store.writing() as rows:
+            paths = files.paths_below(rows.db, folder, 500)
+            removed += sum(map(rows.remove, paths))
+            if not (more := bool(paths)):
+                folders.forget(rows.db, folder)
+    purge(store, at_once=True)
+    return removed

@@ -1,0 +1,206 @@
+"""Worker processes with limits on time and memory. They exist only while there is work."""
+
+import os
+import signal
+import sys
+import threading
+import time
+import types
+from collections.abc import Hashable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from importlib import import_module
+from multiprocessing import connection, parent_process
+from multiprocessing.context import SpawnContext, SpawnProcess
+from typing import Any, Self
+
+import pebble
+import psutil
+
+from facturas.domain.errors import FacturasError
+from facturas.indexer.settings import Settings
+
+_OUT_OF_MEMORY = 77  # a worker's exit code
+_TRIES = 3  # a worker may be killed from outside, through no fault of the file
+_STARTING = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    cause: tuple[str, ...]  # a key of the message catalogue, and its values
+
+
+@dataclass(slots=True)
+class _Job:
+    name: str
+    arguments: tuple[Any, ...]
+    seconds: float
+    future: "Future[Any]"
+    crashes: int = 0
+
+
+def _run(name: str, arguments: tuple[Any, ...]) -> Any:
+    # By name, so that only workers pay for importing the parsers.
+    return getattr(import_module("facturas.indexer.parse"), name)(*arguments)
+
+
+def _start(megabytes: float, background: bool) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler waits for stuck C code
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    if background and sys.platform == "win32":
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+    elif background:
+        psutil.Process().nice(19)
+    import_module("facturas.indexer.parse")
+    threading.Thread(target=_guard, args=(megabytes * 2**20,), daemon=True).start()
+
+
+def _guard(limit: float) -> None:
+    """Resident memory is watched, since only Linux enforces a limit on address space."""
+    parent, process = parent_process(), psutil.Process()
+    while parent and not connection.wait([parent.sentinel], 0.05):
+        if process.memory_info().rss > limit:
+            os._exit(_OUT_OF_MEMORY)
+    os._exit(1)
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        # A spawned child runs its parent's main script again, which a user's script may not survive.
+        with _STARTING:
+            main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = main
+
+
+class _Context(SpawnContext):
+    def __init__(self) -> None:
+        self.processes: list[_Process] = []
+
+    def Process(self, **options: Any) -> _Process:  # type: ignore[override]
+        self.processes.append(_Process(**options))
+        return self.processes[-1]
+
+    def started(self) -> list[_Process]:
+        return [process for process in self.processes if process.pid]
+
+    def lost_one(self) -> bool:
+        return bool(connection.wait([process.sentinel for process in self.started()], 0))
+
+
+def worker_count(settings: Settings) -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return settings.workers or min(cores or 1, 8)
+
+
+class Workers:
+    """Runs the functions of `parse` by name. Use it from one thread."""
+
+    def __init__(self, settings: Settings, size: int, ocr: bool = False) -> None:
+        self._size, self._ocr = size, ocr
+        self._seconds = settings.parse_seconds
+        self._megabytes = settings.ocr_memory_mb if ocr else settings.parse_memory_mb
+        self._pool: pebble.ProcessPool | None = None
+        self._context = _Context()
+        self._jobs: dict[Hashable, _Job] = {}
+        self._false_starts = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def __len__(self) -> int:
+        return len(self._jobs)
+
+    def submit(
+        self, key: Hashable, name: str, *arguments: Any, seconds: float | None = None
+    ) -> None:
+        seconds = seconds or self._seconds
+        self._jobs[key] = _Job(name, arguments, seconds, self._scheduled(name, arguments, seconds))
+
+    def run(self, name: str, *arguments: Any, seconds: float | None = None) -> Any:
+        self.submit(None, name, *arguments, seconds=seconds)
+        while not (done := self.finished(1)):
+            pass
+        return done[0][1]
+
+    def _scheduled(self, name: str, arguments: tuple[Any, ...], seconds: float) -> "Future[Any]":
+        if self._pool is None:
+            self._context = _Context()
+            self._pool = pebble.ProcessPool(
+                self._size, 0, _start, (self._megabytes, self._ocr), self._context
+            )
+        try:
+            return self._pool.schedule(_run, (name, arguments), timeout=seconds)
+        except RuntimeError:  # it has broken; `finished` starts another
+            return Future()
+
+    def finished(self, seconds: float, enough: int = 1) -> list[tuple[Any, Any]]:
+        """Waits for `enough` jobs. Each result is its function's value, or a Failure."""
+        deadline = time.monotonic() + seconds
+        waiting = {job.future for job in self._jobs.values()}
+        while (
+            len(self._jobs) - len(waiting) < min(enough, len(self._jobs))
+            and (left := deadline - time.monotonic()) > 0
+        ):
+            waiting = wait(waiting, left, FIRST_COMPLETED).not_done
+        # A worker that dies may take the pool's channel lock with it, so all are replaced.
+        broken = self._pool is not None and (self._context.lost_one() or not self._pool.active)
+        if broken:
+            time.sleep(0.3)  # for pebble to put the death down to its job
+        results = [
+            (key, result) for key in list(self._jobs) if (result := self._outcome(key)) is not None
+        ]
+        if broken or any(
+            job.future.done() and job.future.exception() for job in self._jobs.values()
+        ):
+            self._restart()
+        return results
+
+    def _outcome(self, key: Hashable) -> Any:
+        job = self._jobs[key]
+        if not job.future.done():
+            return None
+        error = job.future.exception()
+        result: Any = None
+        if error is None:
+            result = job.future.result()
+        elif isinstance(error, TimeoutError):
+            result = Failure(("too_slow", f"{job.seconds:g}"))
+        elif isinstance(error, MemoryError) or getattr(error, "exitcode", 0) == _OUT_OF_MEMORY:
+            result = Failure(("too_much_memory", f"{self._megabytes:g}"))
+        elif isinstance(error, pebble.ProcessExpired):
+            job.crashes += 1
+            result = Failure(("crashed",)) if job.crashes == _TRIES else None
+        elif self._pool and self._pool.active:
+            result = Failure(("fault", type(error).__name__))
+        if result is not None:
+            del self._jobs[key]
+            self._false_starts = 0
+        return result
+
+    def _restart(self) -> None:
+        self._false_starts += 1
+        jobs = self._jobs
+        self.stop()
+        if self._false_starts > 3 * _TRIES:
+            raise FacturasError(
+                "The worker processes keep dying. Check the free memory, or install facturas again."
+            )
+        for job in jobs.values():
+            job.future = self._scheduled(job.name, job.arguments, job.seconds)
+        self._jobs = jobs
+
+    def stop(self) -> None:
+        self._jobs = {}
+        if pool := self._pool:
+            self._pool = None
+            pool.stop()  # type: ignore[no-untyped-call]
+            for process in self._context.started():
+                process.kill()
+            # pebble's threads take a moment to notice, and nobody needs to wait for them.
+            threading.Thread(target=pool.join, daemon=True).start()

@@ -1,0 +1,143 @@
+"""Where one document ends and the next begins. Continuations, annexes and copies begin none."""
+
+from dataclasses import dataclass, replace
+
+from facturas.domain import taxid
+from facturas.domain.checks import expected_total
+from facturas.domain.findings import failed
+from facturas.domain.invoice import INVOICE_TYPES, Invoice, Reading, compact
+from facturas.reader.document import read_document
+from facturas.reader.tokens import Text
+
+
+@dataclass(slots=True)
+class _Run:
+    """Pages taken for one document, and what each says when it is read alone."""
+
+    pages: list[Reading]
+    unclear: bool = False  # whether it really is apart from the run before
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(page.pages[0] for page in self.pages)
+
+    @property
+    def invoice_number(self) -> str | None:
+        return next(filter(None, map(_number, self.pages)), None)
+
+    @property
+    def totals(self) -> set[int | None]:
+        return {_fields(page).total for page in self.pages if _is_whole(page)}
+
+    @property
+    def tax_ids(self) -> set[str]:
+        return {tax_id for page in self.pages for tax_id in _tax_ids(page)}
+
+
+def documents_in(texts: dict[int, Text]) -> list[Reading]:
+    """`texts` are the pages by number."""
+    whole = _read(texts, tuple(texts))
+    if len(texts) == 1 or _plainly_one(whole, texts):
+        return [whole]
+    runs: list[_Run] = []
+    for number in texts:
+        page = _read(texts, (number,))
+        unclear = _begins(page, runs[-1]) if runs else False
+        if unclear is None:
+            runs[-1].pages.append(page)
+        else:
+            runs.append(_Run([page], unclear))
+    if len(runs) == 1:
+        return [whole]
+    readings = [run.pages[0] if len(run.pages) == 1 else _read(texts, run.numbers) for run in runs]
+    return _invoices(runs, readings) or [whole]
+
+
+def _read(texts: dict[int, Text], pages: tuple[int, ...]) -> Reading:
+    return replace(read_document(Text.joining([texts[n] for n in pages])), pages=pages)
+
+
+def _fields(reading: Reading) -> Invoice:
+    return reading.invoice or Invoice()
+
+
+def _tax_ids(reading: Reading) -> set[str]:
+    invoice = _fields(reading)
+    return {x for x in (invoice.issuer_tax_id, invoice.recipient_tax_id) if x and taxid.is_valid(x)}
+
+
+def _number(page: Reading) -> str | None:
+    number = _fields(page).number
+    sure = page.type in INVOICE_TYPES and not any(d.says == "number_unsure" for d in page.doubts)
+    return compact(number) if number and sure else None
+
+
+def _is_whole(reading: Reading) -> bool:
+    """It has a total that its own figures explain, and more than a carried-forward sum."""
+    invoice = _fields(reading)
+    expected = expected_total(invoice)
+    if invoice.total is None or expected is None or invoice.tax_system == "none":
+        return False
+    return abs(expected - invoice.total) <= len(invoice.vat)
+
+
+def _is_titled(reading: Reading) -> bool:
+    return any(signal.startswith("title") for signal in reading.signals)
+
+
+def _plainly_one(whole: Reading, texts: dict[int, Text]) -> bool:
+    """No second number, party or total anywhere: the pages need not be read one by one."""
+    printed = {
+        t.value for text in texts.values() for t in text.all("tax_id") if taxid.is_valid(t.value)
+    }
+    rivals = (whole.evidence.get(name) for name in ("invoice_number", "issue_date"))
+    return (
+        whole.type in INVOICE_TYPES
+        and _is_whole(whole)
+        and not whole.doubts
+        and all(evidence and not evidence.runner_up for evidence in rivals)
+        and printed <= _tax_ids(whole)
+    )
+
+
+def _begins(page: Reading, run: _Run) -> bool | None:
+    """None if the page goes on from the run; else whether the boundary is unclear."""
+    number, before = _number(page), run.invoice_number
+    stranger = bool(run.tax_ids) and _fields(page).issuer_tax_id in _tax_ids(page) - run.tax_ids
+    if page.type not in INVOICE_TYPES:
+        return False if _is_titled(page) and run.totals else None
+    if run.pages[0].type not in INVOICE_TYPES and _is_titled(run.pages[0]) and _is_titled(page):
+        return False
+    if number and before and not (number.endswith(before) or before.endswith(number)):
+        return False
+    another_total = bool(run.totals) and _is_whole(page) and _fields(page).total not in run.totals
+    if number and before:  # one number: a copy, unless a date or a party says otherwise
+        return False if number != before and another_total or stranger and _is_whole(page) else None
+    if run.totals and (another_total or number) and (_is_titled(page) or stranger):
+        if not another_total and not stranger and _is_whole(page):
+            return None
+        return not stranger and not (_is_titled(page) and _fields(page).issue_date)
+    return None
+
+
+def _invoices(runs: list[_Run], readings: list[Reading]) -> list[Reading]:
+    """The runs that are invoices. Any other is an annex of the invoice before it, or a cover."""
+    found: list[Reading] = []
+    cover: tuple[int, ...] = ()
+    for run, reading in zip(runs, readings, strict=True):
+        if reading.type not in INVOICE_TYPES:
+            if found:
+                found[-1] = replace(found[-1], pages=found[-1].pages + reading.pages)
+            else:
+                cover += reading.pages
+            continue
+        doubt = failed("pages", "boundary_unclear", str(reading.pages[0]))
+        # A part with a number but no total may be the head or the tail of its neighbour.
+        if found and (
+            run.unclear or _fields(reading).total is None or _fields(found[-1]).total is None
+        ):
+            found[-1] = replace(found[-1], doubts=(*found[-1].doubts, doubt))
+            reading = replace(reading, doubts=(*reading.doubts, doubt))
+        found.append(replace(reading, pages=cover + reading.pages))
+        cover = ()
+    return found

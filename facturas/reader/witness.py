@@ -1,0 +1,105 @@
+"""VERI*FACTU and TicketBAI codes as a second witness. Their address is never opened."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from urllib.parse import parse_qsl, urlsplit
+
+from facturas.domain import taxid
+from facturas.domain.findings import Finding, failed, passed
+from facturas.domain.invoice import INVOICE_TYPES, Evidence, Invoice, Reading, compact
+from facturas.domain.money import hundredths
+
+_TICKETBAI = re.compile(r"TBAI-(\w{9})-(\d\d)(\d\d)(\d\d)-")
+_AMOUNT = re.compile(r"[-+]?\d{1,11}(?:\.\d{1,2})?")
+_FROM_CODE = Evidence(formula="the QR code")
+# The doubts that a code settles when it agrees on everything.
+_SETTLED = ("invoice_number", "issue_date", "total")
+_SETTLED_SIDES = ("one_party", "sides_unclear", "two_issuers", "untitled")
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    issuer: str
+    number: str
+    day: date
+    amount: int  # base + IVA + recargo, before any withholding
+
+
+def witness_in(code: str) -> Witness | None:
+    try:
+        address = urlsplit(code)
+        query = dict(parse_qsl(address.query))
+        if "ValidarQR" in address.path:
+            day, month, year = map(int, query["fecha"].split("-"))
+            issuer, number, amount = query["nif"], query["numserie"], query["importe"]
+        elif found := _TICKETBAI.match(query.get("id", "")):
+            day, month, year = int(found[2]), int(found[3]), 2000 + int(found[4])
+            issuer, number, amount = found[1], query.get("s", "") + query["nf"], query["i"]
+        else:
+            return None
+        if not _AMOUNT.fullmatch(amount):
+            return None
+        cents = hundredths(Decimal(amount))
+        return Witness(taxid.normalize(issuer)[:20], number[:60], date(year, month, day), cents)
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+def witnessed(reading: Reading, codes: list[str]) -> Reading:
+    witnesses = list(dict.fromkeys(filter(None, map(witness_in, codes))))
+    invoice = reading.invoice
+    if not witnesses or not invoice:
+        return reading
+    if reading.type not in INVOICE_TYPES:
+        if reading.type != "other" or reading.signals:
+            return reading
+        reading = replace(reading, type="invoice", signals=("a tax QR code",))
+    # With several codes, one that disagrees may belong to an invoice that was not told apart.
+    against = [finding for witness in witnesses for finding in _disagreements(invoice, witness)]
+    if against:
+        return replace(reading, checks=(against[0],))
+    witness = witnesses[0]
+    missing = {
+        "issuer_tax_id": invoice.issuer_tax_id,
+        "invoice_number": invoice.number,
+        "issue_date": invoice.issue_date,
+    }
+    invoice = replace(
+        invoice,
+        issuer_tax_id=witness.issuer,
+        number=invoice.number or witness.number,
+        issue_date=witness.day,
+    )
+    return replace(
+        reading,
+        invoice=invoice,
+        checks=(passed("qr_code", "qr_agrees"),),
+        doubts=tuple(
+            d for d in reading.doubts if d.id not in _SETTLED and d.says not in _SETTLED_SIDES
+        ),
+        evidence=reading.evidence
+        | {name: _FROM_CODE for name, value in missing.items() if not value},
+    )
+
+
+def _disagreements(invoice: Invoice, witness: Witness) -> list[Finding]:
+    found = []
+    read_as = invoice.issuer_tax_id or (witness.issuer == invoice.recipient_tax_id and "-")
+    if read_as and read_as != witness.issuer:
+        found.append(failed("qr_code", "qr_differs", witness.issuer, read_as))
+    # The page may leave out the series, or the counter's leading zeros.
+    printed, coded = (
+        re.sub(r"(?<!\d)0+(?=\d)", "", compact(n)) for n in (invoice.number or "", witness.number)
+    )
+    if not coded.endswith(printed) and not compact(witness.number).endswith(
+        compact(invoice.number or "")
+    ):
+        found.append(failed("qr_code", "qr_differs", witness.number, invoice.number or ""))
+    if invoice.issue_date not in (None, witness.day):
+        found.append(failed("qr_code", "qr_differs", str(witness.day), str(invoice.issue_date)))
+    gross = (invoice.base or 0) + invoice.vat_total + invoice.surcharge
+    if all(abs(abs(witness.amount) - abs(amount)) > 1 for amount in (gross, gross + invoice.other)):
+        found.append(failed("qr_code", "qr_differs", witness.amount, gross))
+    return found

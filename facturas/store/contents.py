@@ -1,0 +1,177 @@
+"""Contents: what was parsed from one file's bytes, and who is parsing which."""
+
+import hashlib
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Literal
+
+from facturas.domain.content import Member, text_of
+from facturas.domain.invoice import Reading
+from facturas.store import meta
+from facturas.store.scope import Scope
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+Ocr = Literal["", "wanted", "done", "failed"]
+# Long enough for a folder that is moved away and back over a weekend, and inside the week promised.
+ORPHAN_SECONDS = 5 * 24 * 3600
+
+
+@cache
+def _members_codec() -> "TypeAdapter[tuple[Member, ...]]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(tuple[Member, ...])
+
+
+@cache
+def _readings_codec() -> "TypeAdapter[tuple[Reading, ...]]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(tuple[Reading, ...])
+
+
+def pack(members: Sequence[Member]) -> bytes:
+    return zlib.compress(_members_codec().dump_json(tuple(members), exclude_defaults=True), 1)
+
+
+@dataclass
+class Content:
+    id: str
+    rules: str  # the version under which it was read
+    ocr: Ocr
+    packed_readings: bytes
+    packed_members: bytes
+
+    @classmethod
+    def of(
+        cls,
+        id: str,
+        rules: str,
+        ocr: Ocr,
+        readings: Sequence[Reading],
+        members: Sequence[Member],
+        packed: bytes | None = None,
+    ) -> "Content":
+        dumped = _readings_codec().dump_json(tuple(readings), exclude_defaults=True)
+        content = cls(id, rules, ocr, zlib.compress(dumped, 1), packed or pack(members))
+        # What the rows need travels from the worker ready made, sparing the writer the unpacking.
+        content.plain_readings = tuple(replace(reading, evidence={}) for reading in readings)
+        content.texts = tuple(text_of(members, reading) for reading in readings)
+        return content
+
+    @cached_property
+    def members(self) -> tuple[Member, ...]:
+        return _members_codec().validate_json(zlib.decompress(self.packed_members))
+
+    @cached_property
+    def readings(self) -> tuple[Reading, ...]:
+        return _readings_codec().validate_json(zlib.decompress(self.packed_readings))
+
+    @cached_property
+    def plain_readings(self) -> tuple[Reading, ...]:
+        """The readings, perhaps without their evidence."""
+        return self.readings
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(text_of(self.members, reading) for reading in self.readings)
+
+    def document_id(self, reading: Reading) -> str:
+        """From the bytes and the part alone, so that it survives renames and rebuilds."""
+        digest = self.id.partition(":")[0]
+        return hashlib.sha256(f"{digest}|{reading.part or ''}".encode()).hexdigest()[:20]
+
+
+def load(db: Connection, id: str) -> Content | None:
+    row = db.execute(
+        "SELECT id, rules, ocr, readings, members FROM contents WHERE id = ?", (id,)
+    ).fetchone()
+    return Content(*row) if row else None
+
+
+def of_file(db: Connection, path: bytes) -> Content | None:
+    row = db.execute("SELECT content FROM files WHERE path = ?", (path,)).fetchone()
+    return load(db, row[0]) if row else None
+
+
+def save(db: Connection, content: Content) -> None:
+    """It counts as an orphan until a file is attached to it."""
+    db.execute(
+        """INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+        rules = excluded.rules, ocr = excluded.ocr, readings = excluded.readings,
+        members = excluded.members""",
+        (
+            content.id,
+            content.rules,
+            content.ocr,
+            time.time(),
+            content.packed_readings,
+            content.packed_members,
+        ),
+    )
+    db.execute("DELETE FROM claims WHERE content = ?", (content.id,))
+
+
+def mark_orphan(db: Connection, id: str) -> None:
+    """Records whether any file still holds a content."""
+    held = db.execute("SELECT 1 FROM files WHERE content = ?", (id,)).fetchone()
+    db.execute(
+        "UPDATE contents SET orphaned_at = ? WHERE id = ?", (None if held else time.time(), id)
+    )
+
+
+def claim(db: Connection, id: str, owner: str, is_alive: Callable[[str], bool]) -> bool:
+    row = db.execute("SELECT owner FROM claims WHERE content = ?", (id,)).fetchone()
+    if row and row[0] != owner and is_alive(row[0]):
+        return False
+    db.execute("INSERT OR REPLACE INTO claims VALUES (?, ?)", (id, owner))
+    return True
+
+
+def ids_in(db: Connection, scope: Scope) -> list[str]:
+    query = f"SELECT DISTINCT content FROM files WHERE {scope.sql()} AND content IS NOT NULL"
+    return [id for (id,) in db.execute(query)]
+
+
+def awaiting_ocr(
+    db: Connection, scope: Scope, limit: int, only: bytes | None
+) -> list[tuple[str, bytes]]:
+    """Newest first, each with one file that holds it."""
+    return db.execute(
+        f"""SELECT id, path FROM contents INDEXED BY contents_for_ocr CROSS JOIN files ON content = id
+        WHERE ocr = 'wanted' AND due IS NULL AND {scope.sql("+path")}
+        AND +path = coalesce(?, +path) ORDER BY modified DESC LIMIT ?""",
+        (only, limit),
+    ).fetchall()
+
+
+def needs_purge(db: Connection) -> bool:
+    before = time.time() - ORPHAN_SECONDS
+    orphan = db.execute("SELECT 1 FROM contents WHERE orphaned_at < ?", (before,)).fetchone()
+    return bool(orphan or meta.get(db, "scrub"))
+
+
+def purge(db: Connection, seconds: float) -> bool:
+    """One short step of erasing the text of files that are gone. True while there is more."""
+    old = "SELECT rowid FROM contents WHERE orphaned_at < ? LIMIT 2000"
+    if db.execute(
+        f"DELETE FROM contents WHERE rowid IN ({old})", (time.time() - seconds,)
+    ).rowcount:
+        meta.put(db, scrub="start")
+        return True
+    if not (step := meta.get(db, "scrub")):
+        return False
+    # FTS5 drops a deleted row's words only when its segments merge. A negative count merges all.
+    before = db.total_changes
+    db.execute(
+        "INSERT INTO search (search, rank) VALUES ('merge', ?)", (-500 if step == "start" else 500,)
+    )
+    more = db.total_changes - before > 1
+    meta.put(db, scrub="going" if more else "")
+    return more

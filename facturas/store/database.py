@@ -1,0 +1,135 @@
+"""Transactions on the index. Each has a connection of its own, so none outlives a rebuild."""
+
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from facturas.domain.errors import FacturasError
+from facturas.store import meta, schema
+from facturas.store.home import Home
+from facturas.store.journal import Journal
+from facturas.store.rows import Rows
+
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_NO_ROOM = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+)
+
+
+class IndexLost(FacturasError):
+    """The index was deleted or damaged and is now a new, empty one. Start the job again."""
+
+    def __init__(self) -> None:
+        super().__init__("The index was lost and is being rebuilt. Try again in a moment.")
+
+
+class Store:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+
+    @contextmanager
+    def reading(self, snapshot: bool = True) -> Iterator[tuple[sqlite3.Connection, Journal]]:
+        """One consistent view, with every decision applied. A long walk asks for no `snapshot`."""
+        with self._guarded(locked=False), closing(Journal(self.home)) as journal:
+            db = self._ready(journal)
+            while db is None:
+                with self.writing():
+                    pass
+                db = self._ready(journal)
+            with closing(db):
+                if not snapshot:
+                    db.commit()
+                yield db, journal
+
+    @contextmanager
+    def writing(self, birth: str | None = None) -> Iterator[Rows]:
+        """One short transaction. `birth` names the index that the caller's findings are about."""
+        with (
+            self.home.write_lock(),
+            self._guarded(locked=True),
+            closing(Journal(self.home)) as journal,
+        ):
+            new_home = not self.home.journal.exists()
+            journal.prepare()
+            with closing(self._prepared(journal, new_home)) as db:
+                # A commit lost to a power cut is only read again, and deleted text is overwritten.
+                db.executescript(
+                    "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; BEGIN IMMEDIATE"
+                )
+                if birth and birth != meta.get(db, "birth"):
+                    raise IndexLost
+                rows = Rows(db, journal)
+                rows.catch_up()
+                yield rows
+                rows.finish()
+                db.commit()
+
+    def _ready(self, journal: Journal) -> sqlite3.Connection | None:
+        if not self.home.index.exists() or not journal.is_ready():
+            return None
+        db = schema.connect(self.home.index)
+        try:
+            db.execute("BEGIN")
+            if schema.is_current(db, self.home.index) and meta.get(db, "journal") == journal.mark():
+                return db
+        except BaseException:
+            db.close()
+            raise
+        db.close()
+        return None
+
+    def _prepared(self, journal: Journal, new_home: bool) -> sqlite3.Connection:
+        path = self.home.index
+        if not path.exists() or not path.stat().st_size:
+            self._remove()  # a log left by the deleted file would be replayed into the new one
+        else:
+            db = schema.connect(path)
+            try:
+                if schema.is_current(db, path) and meta.get(db, "birth"):
+                    return db
+            except BaseException:
+                db.close()
+                raise
+            db.close()
+        schema.migrate(path)
+        db = schema.connect(path)
+        if not meta.get(db, "birth"):
+            meta.put(db, journal=journal.mark(), rebuilt_at="" if new_home else str(time.time()))
+            meta.put(db, birth=secrets.token_hex(8))
+        return db
+
+    def _remove(self) -> None:
+        for ending in ("", "-wal", "-shm", "-journal"):
+            self.home.index.with_name(self.home.index.name + ending).unlink(missing_ok=True)
+
+    def _identity(self) -> int | None:
+        try:
+            return self.home.index.stat().st_ino
+        except OSError:
+            return None
+
+    @contextmanager
+    def _guarded(self, locked: bool) -> Iterator[None]:
+        identity = self._identity()
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in _DAMAGED and locked:
+                self._remove()
+            elif code in _DAMAGED:
+                with self.home.write_lock():
+                    if identity == self._identity():  # nobody has rebuilt it meanwhile
+                        self._remove()
+            if code in _DAMAGED or (identity and identity != self._identity()):
+                raise IndexLost from error
+            if code in _NO_ROOM:
+                raise FacturasError(
+                    f"Cannot write to {self.home.path}: {error}. Free some disk space, or check its permissions."
+                ) from error
+            raise

@@ -1,0 +1,75 @@
+"""A file's documents and entries: its readings, with what the journal says of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from facturas.books.closing import Closing, placed
+from facturas.books.decisions import Decided, Decision, decided, with_defaults
+from facturas.books.entry import Entry
+from facturas.books.keys import invoice_key
+from facturas.books.posting import Filed, entries_of
+from facturas.domain.invoice import Reading, compact
+from facturas.store.contents import Content
+from facturas.store.journal import Journal
+from facturas.store.scope import ancestors, is_within
+
+
+@dataclass(frozen=True, slots=True)
+class Derived:
+    filed: Filed
+    key_as_read: str
+    document: Decided
+    entries: list[Entry]
+
+
+def supplier_of(reading: Reading) -> str:
+    invoice = reading.invoice
+    return (invoice.issuer_tax_id or compact(invoice.issuer_name or "")) if invoice else ""
+
+
+class Deriver:
+    """Remembers what it reads of the journal, so it lasts one transaction."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._defaults: dict[str, list[Decision]] = {}
+        self._closings: dict[str, list[Closing]] = {}
+
+    @cached_property
+    def _owners(self) -> dict[bytes, str]:
+        return {folder: c.tax_id for c in self._journal.clients().values() for folder in c.folders}
+
+    def client_of(self, path: bytes) -> str:
+        owners = self._owners
+        return next((owners[f] for f in ancestors(path) if f in owners), "") if owners else ""
+
+    def derive(self, path: bytes, content: Content) -> list[Derived]:
+        client = self.client_of(path)
+        return [
+            self._derived(Filed(path, ordinal, content.document_id(reading), client), reading)
+            for ordinal, reading in enumerate(content.plain_readings)
+        ]
+
+    def _derived(self, filed: Filed, reading: Reading) -> Derived:
+        key = invoice_key(reading)
+        document = decided(filed.document, reading, self._journal.decisions_on(filed.document, key))
+        entries = entries_of(filed, document)
+        buyer = next((e.taxpayer for e in entries if e.side == "received"), "")
+        if buyer and (defaults := self._defaults_for(buyer, supplier_of(document.reading))):
+            document = with_defaults(document, defaults)
+            purchases = [e for e in entries_of(filed, document) if e.side == "received"]
+            entries = [e for e in entries if e.side != "received"] + purchases
+        return Derived(filed, key, document, [self._placed(entry) for entry in entries])
+
+    def _defaults_for(self, buyer: str, supplier: str) -> list[Decision]:
+        if buyer not in self._defaults:
+            self._defaults[buyer] = self._journal.defaults_of(buyer)
+        return [d for d in self._defaults[buyer] if d.reach == "client" or d.supplier == supplier]
+
+    def _placed(self, entry: Entry) -> Entry:
+        if entry.taxpayer not in self._closings:
+            self._closings[entry.taxpayer] = self._journal.closings_of(entry.taxpayer)
+        if not (closings := self._closings[entry.taxpayer]):
+            return placed(entry, (), None, False)
+        closed = {c.quarter for c in closings if any(is_within(entry.path, f) for f in c.folders)}
+        return placed(entry, closed, *self._journal.filed(entry))

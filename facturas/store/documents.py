@@ -1,0 +1,221 @@
+"""The rows that scans, exports and the review queue list."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from facturas.books.entry import TO_REVIEW
+from facturas.books.posting import findings_text
+from facturas.domain.invoice import INVOICE_TYPES, Invoice
+from facturas.store.derive import Derived
+from facturas.store.scope import Scope, bounds
+
+Place = tuple[bytes, int]
+START: Place = (b"", 0)
+_RECENT = 20_000
+
+
+class Row(NamedTuple):
+    path: bytes
+    ordinal: int
+    document: str
+    part: str | None
+    type: str
+    confidence: float
+    status: str
+    origin: str
+    findings: str
+    decisions: tuple[int, ...]
+    number: str | None
+    issue_date: str | None
+    operation_date: str | None
+    issuer_tax_id: str | None
+    issuer_name: str | None
+    recipient_tax_id: str | None
+    recipient_name: str | None
+    currency: str | None
+    tax_system: str | None
+    base: int | None
+    vat: int | None
+    surcharge: int | None
+    irpf: int | None
+    other: int | None
+    total: int | None
+    lines: list[tuple[int | None, int | None, int, int]]  # rate, base, tax, surcharge
+
+    @property
+    def place(self) -> Place:
+        return self.path, self.ordinal
+
+    @property
+    def substance(self) -> str:
+        """Everything that a rule update is reported for, alike whether stored or just made."""
+        return json.dumps(self._replace(confidence=0)[2:])
+
+
+def row_of(derived: Derived) -> Row:
+    filed, document = derived.filed, derived.document
+    reading = document.reading
+    unsupported = reading.problem and reading.problem.says == "unsupported"
+    is_invoice = reading.type in INVOICE_TYPES and not reading.problem
+    invoice = (is_invoice and reading.invoice) or Invoice()
+    amounts = invoice.vat_total, invoice.surcharge, invoice.irpf, invoice.other
+    vat, surcharge, irpf, other = amounts if invoice.vat else (None,) * 4
+    return Row(
+        filed.path, filed.ordinal, filed.document, reading.part, reading.type, reading.confidence,
+        "unsupported" if unsupported else document.status,
+        reading.origin,
+        findings_text(document.failures) if document.status != "not_an_invoice" else "",
+        document.applied,
+        invoice.number,
+        invoice.issue_date.isoformat() if invoice.issue_date else None,
+        invoice.operation_date.isoformat() if invoice.operation_date else None,
+        invoice.issuer_tax_id, invoice.issuer_name, invoice.recipient_tax_id, invoice.recipient_name,
+        invoice.currency if is_invoice else None,
+        invoice.tax_system if is_invoice else None,
+        invoice.base, vat, surcharge, irpf, other, invoice.total,
+        [(line.rate, line.base, line.amount, line.surcharge) for line in invoice.vat],
+    )  # fmt: skip
+
+
+def _review(derived: Derived, row: Row) -> str:
+    codes = [entry.code for entry in derived.entries]
+    if derived.document.choices.get("exclude"):
+        return ""
+    if row.status in ("needs_review", "unreadable"):
+        return row.status
+    if any(entry.outdated for entry in derived.entries):
+        return "decision_outdated"
+    return next((code for code in codes if code in TO_REVIEW), "")
+
+
+def insert(db: Connection, derived: Derived, row: Row) -> int:
+    entry = next((e for e in derived.entries if e.code != "excluded" and e.figures), None)
+    key = derived.entries[0].key if derived.entries else ""
+    # Two files without a number that look alike are told apart by their ids, not their figures.
+    figures = (row.document if key.startswith("?") else entry.figures) if entry else ""
+    id = db.execute(
+        "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            *(
+                row.path,
+                row.ordinal,
+                row.document,
+                derived.key_as_read or key,
+                key,
+                figures,
+                row.status,
+            ),
+            *(_review(derived, row), abs(row.vat or 0), row.issuer_tax_id, row.recipient_tax_id),
+            json.dumps(row[2:], separators=(",", ":")),
+        ),
+    ).lastrowid
+    rival = "SELECT 1 FROM documents WHERE key = ? AND figures NOT IN ('', ?)"
+    if figures and db.execute(rival, (key, figures)).fetchone():
+        # Only a suspicion: whether the rival is in scope, and still there, is asked per answer.
+        code = "look_alike" if key.startswith("?") else "conflict"
+        db.execute(
+            "UPDATE documents SET review = ? WHERE key = ? AND figures != '' AND review = ''",
+            (code, key),
+        )
+    return id or 0
+
+
+def _rows(db: Connection, rest: str, *values: object) -> Iterator[Row]:
+    for path, ordinal, row in db.execute(
+        f"SELECT path, ordinal, row FROM documents {rest}", values
+    ):
+        yield Row(path, ordinal, *json.loads(row))
+
+
+def listed(
+    db: Connection, scope: Scope, after: Place = START, status: str | None = None
+) -> Iterator[Row]:
+    """In path order. Unsupported files come only when they are asked for."""
+    wanted = "status != 'unsupported' OR ?1" if not status else "status = ?1"
+    index = "documents_by_path"
+    if status not in (None, "ok"):
+        wanted, index = wanted + " AND status != 'ok'", "documents_by_status"
+    for folder in scope.folders:
+        low, high = bounds(folder)
+        if scope.recursive:
+            where = (
+                f"INDEXED BY {index} WHERE ({wanted}) AND (path, ordinal) > (?2, ?3) AND path < ?4"
+            )
+            yield from _rows(
+                db, f"{where} ORDER BY path, ordinal", status, *max(after, (low, 0)), high
+            )
+        else:
+            where = f"WHERE ({wanted}) AND (path, ordinal) > (?2, ?3) AND path IN (SELECT path FROM files WHERE folder = ?4)"
+            yield from _rows(
+                db,
+                f"INDEXED BY documents_by_path {where} ORDER BY path, ordinal",
+                status,
+                *after,
+                folder,
+            )
+
+
+def of_file(db: Connection, path: bytes) -> list[Row]:
+    return list(_rows(db, "WHERE path = ? ORDER BY ordinal", path))
+
+
+def by_rowid(db: Connection, id: int) -> Row:
+    return next(_rows(db, "WHERE id = ?", id))
+
+
+def copies(db: Connection, scope: Scope, document: str, key: str = "") -> list[Row]:
+    """Every copy of a document in scope, and with a key, of its invoice."""
+    where = f"WHERE (document = ? OR key = ?) AND {scope.sql('+path')}"
+    return sorted(_rows(db, where, document, key or None), key=lambda row: row.place)
+
+
+def paths_of(db: Connection, document: str, *keys: str) -> list[bytes]:
+    found = db.execute("SELECT path FROM documents WHERE document = ?", (document,)).fetchall()
+    for key in filter(None, keys):
+        found += db.execute("SELECT path FROM documents WHERE key = ?", (key,))
+        found += db.execute(
+            "SELECT path FROM documents WHERE key_as_read = ? AND key_as_read != key", (key,)
+        )
+    return [path for (path,) in found]
+
+
+def _to_review(scope: Scope) -> str:
+    return f"""FROM documents d INDEXED BY documents_to_review WHERE review != '' AND {scope.sql()}
+        AND (review NOT IN ('conflict', 'look_alike') OR EXISTS (
+            SELECT 1 FROM documents me CROSS JOIN documents rival ON rival.key = me.key
+            WHERE me.id = d.id AND rival.figures NOT IN ('', me.figures) AND {scope.sql("+rival.path")}))"""
+
+
+def count_to_review(db: Connection, scope: Scope) -> int:
+    return int(db.execute(f"SELECT count(*) {_to_review(scope)}").fetchone()[0])
+
+
+def to_review(
+    db: Connection, scope: Scope, after: tuple[Any, ...], limit: int
+) -> list[tuple[Row, str]]:
+    """By IVA at stake. `after` is the last one's stake, negated, and its place."""
+    query = f"""SELECT id, review {_to_review(scope)} AND stake <= -?1
+        AND (-stake, path, ordinal) > (?1, ?2, ?3) ORDER BY stake DESC, path, ordinal LIMIT ?4"""
+    return [(by_rowid(db, id), code) for id, code in db.execute(query, (*after, limit)).fetchall()]
+
+
+def frequent_parties(db: Connection, scope: Scope) -> list[tuple[str, str | None, int]]:
+    """The tax ids that the latest documents name most often, each with a name and its count."""
+    query = f"SELECT id, issuer, recipient FROM documents WHERE {scope.sql('+path')} ORDER BY id DESC LIMIT {_RECENT}"
+    rows = db.execute(query).fetchall()
+    counts = Counter(tax_id for row in rows for tax_id in row[1:] if tax_id)
+    found = []
+    for tax_id, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:20]:
+        row = by_rowid(db, next(row[0] for row in rows if tax_id in row))
+        found.append(
+            (tax_id, row.issuer_name if row.issuer_tax_id == tax_id else row.recipient_name, count)
+        )
+    return found
+
+
+def file_name(row: Row) -> str:
+    return os.path.basename(row.path).decode(errors="replace")

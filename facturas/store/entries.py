@@ -1,0 +1,172 @@
+"""Entries by taxpayer and period."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, Line
+from facturas.books.settle import keys_referred
+from facturas.domain.periods import Period
+from facturas.store import tally
+from facturas.store.documents import Place
+from facturas.store.scope import Scope, bounds
+
+_LINES = Entry._fields.index("lines")
+
+
+def insert(db: Connection, entries: Iterable[Entry]) -> None:
+    db.executemany(
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (
+                *(*e[:5], e.key, e.code, e.counterparty, e.number, e.refers, e.withheld_on),
+                json.dumps((*e[:2], None, *e[3:]), separators=(",", ":")),
+            )
+            for e in entries
+        ],
+    )
+
+
+def _entries(db: Connection, rest: str, *values: object) -> list[Entry]:
+    rows = db.execute(f"SELECT e.path, e.entry FROM {rest}", values).fetchall()
+    # One call parses them all, which halves the time of a summary.
+    parsed = json.loads(f"[{','.join([entry for _, entry in rows])}]")
+    entries = []
+    for (path, _), fields in zip(rows, parsed, strict=True):
+        fields[2] = path
+        fields[_LINES] = tuple([tuple.__new__(Line, line) for line in fields[_LINES]])
+        entries.append(tuple.__new__(Entry, fields))
+    return entries
+
+
+def _days(period: Period) -> tuple[str, str]:
+    return str(period.first), str(period.last)
+
+
+def of_file(db: Connection, path: bytes) -> list[Entry]:
+    return _entries(db, "entries e WHERE path = ?", path)
+
+
+def in_period(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
+    """With those whose date is unknown, which may belong to any period."""
+    where = f"entries e WHERE taxpayer = ? AND day BETWEEN ? AND ? AND {scope.sql('+path')}"
+    return _entries(db, where, taxpayer, *_days(period)) + _entries(
+        db, where, taxpayer, UNDATED, UNDATED
+    )
+
+
+def withheld_in(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
+    where = f"""entries e INDEXED BY entries_withheld WHERE taxpayer = ?
+        AND withheld_on BETWEEN ? AND ? AND {scope.sql("+path")}"""
+    return _entries(db, where, taxpayer, *_days(period)) + _entries(
+        db, where, taxpayer, UNDATED, UNDATED
+    )
+
+
+def related(
+    db: Connection, scope: Scope, taxpayer: str, period: Period, own: list[Entry]
+) -> list[Entry]:
+    """Other entries that bear on these: copies with another date, originals and replacements."""
+    years = f"{period.first.year - 1}", f"{period.last.year + 2}"
+    where = f"""entries e INDEXED BY entries_referring WHERE refers IS NOT NULL AND taxpayer = ?
+        AND day BETWEEN ? AND ? AND {scope.sql("+path")}"""
+    referring = _entries(db, where, taxpayer, *years)
+    counts = Counter([entry.key for entry in own])
+    wanted = counts | Counter(
+        k for e in (*own, *referring) if e.refers for k in (e.key, *keys_referred(e))
+    )
+    # The index alone shows which keys have copies elsewhere; only those few are fetched.
+    query = f"""SELECT e.key, count(*) FROM json_each(?2) j CROSS JOIN entries e INDEXED BY entries_by_key
+        ON taxpayer = ?1 AND e.key = j.value WHERE {scope.sql("e.path")} GROUP BY j.key"""
+    found = db.execute(query, (taxpayer, json.dumps(list(wanted))))
+    keys = [key for key, count in found if count > counts[key]]
+    where = f"""json_each(?2) j CROSS JOIN entries e INDEXED BY entries_by_key
+        ON taxpayer = ?1 AND e.key = j.value WHERE {scope.sql("e.path")}"""
+    known = {entry.place for entry in own} if keys else set()
+    others = _entries(db, where, taxpayer, json.dumps(keys)) if keys else []
+    return [e for e in others if e.place not in known and e.side != "misfiled" and e.day != BLANK]
+
+
+def count_outside(db: Connection, scope: Scope, taxpayer: str, period: Period) -> int:
+    query = f"""SELECT count(*) FROM entries INDEXED BY entries_by_key WHERE taxpayer = ?
+        AND day NOT BETWEEN ? AND ? AND day != ? AND day != ? AND side != 'misfiled' AND {scope.sql()}"""
+    return int(db.execute(query, (taxpayer, *_days(period), BLANK, UNDATED)).fetchone()[0])
+
+
+def _unowned(scope: Scope) -> str:
+    """Documents that name one party at most, and so may be this taxpayer's."""
+    return f"entries e WHERE taxpayer = '' AND day BETWEEN ? AND ? AND counterparty != ? AND {scope.sql('+path')}"
+
+
+def count_unplaced(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Counter[str]:
+    """By code, the documents that lack a party or everything. There may be tens of thousands."""
+    counts = tally.counts(db, scope, f"blank:{ANYONE}:") + tally.counts(
+        db, scope, f"blank:{taxpayer}:"
+    )
+    for days in (_days(period), (UNDATED, UNDATED)):
+        counts.update(
+            dict(
+                db.execute(
+                    f"SELECT code, count(*) FROM {_unowned(scope)} GROUP BY code", (*days, taxpayer)
+                )
+            )
+        )
+    return counts
+
+
+def unplaced(
+    db: Connection, scope: Scope, taxpayer: str, period: Period, after: Place, limit: int
+) -> list[Entry]:
+    """The first of those after a place, from each of their kinds; the caller merges them."""
+    found = blank(db, scope, taxpayer, after, limit)
+    for days in (_days(period), (UNDATED, UNDATED)):
+        where = f"{_unowned(scope)} AND (+path, ordinal) > (?, ?) ORDER BY +path, ordinal LIMIT ?"
+        found += _entries(db, where, *days, taxpayer, *after, limit)
+    return found
+
+
+def unowned(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
+    ranges = (_days(period), (UNDATED, UNDATED))
+    return [entry for days in ranges for entry in _entries(db, _unowned(scope), *days, taxpayer)]
+
+
+def blank(
+    db: Connection, scope: Scope, taxpayer: str, after: Place, limit: int, code: str | None = None
+) -> list[Entry]:
+    found = []
+    where = f"""entries e WHERE taxpayer = ?1 AND day = '' AND (path, ordinal) > (?2, ?3) AND path < ?4
+        AND {scope.sql("+path")} AND code = coalesce(?6, code) ORDER BY path, ordinal LIMIT ?5"""
+    for owner in (ANYONE, taxpayer):
+        if tally.counts(db, scope, f"blank:{owner}:{code or ''}"):
+            for low, high in map(bounds, scope.folders):
+                found += _entries(db, where, owner, *max(after, (low, 0)), high, limit, code)
+    return found
+
+
+def sales_numbers(
+    db: Connection, scope: Scope, taxpayer: str, period: Period
+) -> list[tuple[str, str, bytes]]:
+    query = f"""SELECT number, day, path FROM entries WHERE taxpayer = ? AND day BETWEEN ? AND ?
+        AND side = 'issued' AND number IS NOT NULL AND code != 'not_an_invoice' AND {scope.sql("+path")}"""
+    return db.execute(query, (taxpayer, *_days(period))).fetchall()
+
+
+def last_day(db: Connection, scope: Scope, taxpayer: str, until: str) -> str | None:
+    query = f"""SELECT day FROM entries WHERE taxpayer = ? AND day BETWEEN '1' AND ?
+        AND {scope.sql("+path")} ORDER BY day DESC LIMIT 1"""
+    row = db.execute(query, (taxpayer, until)).fetchone()
+    return str(row[0]) if row else None
+
+
+def paths_near(db: Connection, taxpayer: str, period: Period) -> list[bytes]:
+    """The files whose entries closing or reopening a quarter can move."""
+    query = """SELECT path FROM entries WHERE taxpayer = ?1 AND (instr(entry, 'late') OR instr(entry, 'filed_')
+        OR key IN (SELECT key FROM entries WHERE taxpayer = ?1 AND day BETWEEN ?2 AND ?3))"""
+    return [path for (path,) in db.execute(query, (taxpayer, *_days(period)))]
+
+
+def paths_of_purchases(db: Connection, taxpayer: str, supplier: str) -> list[bytes]:
+    query = """SELECT path FROM entries WHERE taxpayer = ?1 AND side = 'received'
+        AND (?2 = '' OR counterparty IN (?2, ''))"""
+    return [path for (path,) in db.execute(query, (taxpayer, supplier))]

@@ -1,0 +1,67 @@
+"""Files as last noticed on disk, and which of them wait to be read."""
+
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from facturas.store.scope import Scope, bounds
+
+
+class Noticed(NamedTuple):
+    path: bytes
+    stamp: str
+    modified: float
+    due: float
+
+
+def stamps_in(db: Connection, folder: bytes) -> dict[bytes, str]:
+    return dict(db.execute("SELECT path, stamp FROM files WHERE folder = ?", (folder,)))
+
+
+def paths_below(db: Connection, folder: bytes, limit: int = -1) -> list[bytes]:
+    query = "SELECT path FROM files WHERE path > ? AND path < ? LIMIT ?"
+    return [path for (path,) in db.execute(query, (*bounds(folder), limit))]
+
+
+def paths_holding(db: Connection, content: str) -> list[bytes]:
+    return [path for (path,) in db.execute("SELECT path FROM files WHERE content = ?", (content,))]
+
+
+def contents_by_path(db: Connection, scope: Scope) -> dict[bytes, str | None]:
+    return dict(db.execute(f"SELECT path, content FROM files WHERE {scope.sql()}"))
+
+
+def read_stamp(db: Connection, path: bytes) -> str:
+    row = db.execute("SELECT read_stamp FROM files WHERE path = ?", (path,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def is_pending(db: Connection, path: bytes) -> bool:
+    query = "SELECT 1 FROM files WHERE path = ? AND due IS NOT NULL"
+    return db.execute(query, (path,)).fetchone() is not None
+
+
+def count_pending(db: Connection, scope: Scope) -> int:
+    query = f"SELECT count(*) FROM files INDEXED BY files_pending WHERE due IS NOT NULL AND {scope.sql()}"
+    return int(db.execute(query).fetchone()[0])
+
+
+def any_pending(db: Connection, scope: Scope) -> bool:
+    query = f"SELECT 1 FROM files INDEXED BY files_pending WHERE due IS NOT NULL AND {scope.sql()}"
+    return db.execute(query).fetchone() is not None
+
+
+def due(db: Connection, scope: Scope, now: float, limit: int) -> list[bytes]:
+    """Newest first. A time far ahead comes from a clock that has since been set back."""
+    query = f"""SELECT path FROM files INDEXED BY files_pending WHERE due IS NOT NULL
+        AND due NOT BETWEEN ?1 AND ?1 + 60 AND {scope.sql()} ORDER BY modified DESC LIMIT ?2"""
+    return [path for (path,) in db.execute(query, (now, limit))]
+
+
+def postpone(db: Connection, path: bytes, until: float) -> None:
+    db.execute("UPDATE files SET due = ? WHERE path = ? AND due IS NOT NULL", (until, path))
+
+
+def settle(db: Connection, path: bytes, stamp: str) -> None:
+    db.execute(
+        "UPDATE files SET stamp = ?1, read_stamp = ?1, due = NULL WHERE path = ?2", (stamp, path)
+    )

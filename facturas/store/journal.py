@@ -1,0 +1,231 @@
+"""decisions.db: decisions, clients and closed quarters. Rows are added, and never changed."""
+
+import json
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import astuple, dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from facturas.books.closing import Closing
+from facturas.books.decisions import Decision
+from facturas.books.entry import Entry, Line
+from facturas.domain.errors import FacturasError
+from facturas.domain.periods import Quarter
+from facturas.store import schema
+from facturas.store.home import Home
+
+_DECISIONS = """SELECT number, made.at, made.who, why, reach, choices, path, part, document, key,
+    figures, key_after, figures_after, supplier, taxpayer, coalesce(undo.at || ' ' || undo.who, '')
+    FROM decisions CROSS JOIN events made ON made.kind = 'decision' AND made.subject = number
+    LEFT JOIN events undo ON undo.kind = 'undo' AND undo.subject = number"""
+_CLOSINGS = """SELECT number, taxpayer, quarter, folders, at, who FROM closings
+    CROSS JOIN events ON kind = 'close' AND subject = number"""
+_STILL_CLOSED = "NOT EXISTS (SELECT 1 FROM events WHERE kind = 'reopen' AND subject = {})"
+
+
+@dataclass(frozen=True, slots=True)
+class Client:
+    tax_id: str
+    name: str
+    activity: str | None = None
+    folders: tuple[bytes, ...] = ()
+
+
+def _paths(joined: bytes) -> tuple[bytes, ...]:
+    return tuple(filter(None, joined.split(b"\0")))
+
+
+class Journal:
+    """Methods that write are called under the home's write lock."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
+        return schema.connect(self._home.journal)
+
+    def close(self) -> None:
+        if "_db" in vars(self):
+            self._db.close()
+            del self._db
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """Its errors must never be taken for the index's, whose cure is deletion."""
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise FacturasError(
+                f"Cannot use {self._home.journal}: {error}. If the disk is full, free some space. "
+                f"If the file is damaged, put a copy from {self._home.backups} in its place."
+            ) from error
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._guarded():
+            return self._db.execute(query, values).fetchall()
+
+    def is_ready(self) -> bool:
+        with self._guarded():
+            return self._home.journal.exists() and schema.is_current(self._db, self._home.journal)
+
+    def prepare(self) -> None:
+        if self.is_ready():
+            return
+        if self._home.journal.exists() and self._rows("PRAGMA user_version")[0][0]:
+            self.backup(None)
+        self.close()
+        with self._guarded():
+            schema.migrate(self._home.journal)
+
+    def backup(self, target: Path | None) -> Path:
+        if target is None:
+            self._home.backups.mkdir(0o700, exist_ok=True)
+            target = self._home.backups / f"decisions-{datetime.now():%Y%m%d-%H%M%S-%f}.db"
+        os.close(os.open(target, os.O_CREAT | os.O_EXCL, 0o600))
+        try:
+            with self._guarded(), closing(sqlite3.connect(target)) as copy:
+                self._db.backup(copy)
+        except BaseException:
+            target.unlink()
+            raise
+        return target
+
+    def mark(self) -> str:
+        """Names the last event."""
+        last = self._rows("SELECT sequence, token FROM events ORDER BY sequence DESC LIMIT 1")
+        return "{}:{}".format(*last[0]) if last else "0:"
+
+    def events_after(self, mark: str) -> list[tuple[str, int]] | None:
+        """None if the mark comes from some other journal."""
+        sequence, _, token = mark.partition(":")
+        if token and not self._rows(
+            "SELECT 1 FROM events WHERE sequence = ? AND token = ?", int(sequence), token
+        ):
+            return None
+        return self._rows("SELECT kind, subject FROM events WHERE sequence > ?", int(sequence or 0))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._guarded(), self._db as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def _event(self, kind: str, subject: int, who: str) -> int:
+        at = datetime.now().astimezone().isoformat(timespec="seconds")
+        self._db.execute(
+            "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)",
+            (secrets.token_hex(8), at, who, kind, subject),
+        )
+        return subject
+
+    def _insert(self, table: str, values: Sequence[object]) -> int:
+        cursor = self._db.execute(f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})", values)
+        return cursor.lastrowid or 0
+
+    def add_decisions(self, decisions: Sequence[Decision]) -> list[int]:
+        numbers = []
+        with self._transaction():
+            for decision in decisions:
+                _, _, who, why, reach, choices, *rest, _ = astuple(decision)
+                number = self._insert("decisions", (why, reach, json.dumps(choices), *rest))
+                numbers.append(self._event("decision", number, who))
+        return numbers
+
+    def reverse(self, kind: str, number: int, who: str) -> None:
+        """Undoes a decision, or reopens a closed quarter."""
+        with self._transaction():
+            self._event(kind, number, who)
+
+    def _decisions(self, condition: str, *values: object) -> list[Decision]:
+        rows = self._rows(f"{_DECISIONS} WHERE {condition}", *values)
+        return [Decision(*(*row[:5], json.loads(row[5]), *row[6:])) for row in rows]
+
+    def decision(self, number: int) -> Decision | None:
+        return next(iter(self._decisions("number = ?", number)), None)
+
+    def decisions_before(self, number: int, limit: int) -> list[Decision]:
+        return self._decisions("number < ? ORDER BY number DESC LIMIT ?", number, limit)
+
+    def decisions_on(self, document: str, key: str) -> list[Decision]:
+        """Those in force on a document or on its invoice key, oldest first."""
+        found = self._decisions(
+            "document = ?1 OR key = ?2 OR key_after = ?2", document, key or None
+        )
+        return sorted(
+            (d for d in found if d.reach == "document" and not d.undone), key=lambda d: d.number
+        )
+
+    def defaults_of(self, taxpayer: str) -> list[Decision]:
+        return self._decisions("reach != 'document' AND taxpayer = ? AND undo.at IS NULL", taxpayer)
+
+    def add_client(self, client: Client, who: str, removed: bool = False) -> None:
+        with self._transaction():
+            row = client.tax_id, client.name, client.activity, b"\0".join(client.folders), removed
+            self._event("client", self._insert("clients", row), who)
+
+    def clients(self) -> dict[str, Client]:
+        rows = self._rows(
+            """SELECT tax_id, name, activity, folders FROM clients WHERE NOT removed
+            AND number IN (SELECT max(number) FROM clients GROUP BY tax_id) ORDER BY tax_id"""
+        )
+        return {row[0]: Client(row[0], row[1], row[2], _paths(row[3])) for row in rows}
+
+    def folders_ever_of(self, number: int) -> set[bytes]:
+        """Every folder that the client of one registration has had."""
+        query = "SELECT folders FROM clients WHERE tax_id = (SELECT tax_id FROM clients WHERE number = ?)"
+        return {path for (joined,) in self._rows(query, number) for path in _paths(joined)}
+
+    def add_closing(
+        self, closing: Closing, counted: Sequence[Entry], left_out: Sequence[Entry]
+    ) -> None:
+        # Field names are stored too, so that a later release can add fields and still read this.
+        rows = [entry._replace(path=entry.path.hex()) for entry in counted]  # type: ignore[arg-type]
+        frozen = json.dumps({"fields": Entry._fields, "rows": rows})
+        days: dict[str, str | None] = {key: None for e in left_out for key in (e.key, e.document)}
+        days |= {key: e.day for e in counted for key in (e.key, e.document)}
+        with self._transaction() as db:
+            row = closing.taxpayer, str(closing.quarter), b"\0".join(closing.folders), frozen
+            number = self._event("close", self._insert("closings", row), closing.who)
+            keys = [(closing.taxpayer, key, number, day) for key, day in days.items()]
+            db.executemany("INSERT INTO closed_keys VALUES (?, ?, ?, ?)", keys)
+
+    def _closings(self, condition: str, value: object) -> list[Closing]:
+        return [
+            Closing(number, taxpayer, Quarter.parse(quarter), _paths(folders), at, who)
+            for number, taxpayer, quarter, folders, at, who in self._rows(
+                f"{_CLOSINGS} WHERE {condition}", value
+            )
+        ]
+
+    def closing(self, number: int) -> Closing:
+        return self._closings("number = ?", number)[0]
+
+    def closings_of(self, taxpayer: str) -> list[Closing]:
+        return self._closings(f"taxpayer = ? AND {_STILL_CLOSED.format('number')}", taxpayer)
+
+    def frozen_entries(self, number: int) -> list[Entry]:
+        frozen = json.loads(
+            self._rows("SELECT entries FROM closings WHERE number = ?", number)[0][0]
+        )
+        entries = []
+        for row in frozen["rows"]:
+            fields = dict(zip(frozen["fields"], row, strict=True))
+            fields.update(
+                path=bytes.fromhex(fields["path"]), lines=tuple([Line(*x) for x in fields["lines"]])
+            )
+            entries.append(Entry(**fields))
+        return entries
+
+    def filed(self, entry: Entry) -> tuple[str | None, bool]:
+        """The day on which a closed quarter counted this invoice, and whether one saw it at all."""
+        query = f"""SELECT day FROM closed_keys WHERE taxpayer = ? AND key IN (?, ?)
+            AND {_STILL_CLOSED.format("closing")} ORDER BY day DESC"""
+        days = self._rows(query, entry.taxpayer, entry.key, entry.document)
+        return days[0][0] if days else None, bool(days)

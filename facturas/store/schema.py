@@ -1,0 +1,50 @@
+"""Opening a database, and bringing it to this release's schema."""
+
+import sqlite3
+from functools import cache
+from pathlib import Path
+
+from facturas.domain.errors import FacturasError
+from facturas.store.home import shipped
+
+
+@cache
+def migrations(name: str) -> list[Path]:
+    return sorted((shipped("migrations") / name).glob("*.sql"))
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Never creates the file, and leaves transactions to the caller."""
+    return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=60, isolation_level=None)
+
+
+def is_current(db: sqlite3.Connection, path: Path) -> bool:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(migrations(path.stem)):
+        raise FacturasError(
+            f"{path} was written by a newer facturas, and is left untouched. Upgrade facturas."
+        )
+    return version == len(migrations(path.stem))
+
+
+def migrate(path: Path) -> None:
+    """Call it under the write lock. Each migration is one transaction, with its version."""
+    from sqlite_utils import Database, Migrations
+
+    steps = Migrations(path.stem)
+    for version, file in enumerate(migrations(path.stem), 1):
+        script = f"{file.read_text(encoding='utf-8')}\nPRAGMA user_version = {version};"
+
+        def step(db: Database, script: str = script) -> None:
+            db.executescript(script)
+
+        steps(name=file.stem)(step)
+    if not path.exists():
+        path.touch(0o600)
+    db = Database(path)
+    try:
+        if path.stem == "index":
+            db.enable_wal()
+        steps.apply(db)
+    finally:
+        db.close()

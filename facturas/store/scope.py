@@ -1,0 +1,58 @@
+"""The folders that one answer may see, as ranges of paths."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+SEPARATOR = os.sep.encode()
+
+
+def bounds(folder: bytes) -> tuple[bytes, bytes]:
+    """Every path below a folder lies strictly between these two."""
+    stem = folder.rstrip(SEPARATOR)
+    return stem + SEPARATOR, stem + bytes([SEPARATOR[0] + 1])
+
+
+def is_within(path: bytes, folder: bytes) -> bool:
+    return path == folder or path.startswith(bounds(folder)[0])
+
+
+def ancestors(path: bytes) -> Iterator[bytes]:
+    while (parent := os.path.dirname(path)) != path:
+        yield (path := parent)
+
+
+def outermost(folders: Iterable[bytes]) -> tuple[bytes, ...]:
+    """In path order, without those that lie inside another."""
+    kept: list[bytes] = []
+    for folder in sorted(set(folders), key=bounds):
+        if not kept or not is_within(folder, kept[-1]):
+            kept.append(folder)
+    return tuple(kept)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    folders: tuple[bytes, ...]  # none inside another
+    recursive: bool = True
+
+    def holds(self, path: bytes) -> bool:
+        if not self.recursive:
+            return os.path.dirname(path) in self.folders
+        return any(is_within(path, folder) for folder in self.folders)
+
+    def touches(self, folder: bytes) -> bool:
+        return any(
+            is_within(own, folder) or (self.recursive and is_within(folder, own))
+            for own in self.folders
+        )
+
+    def sql(self, column: str = "path") -> str:
+        """A condition on a column of paths. Paths go in as hexadecimal, so no name becomes SQL."""
+        terms = []
+        for low, high in map(bounds, self.folders):
+            term = f"{column} > X'{low.hex()}' AND {column} < X'{high.hex()}'"
+            if not self.recursive:
+                term += f" AND NOT instr(substr({column}, {len(low) + 1}), X'{SEPARATOR.hex()}')"
+            terms.append(term)
+        return f"({' OR '.join(terms) or '0'})"

@@ -1,0 +1,129 @@
+"""Full-text search. Folders, dates, amounts and ids are tokens too, so one FTS5 query does all."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import lru_cache
+from sqlite3 import Connection
+
+from facturas.domain import taxid
+from facturas.domain.errors import UsageError
+from facturas.domain.invoice import compact
+from facturas.domain.money import parse_amount
+from facturas.domain.periods import Period
+from facturas.store.documents import Row, file_name
+from facturas.store.scope import Scope, ancestors
+
+WINDOW = 1000  # matches are fetched this many at a time, latest indexed first
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    words: str = ""
+    party: str = ""
+    number: str = ""
+    amount: int | None = None
+    period: Period | None = None
+
+
+@lru_cache(maxsize=4096)
+def _folder_tag(folder: bytes) -> str:
+    return "f" + hashlib.blake2b(folder, digest_size=8).hexdigest()
+
+
+def insert(db: Connection, id: int, row: Row, text: str) -> None:
+    tags = [_folder_tag(folder) for folder in ancestors(row.path)]
+    tags += [f"p{tax_id}" for tax_id in (row.issuer_tax_id, row.recipient_tax_id) if tax_id]
+    tags += [f"a{abs(cents)}" for cents in (row.total, row.base, row.vat) if cents]
+    if row.number:
+        tags.append(f"n{compact(row.number)}")
+    if row.issue_date:
+        day = row.issue_date.replace("-", "")
+        tags += [f"d{day}", f"d{day[:6]}", f"d{day[:4]}"]
+    names = f"{row.issuer_name or ''}\n{row.recipient_name or ''}"
+    text = f"{text or row.number or ''}\n{file_name(row)} {row.part or ''}"
+    db.execute(
+        "INSERT INTO search (rowid, text, names, tags) VALUES (?, ?, ?, ?)",
+        (id, text, names, " ".join(tags)),
+    )
+
+
+def _quoted(text: str) -> str:
+    """Inside double quotes, nothing is query syntax."""
+    printable = "".join(c if c.isprintable() else " " for c in text)
+    return '"' + printable.replace('"', '""') + '"'
+
+
+def _any_tag(tags: list[str]) -> str:
+    return f"tags : ({' OR '.join(map(_quoted, tags))})"
+
+
+def _as_values(text: str) -> list[str]:
+    tags = [f"p{taxid.normalize(text)}", f"n{compact(text)}"]
+    with suppress(UsageError):
+        tags.append(f"a{abs(parse_amount(text))}")
+    return tags
+
+
+def _day_tags(period: Period) -> Iterator[str]:
+    """The fewest years, months and days that make up a period."""
+    day = period.first
+    while day <= period.last:
+        next_year, next_month = (
+            date(day.year + 1, 1, 1),
+            (day.replace(day=28) + timedelta(4)).replace(day=1),
+        )
+        if (day.month, day.day) == (1, 1) and next_year - timedelta(1) <= period.last:
+            tag, day = f"d{day:%Y}", next_year
+        elif day.day == 1 and next_month - timedelta(1) <= period.last:
+            tag, day = f"d{day:%Y%m}", next_month
+        else:
+            tag, day = f"d{day:%Y%m%d}", day + timedelta(1)
+        yield tag
+
+
+def _expression(query: Query, scope: Scope, star: str) -> str:
+    terms = [_any_tag([_folder_tag(folder) for folder in scope.folders])]
+    if query.words:
+        words = [word for word in query.words.split() if compact(word)] or [query.words]
+        each = [
+            f"({{text names}} : {_quoted(w)}{star} OR {_any_tag(_as_values(w))})" for w in words
+        ]
+        terms.append(f"({' AND '.join(each)} OR {_any_tag(_as_values(query.words))})")
+    if query.party:
+        name = (
+            " AND ".join(_quoted(word) + star for word in query.party.split() if compact(word))
+            or '""'
+        )
+        terms.append(f"(names : ({name}) OR {_any_tag([f'p{taxid.normalize(query.party)}'])})")
+    if query.number:
+        terms.append(_any_tag([f"n{compact(query.number)}"]))
+    if query.amount is not None:
+        terms.append(_any_tag([f"a{abs(query.amount)}"]))
+    if query.period:
+        terms.append(_any_tag(list(_day_tags(query.period))))
+    return " AND ".join(terms)
+
+
+def matches(
+    db: Connection, scope: Scope, query: Query, before: int
+) -> list[tuple[bytes, int, int]]:
+    """The place and rowid of a window of matches. If whole words find nothing, beginnings are tried."""
+    expression = _expression(query, scope, "")
+    if not db.execute(
+        "SELECT 1 FROM search WHERE search MATCH ? ORDER BY rowid DESC", (expression,)
+    ).fetchone():
+        expression = _expression(query, scope, " *")
+    window = (
+        "SELECT rowid FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ?"
+    )
+    found = (
+        f"SELECT path, ordinal, id FROM documents WHERE id IN ({window}) AND {scope.sql('+path')}"
+    )
+    return sorted(db.execute(found, (expression, before, WINDOW)))
+
+
+def text_of(db: Connection, id: int) -> str:
+    return str(db.execute("SELECT text FROM search WHERE rowid = ?", (id,)).fetchone()[0])

@@ -1,0 +1,1 @@
+"""The review page: a thin face over the inbox."""
