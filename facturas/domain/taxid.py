@@ -92,7 +92,11 @@ def is_valid(tax_id: str) -> bool | None:
     prefix = country(tax_id)
     if prefix == "ES":
         return check_spanish(tax_id).valid
-    if prefix in EU_PREFIXES or prefix in ("EU", "GB", "CH", "NO"):
+    if prefix == "CH":  # as a VAT number it would need its suffix, which is often left off
+        from stdnum.ch import uid
+
+        return uid.is_valid(tax_id[:12])
+    if prefix in EU_PREFIXES or prefix in ("EU", "GB", "NO"):
         from stdnum import vatin
         from stdnum.eu import vat
 

@@ -50,7 +50,15 @@ def documents_in(texts: dict[int, Text]) -> list[Reading]:
     if len(runs) == 1:
         return [whole]
     readings = [run.pages[0] if len(run.pages) == 1 else _read(texts, run.numbers) for run in runs]
-    return _invoices(runs, readings) or [whole]
+    # The last page of a contract or a quote may have every amount of an invoice, but no number.
+    if whole.type not in INVOICE_TYPES and not any(map(_number, readings)):
+        return [whole]
+    invoices = _invoices(runs, readings)
+    # An annex may hold what the invoice lacks, such as a party's id.
+    alone = invoices[0] if len(invoices) == 1 and whole.type in INVOICE_TYPES else None
+    if alone and _fields(alone).total == _fields(whole).total and len(whole.doubts) < len(alone.doubts):
+        return [whole]
+    return invoices or [whole]
 
 
 def _read(texts: dict[int, Text], pages: tuple[int, ...]) -> Reading:

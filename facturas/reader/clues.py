@@ -228,11 +228,24 @@ def _at_head(party: Party, mention: Mention) -> bool:
 
 def _letterhead(party: Party) -> bool:
     """The block that opens the page, unless it sits where a window envelope shows the addressee."""
+    if any(map(_name_heads_the_page, party.others)) and not _name_heads_the_page(party):
+        return False
+    left = [m for other in party.others for m in other.mentions if _at_head(other, m) and _on_the_left(m)]
     return any(
-        _at_head(party, m)
-        and (m.phrase.sheet.across(m.top.x0) < 0.42 or m.webs or "contact" in m.concepts)
+        _on_the_left(m)
+        # A customer's block may have a telephone too, so the sender's on the left comes first.
+        or (_has_contact(m) and not any(_has_contact(x) or x.top.top < m.top.top for x in left))
         for m in party.mentions
+        if _at_head(party, m)
     )
+
+
+def _on_the_left(mention: Mention) -> bool:
+    return mention.phrase.sheet.across(mention.top.x0) < 0.42
+
+
+def _has_contact(mention: Mention) -> bool:
+    return bool(mention.webs) or "contact" in mention.concepts
 
 
 def _below_another(party: Party) -> bool:

@@ -191,10 +191,12 @@ def _add_labels(pieces: list[_Piece], text: str, start: int, end: int, lexicon: 
     while index < count:
         wording, last, found, matched = atoms[index][0], index, None, index
         while wording in beginnings:
-            if wording in concepts:
+            # Wordings compare without blanks, but `total a pagar` does not start with `totala`.
+            stray = wording in lexicon.whole_words and last == index + 1 and len(atoms[last][0]) == 1 < len(wording) - 3
+            if wording in concepts and not (stray and text[atoms[last].start() - 1] == " "):
                 found, matched = concepts[wording], last
             last += 1
-            if last == count or text[atoms[last - 1].end()] == ":":
+            if last == count or text.startswith((":", ", "), atoms[last - 1].end()):
                 break
             wording += atoms[last][0]
         first, after = atoms[index].start(), atoms[matched].end()

@@ -162,6 +162,7 @@ def figures_in(text: Text, headings: Headings) -> list[Figure]:
         if head.concepts[:1] == ("gross",):
             under = "amount"
         item = head.items and not _below_the_items(text, left, beside, id(heading.column) in ended)
+        item |= head.items and under == "outlay" and beside == "vat"  # import IVA, advanced
         if head.items and not item:
             head, under = NONE, "none"
             ended |= {id(heading.column)} if beside in ("base", "subtotal", "total") else set()

@@ -194,6 +194,8 @@ def _described(text: Text, mention: Mention, tax_id: str) -> Mention:
     for line in phrase.block(-1, span, 2.2, 9) if not mention.heading else ():
         if _holds_other_id(text, line, tax_id):
             break
+        if len(mention.above) > 1 and max(p.x0 for p in line) < span.x0 - 14 * phrase.size:
+            break  # the end of a long line of the block beside this one
         mention.heading = _heading(text, line)
         near = (mention.top.top - line[0].bottom) < 1.5 * phrase.size
         if mention.heading or not near:
@@ -344,5 +346,5 @@ _NOT_IN_NAMES = frozenset(
         "privacy",
         "spain",
     }
-    | {"due", "order", "reference", "total", "item", "customer", "supplier", "delivery_note"}
+    | {"due", "order", "reference", "total", "item", "customer", "supplier", "delivery_note", "third_party"}
 )

@@ -78,7 +78,7 @@ def _numbers_at(
         head = NONE
     captions = [(c, under) for c, under in ((left, False), (head, True)) if c.concepts]
     printed = DOCUMENT_NUMBER.match(phrase.text, start)
-    if not printed or not captions or ":" in token.text:
+    if not printed or not captions or ":" in token.text or printed[0].endswith(("ª", "º")):
         return
     number = printed[0] + _counter_cell(text, headings, token)
     dates = [

@@ -100,6 +100,8 @@ class Sums:
         for cell in figure.token.phrase.row:
             for token in self.text.of[cell][:6]:
                 heading = self.headings.of.get(token, NO_HEADING).caption
+                if token.value in ("exempt", "not_subject"):
+                    return 0
                 if heading.has(*TAXES, "tax") or heading.concepts == ("rate",):
                     if token.kind == "percent":
                         return int(token.value)

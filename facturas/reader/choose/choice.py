@@ -30,6 +30,7 @@ class Notes:
         start = phrase.text.find(text) if text else -1
         span = phrase.span(start, start + len(text)) if text and start >= 0 else token.span
         page = phrase.sheet.page.number
+        runner_up = None if runner_up == token.text else runner_up
         self.evidence[name] = Evidence(
             text or token.text, page, phrase.box(span), None, clues, runner_up
         )

@@ -235,11 +235,15 @@ class Search:
             - FAIR * closing.total_derived
             - STRONG * any(w.candidate.gap > self.sums.allowance for w in closing.pairs)
             - len(added)
-            # A sum that the page calls both untaxed and a suplido is a suplido.
-            + WEAK
-            * bool(closing.outlay and any(f.cents == closing.outlay.cents for f in self.untaxed))
+            + WEAK * self._suplido_or_base(closing.outlay)
         )
         return closing
+
+    def _suplido_or_base(self, outlay: Figure | None) -> int:
+        """An untaxed sum is a suplido if the page says so. A fee that is not subject is a base."""
+        if not outlay or all(figure.cents != outlay.cents for figure in self.untaxed):
+            return 0
+        return 1 if self.sums.text.says("outlay") else -1
 
     def _accounted(self, closing: Closing) -> dict[str, set[int]]:
         pairs = [w.candidate for w in closing.pairs]
@@ -318,7 +322,7 @@ class Search:
         if not figure.token or not total:
             return False
         if figure.claim != "total":  # `Líquido` may also mean net of discounts
-            return figure.cents == closing.base and figure.token.place < total.place
+            return figure.cents == closing.base and figure.token.place[1:] < total.place[1:]
         if figure.token.phrase.sheet.page is not total.phrase.sheet.page:
             return abs(figure.cents) <= abs(closing.base)
         first = min((quota.place for quota in quotas), default=total.place)

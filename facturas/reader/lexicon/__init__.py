@@ -42,6 +42,7 @@ def squash(wording: str) -> str:
 class Lexicon:
     concepts: dict[str, tuple[str, ...]]  # by squashed wording
     beginnings: frozenset[str]  # every prefix of a wording
+    whole_words: frozenset[str]  # the wordings that are written as one word
     months: dict[str, int]
 
 
@@ -51,18 +52,22 @@ def _shipped() -> list[dict[str, Any]]:
     return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
 
 
-def _wordings(table: Mapping[str, Any]) -> Iterable[tuple[str, tuple[str, ...]]]:
+def _wordings(table: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+    return {squash(wording): concepts for wording, concepts in _written(table)}
+
+
+def _written(table: Mapping[str, Any]) -> Iterable[tuple[str, tuple[str, ...]]]:
     """A key may name several concepts, for a wording that is a whole caption in one word."""
     for key, wordings in table.items():
         for wording in wordings.split(",") if isinstance(wordings, str) else wordings:
             if wording.strip():
-                yield squash(wording), tuple(key.split())
+                yield wording.strip(), tuple(key.split())
 
 
 @cache
 def load(rules: str = "") -> Lexicon:
     """The shipped wordings, with those of the user's rules.toml on top."""
-    concepts = dict(pair for data in _shipped() for pair in _wordings(data["wordings"]))
+    concepts = dict(pair for data in _shipped() for pair in _wordings(data["wordings"]).items())
     concepts |= _own_wordings(rules, {name for names in concepts.values() for name in names})
     months = {
         fold(name): number
@@ -71,7 +76,9 @@ def load(rules: str = "") -> Lexicon:
         for name in names.split()
     }
     beginnings = frozenset(w[:end] for w in concepts for end in range(1, len(w) + 1))
-    return Lexicon(concepts, beginnings, months)
+    written = [w for data in _shipped() for w in _written(data["wordings"])]
+    parted = {squash(wording) for wording, _ in written if not wording.isalpha()}
+    return Lexicon(concepts, beginnings, frozenset(squash(w) for w, _ in written) - parted, months)
 
 
 def _own_wordings(rules: str, known: set[str]) -> dict[str, tuple[str, ...]]:
@@ -93,4 +100,4 @@ def _own_wordings(rules: str, known: set[str]) -> dict[str, tuple[str, ...]]:
             raise FacturasError(
                 f"rules.toml: {key} needs a list of wordings, without digits. {example}"
             )
-    return dict(_wordings(table))
+    return _wordings(table)
