@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import date
 from typing import Literal
 
 from facturas.books.entry import BLANK, TO_REVIEW, UNDATED, Entry

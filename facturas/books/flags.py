@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from facturas.books.entry import Entry
 from facturas.books.settle import Settled
@@ -48,7 +49,7 @@ def numbering_gaps(sales: Iterable[tuple[str, str, bytes]], period: Period) -> I
     first, last = str(period.first), str(period.last)
     for numbered in series.values():
         counters = sorted(numbered)
-        for before, after in zip(counters, counters[1:], strict=False):
+        for before, after in pairwise(counters):
             number, day, path = numbered[after]
             if 1 < after - before <= _WIDEST_GAP and first <= day <= last:
                 yield Flag(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date
 
 from facturas.books.entry import OUTSIDE_IVA, UNDATED, Entry
 from facturas.domain.periods import Quarter

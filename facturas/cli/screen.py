@@ -56,8 +56,13 @@ class Names:
     """Paths without the folder that they all share."""
 
     def __init__(self, paths: Iterable[str | None]) -> None:
-        shared = os.path.commonprefix([path for path in paths if path])
-        self._skip = shared.rfind(os.sep) + 1
+        ordered = sorted(path for path in paths if path) or [""]
+        ends = (
+            n + 1
+            for n, c in enumerate(ordered[0])
+            if c == os.sep and ordered[-1].startswith(ordered[0][: n + 1])
+        )
+        self._skip = max(ends, default=0)
 
     def __call__(self, path: str | None, part: str | None = None) -> str:
         return (path or "")[self._skip :] + (f" ({part})" if part else "")

@@ -101,5 +101,7 @@ def parse_period(quarter: str | None, first: str | None, last: str | None) -> Pe
         raise UsageError("Give either a quarter (2026-Q3) or both a from and a to date.")
     period = Period(parse_day(first), parse_day(last))
     if period.first > period.last:
-        raise UsageError(f"The from date {period.first} is after the to date {period.last}.")
+        raise UsageError(
+            f"The from date {period.first} is after the to date {period.last}.", "bad_order"
+        )
     return period

@@ -62,7 +62,8 @@ def check_spanish(text: str) -> Verdict:
 
 def _controls(kind: Kind, body: str) -> str:
     if kind == "CIF":
-        digit, letter = cif.calc_check_digits(body)
+        both = cif.calc_check_digits(body)
+        digit, letter = both[0], both[1]
         if body[0] in _ENDS_IN_LETTER:
             return letter
         return digit if body[0] in _ENDS_IN_DIGIT else digit + letter

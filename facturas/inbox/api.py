@@ -343,4 +343,4 @@ class Inbox:
 
 
 def _period(quarter: str | None, first: str | date | None, last: str | date | None) -> Period:
-    return parse_period(quarter, first and str(first), last and str(last))
+    return parse_period(quarter, str(first or ""), str(last or ""))

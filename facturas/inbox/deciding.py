@@ -187,7 +187,7 @@ def record_of(view: View, decision: Decision) -> DecisionRecord:
         who=decision.who,
         why=decision.why,
         applies_to=decision.reach,
-        path=path and shown(path),
+        path=shown(path) if path else None,
         part=decision.part,
         choices=choices,
         state="undone" if decision.undone else state,

@@ -70,7 +70,7 @@ class View:
         if has_ocr(self.desk.settings):
             pending += tally.counts(self.db, self.scope, "ocr:")["wanted"]
         versions = tally.counts(self.db, self.scope, "rules:")
-        swept = min((word and word.swept_at or 0 for word in words), default=0)
+        swept = min(((word and word.swept_at) or 0 for word in words), default=0)
         return IndexState(
             complete=bool(swept) and self.caught_up and not pending and not offline,
             pending=pending,

@@ -205,13 +205,14 @@ def _fields(invoice: Invoice, document: Decided, wording: Wording, detailed: boo
         irpf_amount=invoice.irpf / 100,
         other_amount=invoice.other / 100,
         total=euros(invoice.total),
-        corrects=corrects
-        and Corrected(
+        corrects=Corrected(
             number=corrects.number,
             method=corrects.method,
             base_amount=euros(corrects.base),
             vat_amount=euros(corrects.vat),
-        ),
+        )
+        if corrects
+        else None,
         legends=list(invoice.legends),
         checks=checks_of(document.reading, wording, detailed),
         status=document.status,

@@ -8,14 +8,14 @@ from facturas.domain.periods import Period, Quarter, year_period
 from facturas.inbox.desk import View
 from facturas.inbox.paging import Pager
 from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
-from facturas.inbox.summary import accounted, assumptions, described
+from facturas.inbox.summary import WITHHOLDING_NOTES, accounted, assumptions, described
 from facturas.inbox.wording import Wording
 from facturas.store import entries
 from facturas.store.documents import START
 from facturas.store.periods import Books, books_of
 
 FORMS = ("303", "111", "115", "349", "347")
-ROWS_303 = iva.ROWS
+ROWS_303, FIRST_303_YEAR = iva.ROWS, iva.FIRST_YEAR
 _IVA_NOTES = ["self_assessed", "services_assumed", "no_box", "late", "cash_paid", "foreign_id_iva"]
 
 
@@ -49,7 +49,7 @@ def tax_return(
         raise UsageError(f"This draft has no box or row {box[:40]!r}. It has: {known or 'none'}.")
     shares = [pair for pair in draft.shares if not box or _feeds(form, box, *pair)]
     page = pager.pick("documents", shares, lambda pair: pair[0].place, START)
-    unrelated = _IVA_NOTES if form in ("111", "115") else ["paid_assumed"]
+    unrelated = _IVA_NOTES if form in ("111", "115") else WITHHOLDING_NOTES
     assumed = assumptions(view.wording, (entry for entry, _ in draft.shares), general, unrelated)
     return TaxReturn(
         form=form,
@@ -66,7 +66,10 @@ def tax_return(
             for r in pager.pick("rows", draft.rows, lambda row: (row.id,), ("",))
         ],
         documents=[
-            Share(**described(entry, books.settled), boxes={k: v / 100 for k, v in share.items()})
+            Share(
+                **described(entry, books.settled, unrelated),
+                boxes={k: v / 100 for k, v in share.items()},
+            )
             for entry, share in page
         ],
         **accounted(view, pager, taxpayer, period, books, assumed),

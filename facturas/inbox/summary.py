@@ -30,6 +30,7 @@ from facturas.store.periods import Books, books_of
 
 place_of = itemgetter(2, 3)  # Entry.place, but quicker over thousands
 _COPIES_NAMED = 3
+WITHHOLDING_NOTES = ["paid_assumed"]
 
 
 def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSummary:
@@ -41,7 +42,9 @@ def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSumma
         repercutido=_side(totals.accrued),
         soportado=_side(totals.deductible),
         net_vat=totals.net / 100,
-        included=[Included(**described(entry, books.settled)) for entry in included],
+        included=[
+            Included(**described(entry, books.settled, WITHHOLDING_NOTES)) for entry in included
+        ],
         out_of_period=entries.count_outside(view.db, view.scope, taxpayer, period),
         not_invoices=tally.counts(view.db, view.scope, "status:")["not_an_invoice"],
         **accounted(
@@ -50,7 +53,7 @@ def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSumma
             taxpayer,
             period,
             books,
-            assumptions(view.wording, counted, ["in_full"], ["paid_assumed"]),
+            assumptions(view.wording, counted, ["in_full"], WITHHOLDING_NOTES),
         ),
     )
 
@@ -79,7 +82,7 @@ def _other_copies(entry: Entry, settled: Settled) -> list[Entry]:
     return [copy for copy in copies if copy.place != entry.place][:_COPIES_NAMED]
 
 
-def described(entry: Entry, settled: Settled) -> dict[str, Any]:
+def described(entry: Entry, settled: Settled, unrelated: list[str]) -> dict[str, Any]:
     return {
         "path": shown(entry.path),
         "part": entry.part,
@@ -90,7 +93,7 @@ def described(entry: Entry, settled: Settled) -> dict[str, Any]:
         "counterparty": entry.name or entry.counterparty or None,
         "total": euros(entry.total),
         "vat_amount": entry.vat / 100,
-        "notes": entry.notes.split(),
+        "notes": [note for note in entry.notes.split() if note not in unrelated],
         "decisions": list(map(int, entry.decisions.split())),
         "other_sources": list(map(_source, _other_copies(entry, settled)))
         if entry.key in settled.copies

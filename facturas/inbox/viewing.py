@@ -1,41 +1,84 @@
-"""A document as the review page shows it. It is reached by id, never by path."""
+"""What the review page asks beyond the tools. A document is reached by id, never by path."""
 
 import os
+import threading
 from collections.abc import Sequence
 
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.keys import invoice_key
+from facturas.books.returns.iva import by_quarter
 from facturas.domain.content import UNITS_PER_POINT, Page
 from facturas.domain.errors import NotFound
-from facturas.domain.periods import Quarter
-from facturas.inbox.deciding import record_of
+from facturas.domain.periods import Period, Quarter
+from facturas.inbox import clients, deciding
 from facturas.inbox.desk import Desk, View
-from facturas.inbox.extraction import Opened, checks_of, extraction_of, opened
+from facturas.inbox.extraction import Opened, extraction_of, opened
 from facturas.inbox.listing import row_fields
 from facturas.inbox.paths import shown
+from facturas.inbox.results.books import ClientRecord
 from facturas.inbox.results.documents import DocumentRow, DocumentView, PageView
 from facturas.indexer import disk
 from facturas.indexer.loose import Lingering
 from facturas.indexer.workers import Failure
 from facturas.sources.formats import format_of
-from facturas.store import contents, documents, entries
+from facturas.store import contents, documents, meta
 from facturas.store.derive import Deriver
-from facturas.store.periods import live_books
+from facturas.store.periods import books_of, live_books
 
-RENDERER = Lingering(300)
+_RENDERER = Lingering(300)
 _MOST_WORDS = 3000  # of a page, that can be clicked
 _MOST_PAGES = 20
 
 
-def by_id(view: View, id: str) -> Opened:
+def revision(desk: Desk) -> str:
+    """Changes whenever the index does."""
+    return desk.answer(desk.scope, lambda view: meta.get(view.db, "revision"), fresh=False)
+
+
+def client_and_quarter(desk: Desk, tax_id: str) -> tuple[ClientRecord | None, Quarter]:
+    def ask(view: View) -> tuple[ClientRecord | None, Quarter]:
+        client = clients.visible_clients(view).get(tax_id)
+        record = clients.record_of(desk, client) if client else None
+        return record, clients.usual_quarter(view, [tax_id])
+
+    return desk.answer(desk.scope, ask)
+
+
+def history(
+    desk: Desk, tax_id: str, first: Quarter, last: Quarter
+) -> list[tuple[str, float, float, float]]:
+    """Each quarter with what was charged, what is deductible, and the result."""
+    period = Period(first.first, last.period.last)
+    books = desk.answer(
+        desk.scope,
+        lambda view: books_of(view.db, view.journal, view.scope, tax_id, period),
+        fresh=False,
+    )
+    rows = by_quarter(books.settled.counted, Quarter.within(period))
+    return [
+        (row.id, row.parts["27"] / 100, row.parts["45"] / 100, row.amount / 100) for row in rows
+    ]
+
+
+def _by_id(view: View, id: str) -> Opened:
     for row in documents.copies(view.db, view.scope, id):
         if content := contents.of_file(view.db, row.path):
             return opened(view, row.path, content, row.ordinal)
     raise NotFound
 
 
-def document_view(view: View, id: str) -> DocumentView:
-    file = by_id(view, id)
+def _open(desk: Desk, id: str) -> Opened:
+    return desk.answer(desk.scope, lambda view: _by_id(view, id), fresh=False)
+
+
+def document(desk: Desk, id: str, brief: bool = False) -> DocumentView:
+    """`brief` leaves out the pages, and why it does not count."""
+    return desk.answer(
+        desk.scope, lambda view: _document(view, _by_id(view, id), brief), fresh=False
+    )
+
+
+def _document(view: View, file: Opened, brief: bool) -> DocumentView:
     reading = file.document.reading
     member = file.content.members[reading.member]
     derived = Deriver(view.journal).derive(file.path, file.content)[file.ordinal]
@@ -43,30 +86,39 @@ def document_view(view: View, id: str) -> DocumentView:
     key = derived.entries[0].key if derived.entries else invoice_key(reading)
     others = [
         row
-        for row in documents.copies(view.db, view.scope, id, key)
+        for row in documents.copies(view.db, view.scope, file.id, key)
         if row.place != (file.path, file.ordinal)
     ]
     choices = derived.document.choices
     return DocumentView(
         extraction=extraction_of(file, view.wording, detailed=True, force=True),
-        findings=checks_of(reading, view.wording, every=False),
+        findings=[
+            view.wording.finding(f)
+            for f in reading.failures
+            if file.document.status != "not_an_invoice"
+        ],
         choices=choices
         | ({"deductible": choices["deductible"] / 100} if "deductible" in choices else {}),
-        pages=[_page(member.pages[number - 1]) for number in reading.pages[:_MOST_PAGES]],
+        pages=[]
+        if brief
+        else [_page(member.pages[number - 1]) for number in reading.pages[:_MOST_PAGES]],
         pictured=format_of(member.name or os.fsdecode(file.path)) in ("pdf", "picture"),
-        left_out=[
-            view.wording.say("excluded", code)
-            for code in _codes(view, entries.of_file(view.db, file.path), file.ordinal)
+        left_out=[]
+        if brief
+        else [view.wording.say("excluded", code) for code in _codes(view, derived.entries)],
+        history=[
+            deciding.record_of(view, d)
+            for number in numbers
+            if (d := view.journal.decision(number))
         ],
-        history=[record_of(view, d) for number in numbers if (d := view.journal.decision(number))],
         copies=[DocumentRow(**row_fields(row, view.wording)) for row in others[:10]],
     )
 
 
-def _codes(view: View, of_file: Sequence[Entry], ordinal: int) -> list[str]:
+def _codes(view: View, own: Sequence[Entry]) -> list[str]:
     """Why it does not count, beyond its own failed checks."""
     codes = []
-    for entry in (e for e in of_file if e.ordinal == ordinal):
+    for entry in own:
         if entry.code or entry.day in (BLANK, UNDATED):
             codes.append(entry.code)
         elif entry.side != "misfiled":
@@ -92,6 +144,30 @@ def _page(page: Page) -> PageView:
     )
 
 
+def preview(desk: Desk, id: str, request: deciding.Request) -> list[str]:
+    """The checks that would still fail."""
+    _, after = desk.answer(
+        desk.scope, lambda view: deciding.tried(view, _by_id(view, id), request), fresh=False
+    )
+    return [
+        desk.wording.finding(f) for f in after.reading.failures if after.status != "not_an_invoice"
+    ]
+
+
+def decide(desk: Desk, id: str, request: deciding.Request) -> None:
+    deciding.record(desk, _open(desk, id), request)
+
+
+def warm_up(desk: Desk) -> None:
+    """Starts the worker that draws pages, before the browser asks for one."""
+
+    def start() -> None:
+        with _RENDERER.worker(desk.settings) as workers:
+            workers.run("ready")
+
+    threading.Thread(target=start, daemon=True).start()
+
+
 def _from_disk(desk: Desk, file: Opened, job: str, argument: object) -> bytes:
     """Runs in a worker, on bytes that are still those that were indexed."""
     try:
@@ -105,21 +181,23 @@ def _from_disk(desk: Desk, file: Opened, job: str, argument: object) -> bytes:
     if not loaded or loaded.id != file.content.id or not loaded.data:
         raise NotFound
     name = file.content.members[file.as_read.member].name
-    with RENDERER.worker(desk.settings) as workers:
+    with _RENDERER.worker(desk.settings) as workers:
         result: bytes | Failure = workers.run(job, loaded.data, loaded.format, name, argument)
     if isinstance(result, Failure):
         raise NotFound
     return result
 
 
-def page_picture(desk: Desk, file: Opened, page: int) -> bytes:
+def page_picture(desk: Desk, id: str, page: int) -> bytes:
+    file = _open(desk, id)
     if page not in file.as_read.pages:
         raise NotFound
     return _from_disk(desk, file, "page_picture", page)
 
 
-def original(desk: Desk, file: Opened) -> tuple[str, bytes]:
+def original(desk: Desk, id: str) -> tuple[str, bytes]:
     """A file name and the document's bytes: only its own pages, if it shares a PDF with others."""
+    file = _open(desk, id)
     reading = file.as_read
     member = file.content.members[reading.member]
     stem, ending = os.path.splitext(os.path.basename(member.name or shown(file.path)))

@@ -3,6 +3,8 @@
 import io
 from dataclasses import replace
 
+from PIL import Image
+
 from facturas.domain.content import Member
 from facturas.domain.findings import Finding, refusal
 from facturas.domain.invoice import Reading
@@ -76,6 +78,12 @@ def _with_cause(readings: tuple[Reading, ...], cause: Finding) -> tuple[Reading,
 
 def _item(data: bytes, format: Format, name: str | None) -> Item:
     return next(item for item in containers.unpack(data, format) if item.name == name)
+
+
+def ready() -> bool:
+    """Loads what drawing a page needs."""
+    Image.preinit()
+    return True
 
 
 def page_picture(data: bytes, format: Format, name: str | None, page: int) -> bytes:

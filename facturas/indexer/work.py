@@ -118,7 +118,8 @@ class Work:
                         return
                     time.sleep(0.05)
                 if size < worker_count(self._settings) and len(workers) > 16 * size:
-                    return self._again(stack, go_on)
+                    self._again(stack, go_on)
+                    return
 
     def _again(self, stack: ExitStack, go_on: Callable[[], bool]) -> None:
         """A trickle has become a flood, which deserves more workers."""

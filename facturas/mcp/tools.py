@@ -64,7 +64,11 @@ class Tools:
             ),
         ]
         # A document may try to talk a model into deciding, so that tool is absent unless asked for.
-        writing = [self.export_csv, self.export_ledger, *[self.record_decision] * allow_decisions]
+        writing: list[Callable[..., Any]] = [
+            self.export_csv,
+            self.export_ledger,
+            *[self.record_decision] * allow_decisions,
+        ]
         for tool in (*reading, *writing):
             hints = ToolAnnotations(
                 read_only_hint=tool in reading,

@@ -56,7 +56,11 @@ def documents_in(texts: dict[int, Text]) -> list[Reading]:
     invoices = _invoices(runs, readings)
     # An annex may hold what the invoice lacks, such as a party's id.
     alone = invoices[0] if len(invoices) == 1 and whole.type in INVOICE_TYPES else None
-    if alone and _fields(alone).total == _fields(whole).total and len(whole.doubts) < len(alone.doubts):
+    if (
+        alone
+        and _fields(alone).total == _fields(whole).total
+        and len(whole.doubts) < len(alone.doubts)
+    ):
         return [whole]
     return invoices or [whole]
 
@@ -120,7 +124,11 @@ def _begins(page: Reading, run: _Run) -> bool | None:
         return False
     another_total = bool(run.totals) and _is_whole(page) and _fields(page).total not in run.totals
     if number and before:  # one number: a copy, unless a date or a party says otherwise
-        return False if number != before and another_total or stranger and _is_whole(page) else None
+        return (
+            False
+            if (number != before and another_total) or (stranger and _is_whole(page))
+            else None
+        )
     if run.totals and (another_total or number) and (_is_titled(page) or stranger):
         if not another_total and not stranger and _is_whole(page):
             return None

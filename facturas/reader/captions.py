@@ -275,7 +275,7 @@ class Headings:
             for token in labels
             if min(cells, key=lambda cell: abs(sum(cell[1]) - sum(token.span)))[1] == span
         ]
-        if not mine or len({cell[0].phrase for cell in cells}) == 1 and len(labels) < 3:
+        if not mine or (len({cell[0].phrase for cell in cells}) == 1 and len(labels) < 3):
             return self._caption(column)
         return caption_of(mine, column.heading)._replace(items=column.table.items)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from facturas.domain import taxid
+from facturas.domain.invoice import INVOICE_TYPES
 from facturas.reader.candidates.figures import TOTALS, Figure, lines_apart, same_row
 from facturas.reader.candidates.mentions import Mention, Party, side_of
 from facturas.reader.candidates.numbers import DESCRIBING, INVOICE_WORDS, NUMBERING, Captioned
@@ -45,6 +46,11 @@ TITLE: list[Clue[Title]] = [
     Clue("title_near_top", WEAK, lambda t: t.depth < 24),
     Clue("title_first", WEAK + WEAK, lambda t: t.first and not t.among_headings),
     Clue("title_among_headings", -FAIR, lambda t: t.among_headings and t.bare and t.size < 1.2),
+    Clue(
+        "title_among_items",
+        -FAIR,
+        lambda t: t.among_items and t.numbered and t.size < 1.2 and t.type not in INVOICE_TYPES,
+    ),
     Clue("title_on_later_page", -FAIR, lambda t: t.depth == 1000),
 ]
 
@@ -79,7 +85,7 @@ TOTAL: list[Clue[Figure]] = [
         lambda f: (
             f.claim == "none"
             and not f.item
-            and (f.beside in TOTALS or f.under in TOTALS and f.first_under)
+            and (f.beside in TOTALS or (f.under in TOTALS and f.first_under))
         ),
     ),
     Clue(
@@ -138,6 +144,11 @@ NUMBER: list[Clue[Captioned]] = [
             and not n.caption.lead
             and n.token.phrase.size > 1.15 * n.token.phrase.sheet.size
         ),
+    ),
+    Clue(
+        "number_named_with_series",
+        FAIR,
+        lambda n: n.caption.has("series") and n.caption.has("number"),
     ),
     Clue("number_named_ticket", -WEAK - WEAK, lambda n: n.caption.has("ticket")),
     Clue("number_in_a_list", -FAIR - WEAK, lambda n: n.listed or n.caption.items),
@@ -230,7 +241,12 @@ def _letterhead(party: Party) -> bool:
     """The block that opens the page, unless it sits where a window envelope shows the addressee."""
     if any(map(_name_heads_the_page, party.others)) and not _name_heads_the_page(party):
         return False
-    left = [m for other in party.others for m in other.mentions if _at_head(other, m) and _on_the_left(m)]
+    left = [
+        m
+        for other in party.others
+        for m in other.mentions
+        if _at_head(other, m) and _on_the_left(m)
+    ]
     return any(
         _on_the_left(m)
         # A customer's block may have a telephone too, so the sender's on the left comes first.

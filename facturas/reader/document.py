@@ -6,6 +6,7 @@ from facturas.domain.invoice import INVOICE_TYPES, Invoice, Reading
 from facturas.reader.candidates.figures import figures_in
 from facturas.reader.candidates.mentions import parties_in
 from facturas.reader.candidates.numbers import dates_in, numbers_in
+from facturas.reader.candidates.originals import original_in
 from facturas.reader.captions import Headings
 from facturas.reader.choose.amounts import choose_amounts
 from facturas.reader.choose.choice import Notes
@@ -20,7 +21,10 @@ from facturas.reader.tokens import Text
 def read_document(text: Text) -> Reading:
     """The fields and the reader's doubts. The checks come afterwards."""
     notes, headings = Notes(), Headings(text)
-    invoice, closing = choose_amounts(text, headings, notes)
+    figures = figures_in(text, headings)
+    if original := original_in(text, figures):
+        figures = [figure for figure in figures if figure not in original.figures]
+    invoice, closing = choose_amounts(text, headings, figures, notes)
     taxed = any(w.candidate.quota.named("vat") or closing.closes for w in closing.pairs)
     kind = choose_kind(text, taxed, closing.total is not None, notes)
 
@@ -56,8 +60,7 @@ def read_document(text: Text) -> Reading:
         document_type = "credit_note"
     if document_type == "credit_note":
         corrected = referred_number(numbers, number, "corrected", "replaced", "invoice")
-        originals = [f for f in figures_in(text, headings) if f.says("corrected")]
-        invoice = as_correction(text, invoice, kind.word, corrected, originals, notes)
+        invoice = as_correction(text, invoice, kind.word, corrected, original, notes)
     elif document_type == "invoice":
         invoice = replace(invoice, replaces=referred_number(numbers, number, "simplified"))
     if (

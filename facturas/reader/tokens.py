@@ -55,6 +55,7 @@ class Text:
     of: dict[Phrase, list[Token]] = field(default_factory=dict)
     values: dict[Kind, list[Token]] = field(default_factory=dict)
     labels: dict[str, list[Token]] = field(default_factory=dict)
+    given_names: frozenset[str] = frozenset()
 
     def all(self, kind: Kind) -> list[Token]:
         return self.values.get(kind, [])
@@ -76,6 +77,7 @@ class Text:
         for text in texts:
             whole.sheets += text.sheets
             whole.of |= text.of
+            whole.given_names = text.given_names
             for kind, tokens in text.values.items():
                 whole.values.setdefault(kind, []).extend(tokens)
             for concept, tokens in text.labels.items():
@@ -84,7 +86,7 @@ class Text:
 
 
 def tokenize(page: Page, lexicon: Lexicon) -> Text:
-    text = Text(sheets_of(page))
+    text = Text(sheets_of(page), given_names=lexicon.given_names)
     for sheet in text.sheets:
         for phrase in sheet.phrases:
             tokens = text.of[phrase] = []
@@ -103,8 +105,10 @@ def tokenize(page: Page, lexicon: Lexicon) -> Text:
 
 def _complete(phrase: Phrase) -> None:
     for line in phrase.stacked(1, Span(phrase.x0, phrase.x1), 0.6)[:1]:
-        if rest := notations.THE_REST.match(line.text):
-            phrase.text += rest[0] if phrase.text.endswith("-") else " " + rest[0]
+        if rest := notations.THE_REST.match(line.text) or (
+            phrase.text[-2].isdigit() and notations.COUNTER.fullmatch(line.text)
+        ):
+            phrase.text += rest[0] if phrase.text.endswith(("-", "/")) else " " + rest[0]
 
 
 @cache
@@ -192,7 +196,11 @@ def _add_labels(pieces: list[_Piece], text: str, start: int, end: int, lexicon: 
         wording, last, found, matched = atoms[index][0], index, None, index
         while wording in beginnings:
             # Wordings compare without blanks, but `total a pagar` does not start with `totala`.
-            stray = wording in lexicon.whole_words and last == index + 1 and len(atoms[last][0]) == 1 < len(wording) - 3
+            stray = (
+                wording in lexicon.whole_words
+                and last == index + 1
+                and len(atoms[last][0]) == 1 < len(wording) - 3
+            )
             if wording in concepts and not (stray and text[atoms[last].start() - 1] == " "):
                 found, matched = concepts[wording], last
             last += 1

@@ -110,7 +110,9 @@ def with_codes(item: Item, member: Member, numbers: Collection[int]) -> Member:
 def _codes(picture: "Image") -> tuple[str, ...]:
     import zxingcpp
 
-    found = zxingcpp.read_barcodes(picture.convert("L"), formats=zxingcpp.BarcodeFormat.QRCode)
+    found = zxingcpp.read_barcodes(
+        picture.convert("L"), formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+    )
     return tuple(sorted({code.text[:500] for code in found}))
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date
 
 from facturas.books.entry import Entry, Line
 from facturas.books.returns import Draft, Row

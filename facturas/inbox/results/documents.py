@@ -178,7 +178,7 @@ class DocumentView(Result):
     """All that the review page shows of one document."""
 
     extraction: Extraction
-    findings: list[Check]
+    findings: list[str]
     choices: dict[str, Any]
     pages: list[PageView]
     pictured: bool  # its pages can be rendered

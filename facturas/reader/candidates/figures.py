@@ -37,7 +37,7 @@ Role = Literal[
     "aside",
 ]
 TAXES = ("vat", "igic", "ipsi")
-TOTALS = ("total", "invoice_total", "payable")
+TOTALS: tuple[Role, ...] = ("total", "invoice_total", "payable")
 _UNTAXED = ("exempt", "not_subject", "reverse_charge")
 _INVOICE = ("invoice", "document", "simplified", "correction", "refund")
 _SECTIONS = ("delivery_note", "order", "quote", "contract", "page", "due", "other_date", "item")

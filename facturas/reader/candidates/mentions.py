@@ -80,7 +80,7 @@ def side_of(text: Text, phrase: Phrase, before: int | None = None) -> Side | Non
     """Which party a phrase announces, if it is a heading and not a sentence that names one."""
     tokens = text.of[phrase][:before]
     for position, token in enumerate(tokens[:5]):
-        if token.kind == "words" and (position or token.value > 1) or is_value(token):
+        if (token.kind == "words" and (position or token.value > 1)) or is_value(token):
             return None
         if token.kind != "label" or token.value not in _SIDES:
             continue
@@ -117,7 +117,9 @@ def parties_in(text: Text, headings: Headings, number: Token | None) -> list[Par
         ):
             caption = head.caption
         labelled = not caption.skipped and (
-            caption.has("tax_id") or caption.concepts[-1:] == ("vat",)
+            caption.has("tax_id")
+            or "vat" in caption.concepts[-1:]
+            or caption.concepts[-2:] == ("vat", "number")
         )
         if token is number or not (
             labelled or _stands_unlabelled(token, tax_id, caption, head.caption)
@@ -218,7 +220,7 @@ def _described(text: Text, mention: Mention, tax_id: str) -> Mention:
     ]
     mention.concepts = frozenset(token.value for token in block if token.kind == "label")
     mention.webs = tuple(token.value for token in block if token.kind == "web")
-    _name(text, mention)
+    _name(text, mention, taxid.is_person(tax_id))
     return mention
 
 
@@ -253,7 +255,7 @@ def _heading(text: Text, line: list[Phrase]) -> Side | None:
     return None
 
 
-def _name(text: Text, mention: Mention) -> None:
+def _name(text: Text, mention: Mention, is_person: bool) -> None:
     phrase = mention.phrase
     if (
         len(mention.phrase.row) > 3
@@ -265,7 +267,7 @@ def _name(text: Text, mention: Mention) -> None:
     lines = [*phrase.leftwards()[:2], *mention.above[::-1], *mention.below[:2]]
     own = name_in(text, phrase, mention.token.index)
     names = [found for line in lines if (found := name_in(text, line))]
-    if own and (own[2] or not mention.above or mention.heading and side_of(text, phrase)):
+    if own and (own[2] or not mention.above or (mention.heading and side_of(text, phrase))):
         names.insert(0, own)
     in_block = [n for n in names if n[2] or n[0].phrase not in phrase.row or not mention.above]
     if in_block:
@@ -273,7 +275,13 @@ def _name(text: Text, mention: Mention) -> None:
         firms = [n for n in in_block if n[2] and n[0].phrase not in phrase.leftwards()] or [
             n for n in in_block if n[2] and not mention.above
         ]
-        mention.name, mention.name_text, _ = firms[0] if firms else in_block[0]
+        # A sole trader's block opens with the shop's sign, and gives the holder's name below.
+        people = [n for n in in_block if is_person and _has_given_name(text, n[1])]
+        mention.name, mention.name_text, _ = (people or firms or in_block)[0]
+
+
+def _has_given_name(text: Text, name: str) -> bool:
+    return any(squash(word) in text.given_names for word in name.split())
 
 
 def name_in(text: Text, phrase: Phrase, before: int | None = None) -> Name | None:
@@ -304,7 +312,7 @@ def name_in(text: Text, phrase: Phrase, before: int | None = None) -> Name | Non
         ends = [
             t
             for t in tokens[:form]
-            if is_value(t) and t.end - t.start > 4 or t.value in ("registry", "privacy")
+            if (is_value(t) and t.end - t.start > 4) or t.value in ("registry", "privacy")
         ]
         first = ends[-1].end if ends else first
         end = tokens[form].end
@@ -318,17 +326,22 @@ def name_in(text: Text, phrase: Phrase, before: int | None = None) -> Name | Non
         if not words or (stop < len(tokens) and tokens[stop].kind in ("amount", "code")):
             return None
         end = tokens[stop].start if stop < len(tokens) else tokens[-1].end
-    name = re.split(r" [·|•–—] |: | \((?=[^)]*$)", phrase.text[first:end].strip(" :,-–—·|/("))
+    name = re.split(
+        r" [·|•–—] |: | \((?=[^)]*$)", phrase.text[first:end].strip(" :,-–—·|/(").lstrip(". ")
+    )
     chosen = name[-1] if form is not None else name[0]
     if (
         not 3 <= len(chosen) <= 70
         or phrase.text.endswith(":")
-        or chosen[0].islower()
-        and form is None
+        or (form is None and (chosen[0].islower() or _is_prose(phrase)))
         or not squash(chosen)
     ):
         return None
     return tokens[0], chosen.strip(), form is not None
+
+
+def _is_prose(phrase: Phrase) -> bool:
+    return sum(word.text.islower() for word in phrase.words[:12]) > 6
 
 
 _NOT_IN_NAMES = frozenset(
@@ -346,5 +359,15 @@ _NOT_IN_NAMES = frozenset(
         "privacy",
         "spain",
     }
-    | {"due", "order", "reference", "total", "item", "customer", "supplier", "delivery_note", "third_party"}
+    | {
+        "due",
+        "order",
+        "reference",
+        "total",
+        "item",
+        "customer",
+        "supplier",
+        "delivery_note",
+        "third_party",
+    }
 )

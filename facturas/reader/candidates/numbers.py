@@ -42,7 +42,7 @@ class Captioned:
 
 
 def numbers_in(text: Text, headings: Headings) -> list[Captioned]:
-    found = []
+    found: list[Captioned] = []
     codes = [
         t
         for kind in ("code", "amount", "tax_id", "date")
@@ -137,8 +137,7 @@ def _with_series(tokens: list[Token], token: Token) -> tuple[int, int]:
         if labels and (
             labels[0].start < at
             or labels[0].value in ("number", "reference", "series")
-            or len(word) > 2
-            and not _announced(token, at)
+            or (len(word) > 2 and not _announced(token, at))
         ):
             break
         if word in ("DE", "DEL", "Y"):
@@ -200,7 +199,8 @@ def series_near(text: Text, number: Captioned) -> str | None:
             p.text
             for p in phrase.rightwards()[:1]
             if not any(
-                t.kind == "label" and t.end - t.start > 3 or t.value == "number" for t in text.of[p]
+                (t.kind == "label" and t.end - t.start > 3) or t.value == "number"
+                for t in text.of[p]
             )
         ]
         cells += [
@@ -236,7 +236,7 @@ def dates_in(text: Text, headings: Headings) -> list[Captioned]:
             if token.index and left.phrase is token.phrase and left.concepts
             else heading.caption
         )
-        listed = heading.rows > 1 and bool(heading.row) or head.items
+        listed = (heading.rows > 1 and bool(heading.row)) or head.items
         if _in_range(text, token):
             found.append(Captioned(token, Caption(("other_date",))))
         elif _dates(head) and not (

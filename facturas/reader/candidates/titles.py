@@ -34,6 +34,7 @@ class Title:
     size: float  # against the body text
     depth: float  # lines from the top of the first page
     among_headings: bool
+    among_items: bool
     first: bool = False
 
     @property
@@ -43,6 +44,11 @@ class Title:
 
 def titles_in(text: Text) -> list[Title]:
     found, seen = [], set()
+    item_headings = [
+        t.phrase
+        for t in text.labelled("item")[:20]
+        if len(t.phrase.text) < 25 and len(t.phrase.row) > 2
+    ]
     for token in sorted(text.labelled(*TYPES), key=lambda t: t.place)[:200]:
         phrase, tokens = token.phrase, text.of[token.phrase]
         if phrase in seen or token.index > 8 or not _opens(tokens, token):
@@ -65,10 +71,8 @@ def titles_in(text: Text) -> list[Title]:
         )
         size = phrase.size / phrase.sheet.size
         if (
-            words > (0 if size < 1.15 and not phrase.text.isupper() else 4)
-            and not numbered
-            or any(map(is_money, rest))
-        ):
+            words > (0 if size < 1.15 and not phrase.text.isupper() else 4) and not numbered
+        ) or any(map(is_money, rest)):
             continue
         if words and any(is_money(t) for cell in phrase.rightwards() for t in text.of[cell][:2]):
             continue  # an item: `abono` is also fertiliser, and a season ticket
@@ -90,6 +94,7 @@ def titles_in(text: Text) -> list[Title]:
                 size,
                 depth,
                 len(neighbours) > 1,
+                any(h.sheet is sheet and h.line < phrase.line for h in item_headings),
             )
         )
     if found:
@@ -125,5 +130,5 @@ def _concept(text: Text, token: Token, rest: list[Token]) -> str:
                     and len(text.of[line]) == 1
                 ]
     if token.value == "invoice" or "proforma" in concepts:
-        return min(concepts, key=list(TYPES).index)
+        return str(min(concepts, key=list(TYPES).index))
     return str(token.value)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from facturas.domain.invoice import Invoice, VatLine
 from facturas.domain.money import rate_text
-from facturas.reader.candidates.figures import TAXES, TOTALS, Figure, figures_in
+from facturas.reader.candidates.figures import TAXES, TOTALS, Figure
 from facturas.reader.candidates.pairs import Sums
 from facturas.reader.captions import Headings
 from facturas.reader.choose.choice import Notes
@@ -14,8 +14,9 @@ from facturas.reader.clues import FAIR, STRONG, WEAK
 from facturas.reader.tokens import Text
 
 
-def choose_amounts(text: Text, headings: Headings, notes: Notes) -> tuple[Invoice, Closing]:
-    figures = figures_in(text, headings)
+def choose_amounts(
+    text: Text, headings: Headings, figures: list[Figure], notes: Notes
+) -> tuple[Invoice, Closing]:
     currency = _currency(text, figures)
     # An invoice in dollars may repeat its totals in euros, for information.
     sums = Sums(text, headings, [f for f in figures if f.currency in (None, currency)])
@@ -27,8 +28,10 @@ def choose_amounts(text: Text, headings: Headings, notes: Notes) -> tuple[Invoic
     total = best.total.candidate.cents if best.total else None
     pairs = [w.candidate for w in best.pairs]
     worked_out = {
-        "base": any(not p.base.token for p in pairs)
-        and all(not p.base.token and "item" not in (p.base.formula or "") for p in pairs)
+        "base": (
+            any(not p.base.token for p in pairs)
+            and all(not p.base.token and "item" not in (p.base.formula or "") for p in pairs)
+        )
         or (not pairs and best.untaxed is not None and not best.untaxed.token),
         "vat": any(not p.quota.token for p in pairs),
         "total": best.total_derived,

@@ -156,8 +156,7 @@ def _surcharge(sums: Sums, pair: Pair) -> tuple[int, Figure] | None:
                 and figure.under != "rate"
                 and (
                     figure.named("surcharge")
-                    or rate in percents_in_row(sums.text, figure)
-                    and not figure.item
+                    or (rate in percents_in_row(sums.text, figure) and not figure.item)
                 )
             ):
                 return rate, figure

@@ -1,5 +1,6 @@
 """The document's number and dates, and the numbers of the documents it refers to."""
 
+import re
 from datetime import date
 
 from facturas.domain.invoice import compact
@@ -28,14 +29,13 @@ def choose_number(
     best = found[0].candidate
     number = best.printed
     series = series_near(text, best)
-    if (
-        series
-        and not compact(number).startswith(compact(series))
-        or (series and series.isdigit() and number.isdigit())
+    if (series and not compact(number).startswith(compact(series))) or (
+        series and series.isdigit() and number.isdigit()
     ):
         number = f"{series} {number}"
     known = {compact(number), compact(best.printed), compact(series or "")}
     known.add(compact(number.rpartition(" ")[2]))
+    known.add(compact(re.split("[/-]", number)[-1]))  # its end, wrapped to the next line
     rival = next((w for w in found if compact(w.candidate.printed) not in known), None)
     notes.printed(
         "invoice_number",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from facturas.domain.invoice import INVOICE_TYPES, DocumentType
 from facturas.reader import clues
-from facturas.reader.candidates.titles import titles_in
+from facturas.reader.candidates.titles import Title, titles_in
 from facturas.reader.captions import caption_of
 from facturas.reader.choose.choice import Notes
 from facturas.reader.clues import FAIR, STRONG, WEAK
@@ -53,7 +53,7 @@ def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> Kind:
         signals.append(signal)
     if totalled and not any(kind in scores for kind in INVOICE_TYPES):
         # No title: a paper with IVA, or one that speaks of an invoice, must not drop out unseen.
-        if taxed or text.says("invoice") or text.says("vat", "gross") and text.all("tax_id"):
+        if taxed or text.says("invoice") or (text.says("vat", "gross") and text.all("tax_id")):
             scores["invoice"] = FAIR + WEAK if taxed else WEAK
             signals.append("amounts: base, tax and total" if taxed else "amounts: a total")
             notes_untitled = not text.says("invoice", "simplified", "correction", "refund")
@@ -69,8 +69,13 @@ def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> Kind:
     other = max(others, key=lambda kind: others[kind], default=None)
     lead = abs(best_invoice - best_other)
     confidence = round(min(0.99, 0.5 + lead / 20), 2) if scores else 0.3
+    announced = (
+        not any(s.startswith("captions") for s in signals)
+        and all(t.candidate.type not in INVOICE_TYPES for t in titles)
+        and any(t.candidate.first and t.candidate.type in ("quote", "proforma") for t in titles)
+    )
     # A weak title proves nothing: a lone `Pedido 123` is a reference on some other paper.
-    if not family or best_other > best_invoice + (WEAK if taxed else 0):
+    if not family or best_other > best_invoice + (WEAK if taxed and not announced else 0):
         rival: DocumentType | None = "invoice" if family else None
         return Kind(other or "other", "invoice", confidence, tuple(signals), rival)
     if other and lead < WEAK + WEAK:
@@ -124,7 +129,7 @@ def _from_a_till(text: Text) -> bool:
     )
 
 
-def _own_word(text: Text, titles: list[clues.Weighed[clues.Title]]) -> str:
+def _own_word(text: Text, titles: list[clues.Weighed[Title]]) -> str:
     """Any invoice may say `Nº factura`, so a more particular title wins unless it is far weaker."""
     if not titles:
         return "simplified" if text.says("simplified") or _from_a_till(text) else "invoice"

@@ -53,7 +53,8 @@ def choose_parties(text: Text, found: list[Party], notes: Notes) -> Parties:
         )
     if not chosen.issuer_name:
         chosen.issuer_name = _first(
-            _headed_names(text, "supplier") + _letterheads(text, theirs),
+            _headed_names(text, "supplier")
+            + _letterheads(text, theirs, issuer and issuer.candidate.mentions[0].phrase),
             "issuer_name",
             chosen.recipient_name,
             notes,
@@ -86,8 +87,7 @@ def _sides(
         return None, last
     if (
         first.score - last.score < FAIR + WEAK
-        or first.score < 0
-        and last.score > -STRONG
+        or (first.score < 0 and last.score > -STRONG)
         or last.score >= STRONG
     ):
         notes.doubt("parties", "sides_unclear", first.candidate.tax_id, last.candidate.tax_id)
@@ -185,9 +185,10 @@ def _addressees(text: Text, tax_id: Phrase | None, taken: set[Phrase]) -> list[N
     return [name for _, name in sorted(found, key=lambda pair: pair[0])]
 
 
-def _letterheads(text: Text, taken: set[Phrase]) -> list[Name]:
+def _letterheads(text: Text, taken: set[Phrase], tax_id: Phrase | None) -> list[Name]:
     head = [p for sheet in text.sheets[:1] for line in sheet.lines[:12] for p in line]
     firms = [token.phrase for token in text.labelled("legal_form")[:20]]
+    firms.sort(key=lambda firm: abs(firm.top - tax_id.top) if tax_id else 0)
     names = [
         name for line in (*firms, *head) if line not in taken and (name := name_in(text, line))
     ]

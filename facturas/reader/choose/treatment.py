@@ -5,7 +5,7 @@ from typing import get_args
 
 from facturas.domain import rates, taxid
 from facturas.domain.invoice import Corrects, Invoice, Legend, TaxSystem
-from facturas.reader.candidates.figures import Figure
+from facturas.reader.candidates.originals import Original
 from facturas.reader.choose.amounts import tax_names
 from facturas.reader.choose.choice import Notes
 from facturas.reader.choose.closing import Closing
@@ -61,7 +61,7 @@ def tax_system(text: Text, invoice: Invoice, closing: Closing, notes: Notes) -> 
         if country or not charged or not text.says("vat"):
             return "foreign"
     for name in ("igic", "ipsi"):
-        if name in names and ("vat" not in names or charged and not charged & {2100, 1000, 400}):
+        if name in names and ("vat" not in names or (charged and not charged & {2100, 1000, 400})):
             return "IGIC" if name == "igic" else "IPSI"
     if len(names) > 1 and charged & {1000, 400} and "ipsi" in names:
         notes.doubt("tax_system", "two_taxes")
@@ -99,7 +99,7 @@ def _foreigners_tax(text: Text, invoice: Invoice, country: str | None, notes: No
     )
     buyer = invoice.recipient_tax_id
     at_home = not buyer or taxid.country(buyer) == "ES"
-    if at_home and (says_spain or called_iva and country not in ("IT", "PT")):
+    if at_home and (says_spain or (called_iva and country not in ("IT", "PT"))):
         return "IVA"
     if (
         at_home
@@ -115,22 +115,13 @@ def as_correction(
     invoice: Invoice,
     word: str,
     number: str | None,
-    originals: list[Figure],
+    original: Original | None,
     notes: Notes,
 ) -> Invoice:
     """Gives a corrective invoice its sign: negative when it reduces, however it is printed."""
     if text.says("substitution") and (invoice.total or 0) >= 0:
-        base = next((f.cents for f in originals if f.says("base")), None)
-        vat = next(
-            (f.cents for f in originals if f.says("vat", "quota") and not f.says("base")), None
-        )
-        known = base is not None and vat is not None
-        return replace(
-            invoice,
-            corrects=Corrects(
-                number, "substitution", base if known else None, vat if known else None
-            ),
-        )
+        figures = (original.base, original.vat) if original else (None, None)
+        return replace(invoice, corrects=Corrects(number, "substitution", *figures))
     invoice = replace(invoice, corrects=Corrects(number, "difference"))
     if (invoice.total or 0) <= 0:
         return invoice

@@ -44,6 +44,7 @@ class Lexicon:
     beginnings: frozenset[str]  # every prefix of a wording
     whole_words: frozenset[str]  # the wordings that are written as one word
     months: dict[str, int]
+    given_names: frozenset[str]
 
 
 @cache
@@ -78,7 +79,12 @@ def load(rules: str = "") -> Lexicon:
     beginnings = frozenset(w[:end] for w in concepts for end in range(1, len(w) + 1))
     written = [w for data in _shipped() for w in _written(data["wordings"])]
     parted = {squash(wording) for wording, _ in written if not wording.isalpha()}
-    return Lexicon(concepts, beginnings, frozenset(squash(w) for w, _ in written) - parted, months)
+    names = frozenset(
+        squash(name) for data in _shipped() for name in data.get("given_names", "").split()
+    )
+    return Lexicon(
+        concepts, beginnings, frozenset(squash(w) for w, _ in written) - parted, months, names
+    )
 
 
 def _own_wordings(rules: str, known: set[str]) -> dict[str, tuple[str, ...]]:

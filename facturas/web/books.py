@@ -1,0 +1,117 @@
+"""The overview, and a client's quarter."""
+
+import tempfile
+from pathlib import Path
+
+from starlette.responses import Response
+
+from facturas.domain.errors import FacturasError, FieldError
+from facturas.domain.periods import Quarter
+from facturas.inbox import viewing
+from facturas.inbox.extraction import own_id
+from facturas.inbox.returns import FIRST_303_YEAR, ROWS_303
+from facturas.web.chart import chart_of
+from facturas.web.pages import Visit, download, see
+
+_CHART_QUARTERS = 6
+
+
+def _neighbours(quarter: Quarter) -> dict[str, str]:
+    return {
+        "quarter": str(quarter),
+        "earlier": str(quarter.plus(-1)),
+        "later": str(quarter.plus(1)),
+    }
+
+
+def overview(visit: Visit, errors: dict[str, str] | None = None) -> Response:
+    revision = viewing.revision(visit.inbox.desk)
+    result = visit.inbox.clients_overview(visit.query("quarter"), 25, visit.query("cursor"))
+    return visit.render(
+        "overview",
+        400 if errors else 200,
+        result=result,
+        status=visit.inbox.index_status(limit=1),
+        revision=revision,
+        errors=errors or {},
+        typed=visit.form,
+        **_neighbours(Quarter.parse(result.quarter)),
+    )
+
+
+def add_client(visit: Visit) -> Response:
+    form = {
+        name: visit.form.get(name, "").strip() for name in ("tax_id", "name", "folder", "activity")
+    }
+    try:
+        visit.inbox.add_client(
+            form["tax_id"], form["name"], filter(None, [form["folder"]]), form["activity"]
+        )
+    except FieldError as error:
+        return overview(visit, {error.field: visit.wording.say("error", error.says)})
+    return see("/", quarter=visit.query("quarter"))
+
+
+def quarter(visit: Visit, problem: str | None = None) -> Response:
+    inbox, tax_id, box = visit.inbox, own_id(visit.part("tax_id")), visit.query("box")
+    revision = viewing.revision(inbox.desk)
+    client, usual = viewing.client_and_quarter(inbox.desk, tax_id)
+    wanted = Quarter.parse(visit.query("quarter") or str(usual))
+    summary = inbox.vat_summary(tax_id, str(wanted), cursor=None if box else visit.query("cursor"))
+    draft = None
+    if wanted.year >= FIRST_303_YEAR:
+        draft = inbox.tax_return(
+            "303",
+            tax_id,
+            str(wanted),
+            box=box,
+            limit=50 if box else 1,
+            cursor=box and visit.query("cursor"),
+        )
+    history = viewing.history(inbox.desk, tax_id, wanted.plus(1 - _CHART_QUARTERS), wanted.plus(-1))
+    accrued = summary.repercutido.vat_amount + summary.repercutido.surcharge_amount
+    return visit.render(
+        "quarter",
+        409 if problem else 200,
+        tax_id=tax_id,
+        client=client,
+        summary=summary,
+        draft=draft,
+        form_rows=ROWS_303,
+        box=box,
+        queue=inbox.review_queue(tax_id, str(wanted), limit=20),
+        chart=chart_of(
+            [*history, (str(wanted), accrued, summary.soportado.vat_amount, summary.net_vat)]
+        ),
+        revision=revision,
+        problem=problem,
+        **_neighbours(wanted),
+    )
+
+
+def close(visit: Visit) -> Response:
+    tax_id, wanted = own_id(visit.part("tax_id")), visit.query("quarter") or ""
+    reopening = visit.form.get("action") == "reopen"
+    try:
+        (visit.inbox.reopen_quarter if reopening else visit.inbox.close_quarter)(tax_id, wanted)
+    except FacturasError:
+        return quarter(
+            visit, visit.wording.say("page", "cannot_reopen" if reopening else "cannot_close")
+        )
+    return see(f"/client/{tax_id}", quarter=wanted)
+
+
+def export(visit: Visit) -> Response:
+    tax_id, wanted = own_id(visit.part("tax_id")), Quarter.parse(visit.query("quarter") or "")
+    kind = visit.form.get("format")
+    client, _ = viewing.client_and_quarter(visit.inbox.desk, tax_id)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "export.csv" if kind == "csv" else "export.xlsx")
+        if kind != "ledger":
+            visit.inbox.export(path, tax_id, str(wanted))
+            return download(f"{tax_id} {wanted}{path.suffix}", path.read_bytes())
+        if not client or not client.activity:
+            return quarter(visit, visit.wording.say("page", "needs_activity"))
+        visit.inbox.export_ledger(path, tax_id, str(wanted), anywhere=True)
+        holder = "".join(c for c in client.name.upper() if c.isalnum() or c == " ")
+        return download(f"{wanted.year}{tax_id}C{holder}.xlsx", path.read_bytes())

@@ -1,0 +1,133 @@
+"""The review form: a document as its fields are typed in Spain, and what she changed in them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.money import parse_amount, parse_percent, rate_text
+from facturas.domain.periods import parse_day
+from facturas.inbox.deciding import Request
+from facturas.inbox.results.documents import DocumentView
+from facturas.inbox.wording import Wording
+from facturas.web.pages import spanish_day
+
+_TEXTS = (
+    "invoice_number",
+    "issuer_tax_id",
+    "issuer_name",
+    "recipient_tax_id",
+    "recipient_name",
+    "currency",
+    "tax_system",
+)
+_DATES = ("issue_date", "operation_date")
+_AMOUNTS = ("irpf_amount", "other_amount", "total")
+_CORRECTS = ("corrects_number", "corrects_method", "original_base", "original_vat")
+_SETTINGS = ("deductible", "received", "paid", "nature")
+_CELLS = ("base", "vat", "surcharge")
+MOST_ROWS = 8
+
+
+def _amount(euros: float | None) -> str:
+    return Wording("es").amount(euros) if euros else ""
+
+
+def _rate(value: float | None) -> str:
+    return "" if value is None else f"{value:g}".replace(".", ",")
+
+
+def values_of(view: DocumentView) -> dict[str, str]:
+    invoice, choices = view.extraction.invoice, view.choices
+    values = dict.fromkeys((*_TEXTS, *_DATES, *_AMOUNTS, *_CORRECTS, "why", "reach"), "")
+    values |= {
+        "type": view.extraction.document_type,
+        "currency": "EUR",
+        "tax_system": "IVA",
+        "corrects_method": "difference",
+    }
+    values |= {"deductible": _rate(choices.get("deductible")), "nature": choices.get("nature", "")}
+    values |= {name: spanish_day(choices.get(name)) for name in ("received", "paid")}
+    values |= {f"{cell}.{n}": "" for cell in ("rate", *_CELLS) for n in range(MOST_ROWS)}
+    if not invoice:
+        return values | {
+            "type": "invoice" if view.extraction.status == "unreadable" else values["type"]
+        }
+    values |= {name: getattr(invoice, name) or "" for name in _TEXTS}
+    values |= {name: spanish_day(getattr(invoice, name)) for name in _DATES}
+    values |= {name: _amount(getattr(invoice, name)) for name in _AMOUNTS}
+    for n, row in enumerate(invoice.vat[:MOST_ROWS]):
+        values |= {
+            f"rate.{n}": _rate(row.rate),
+            f"base.{n}": _amount(row.base),
+            f"vat.{n}": _amount(row.amount),
+            f"surcharge.{n}": _amount(row.surcharge),
+        }
+    if corrects := invoice.corrects:
+        values |= {"corrects_number": corrects.number or "", "corrects_method": corrects.method}
+        values |= {
+            "original_base": _amount(corrects.base_amount),
+            "original_vat": _amount(corrects.vat_amount),
+        }
+    return values
+
+
+def _differs(name: str, typed: str, shown: str) -> bool:
+    """1210 is no change from 1.210,00."""
+    with suppress(UsageError):
+        if name in (*_DATES, "received", "paid"):
+            return parse_day(typed) != parse_day(shown)
+        if name in _AMOUNTS or name.startswith((*_CELLS, "original_")):
+            return parse_amount(typed or "0") != parse_amount(shown or "0")
+    return typed != shown
+
+
+def request_from(form: Mapping[str, str], shown: Mapping[str, str]) -> Request:
+    typed = {name: form.get(name, value).strip() for name, value in shown.items()}
+    changed = {name: value for name, value in typed.items() if _differs(name, value, shown[name])}
+    fields = {
+        name: value
+        for name, value in changed.items()
+        if name in ("type", *_TEXTS, *_DATES, *_AMOUNTS, *_CORRECTS)
+    }
+    if any("." in name for name in changed):
+        fields |= _rate_rows(typed, shown)
+    settings = {name: changed[name] or None for name in _SETTINGS if name in changed}
+    if "deductible" in settings:
+        settings["deductible"] = settings["deductible"] or "100"
+    for name in (n for n, value in settings.items() if value is None):
+        raise FieldError(name, UsageError("undo the decision that set it.", "bad_use_undo"))
+    action = form.get("action")
+    if typed["reach"]:
+        settings = {
+            name: typed[name] for name in ("deductible", "nature") if typed[name]
+        } | settings
+    return Request(
+        fields,
+        settings,
+        action == "accept",
+        action == "exclude",
+        "supplier" if typed["reach"] else "document",
+        typed["why"],
+    )
+
+
+def _rate_rows(typed: Mapping[str, str], shown: Mapping[str, str]) -> dict[str, str]:
+    """The whole table: a rate that is no longer in it goes to zero."""
+    before = [
+        rate_text(parse_percent(shown[f"rate.{n}"])) for n in range(MOST_ROWS) if shown[f"rate.{n}"]
+    ]
+    fields: dict[str, str] = {}
+    for n in range(MOST_ROWS):
+        if not any(typed[f"{cell}.{n}"] for cell in _CELLS):
+            continue
+        name = f"rate.{n}"
+        try:
+            rate = rate_text(parse_percent(typed[name]))
+            if f"base_{rate}" in fields:
+                raise UsageError("each rate takes one row.", "bad_several_rates")
+            for cell in _CELLS:
+                parse_amount(typed[name := f"{cell}.{n}"] or "0")
+                fields[f"{cell}_{rate}"] = typed[name] or "0"
+        except UsageError as error:
+            raise FieldError(name, error) from error
+    return {f"{cell}_{rate}": "0" for rate in before for cell in _CELLS} | fields

@@ -1,0 +1,68 @@
+"""Who may use the page: this browser, on this address, acting from the page itself."""
+
+import secrets
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from facturas.web.pages import wording_for
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_LARGEST_FORM = 100_000
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token = app, token
+        self._session = secrets.token_urlsafe(24)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        answer = self._stopped(Request(scope)) if scope["type"] == "http" else None
+        await (answer or self._app)(scope, receive, with_headers)
+
+    def _stopped(self, request: Request) -> Response | None:
+        port, headers = request.scope["server"][1], request.headers
+        host, cookie = headers.get("host"), f"facturas-{port}"  # cookies ignore the port
+
+        def refusal(key: str, status: int) -> Response:
+            return PlainTextResponse(wording_for(request).say("page", key), status)
+
+        # Another name for 127.0.0.1 is how a web page would reach in (DNS rebinding).
+        if host not in (f"127.0.0.1:{port}", f"localhost:{port}"):
+            return refusal("refused_host", 421)
+        writes = request.method not in ("GET", "HEAD")
+        if headers.get("origin", None if writes else f"http://{host}") != f"http://{host}":
+            return refusal("refused_origin", 403)
+        if not writes and _same(request.query_params.get("token"), self._token):
+            response = RedirectResponse("/", 303)
+            response.set_cookie(cookie, self._session, httponly=True, samesite="strict")
+            return response
+        if not _same(request.cookies.get(cookie), self._session):
+            return refusal("refused_token", 401)
+        if headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
+            writes or request.url.path != "/"
+        ):
+            return refusal("refused_origin", 403)
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LARGEST_FORM:
+            return refusal("refused_size", 413)
+        return None
+
+
+def _same(given: str | None, secret: str) -> bool:
+    return secrets.compare_digest((given or "").encode(), secret.encode())

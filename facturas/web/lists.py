@@ -1,0 +1,59 @@
+"""The review queue, search, and the files that could not be read."""
+
+from collections.abc import Callable
+
+from starlette.responses import PlainTextResponse, Response
+
+from facturas.domain.errors import UsageError
+from facturas.domain.money import parse_amount
+from facturas.domain.periods import parse_day
+from facturas.inbox import viewing
+from facturas.web.pages import Visit
+
+_CHECKED: dict[str, Callable[[str], object]] = {
+    "amount": parse_amount,
+    "from": parse_day,
+    "to": parse_day,
+}
+
+
+def pulse(visit: Visit) -> Response:
+    return PlainTextResponse(viewing.revision(visit.inbox.desk))
+
+
+def queue(visit: Visit) -> Response:
+    revision = viewing.revision(visit.inbox.desk)
+    viewing.warm_up(visit.inbox.desk)
+    result = visit.inbox.review_queue(
+        visit.query("client"), visit.query("quarter"), cursor=visit.query("cursor")
+    )
+    return visit.render("queue", result=result, revision=revision)
+
+
+def search(visit: Visit) -> Response:
+    typed = {name: (visit.query(name) or "").strip() for name in ("q", *_CHECKED)}
+    errors, result = {}, None
+    for name, parse in _CHECKED.items():
+        try:
+            _ = typed[name] and parse(typed[name])
+        except UsageError as error:
+            errors[name] = visit.wording.say("error", error.says)
+    try:
+        if any(typed.values()) and not errors:
+            result = visit.inbox.search_documents(
+                typed["q"],
+                amount=typed["amount"],
+                from_=typed["from"],
+                to=typed["to"],
+                cursor=visit.query("cursor"),
+            )
+    except UsageError as error:
+        errors["to" if error.says == "bad_order" else "q"] = visit.wording.say("error", error.says)
+    return visit.render("search", 400 if errors else 200, typed=typed, errors=errors, result=result)
+
+
+def unread(visit: Visit) -> Response:
+    revision = viewing.revision(visit.inbox.desk)
+    status = "unsupported" if visit.query("kind") == "unsupported" else "unreadable"
+    result = visit.inbox.scan_folder(cursor=visit.query("cursor"), status=status)
+    return visit.render("files", result=result, kind=status, revision=revision)

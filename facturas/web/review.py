@@ -1,0 +1,100 @@
+"""One document beside its fields."""
+
+from dataclasses import replace
+from typing import get_args
+
+from starlette.responses import JSONResponse, Response
+
+from facturas.domain.errors import FacturasError, FieldError, UsageError
+from facturas.domain.invoice import DocumentType, TaxSystem
+from facturas.inbox import viewing
+from facturas.web import form
+from facturas.web.pages import Visit, download, see
+
+
+def _context(visit: Visit) -> dict[str, str | None]:
+    """Which queue she is working through."""
+    return {"client": visit.query("client"), "quarter": visit.query("quarter")}
+
+
+def _next_id(visit: Visit) -> str | None:
+    context, own = _context(visit), visit.part("id")
+    queue = visit.inbox.review_queue(
+        context["client"], context["client"] and context["quarter"], limit=200
+    )
+    ids = [item.id for item in queue.documents]
+    later = ids[ids.index(own) + 1 :] + ids if own in ids else ids
+    return next((id for id in later if id != own), None)
+
+
+def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
+    desk = visit.inbox.desk
+    viewing.warm_up(desk)
+    view = viewing.document(desk, visit.part("id"))
+    values = form.values_of(view)
+    values |= {name: value for name, value in visit.form.items() if name in values}
+    used = [
+        n
+        for n in range(form.MOST_ROWS)
+        if values[f"base.{n}"] or values[f"vat.{n}"] or values[f"rate.{n}"]
+    ]
+    return visit.render(
+        "document",
+        400 if errors else 200,
+        view=view,
+        doc=view.extraction,
+        values=values,
+        errors=errors or {},
+        rows=min(form.MOST_ROWS, max(used, default=1) + 2),
+        context=_context(visit),
+        next_id=_next_id(visit),
+        types=get_args(DocumentType),
+        tax_systems=get_args(TaxSystem),
+        saved=visit.query("saved"),
+    )
+
+
+def _errors(visit: Visit, error: UsageError) -> dict[str, str]:
+    return {
+        error.field if isinstance(error, FieldError) else "": visit.wording.say("error", error.says)
+    }
+
+
+def decide(visit: Visit) -> Response:
+    desk, id = visit.inbox.desk, visit.part("id")
+    view = viewing.document(desk, id)
+    if visit.form.get("action") == "undo":
+        number = visit.form.get("decision", "")
+        if not number.isdecimal() or len(number) > 18:
+            raise FacturasError(visit.wording.say("page", "nothing_to_undo"))
+        visit.inbox.undo(int(number))
+        return see(f"/document/{id}", **_context(visit), saved="undone")
+    try:
+        viewing.decide(desk, id, form.request_from(visit.form, form.values_of(view)))
+    except UsageError as error:
+        return show(visit, _errors(visit, error))
+    return see(f"/document/{id}", **_context(visit), saved="saved")
+
+
+def check(visit: Visit) -> Response:
+    """The checks on what she has typed so far. Nothing is stored."""
+    desk, id = visit.inbox.desk, visit.part("id")
+    shown = form.values_of(viewing.document(desk, id, brief=True))
+    try:
+        request = replace(
+            form.request_from(visit.form, shown), accept=False, exclude=False, reach="document"
+        )
+        return JSONResponse({"findings": viewing.preview(desk, id, request), "errors": {}})
+    except UsageError as error:
+        return JSONResponse({"findings": None, "errors": _errors(visit, error)})
+
+
+def picture(visit: Visit) -> Response:
+    return Response(
+        viewing.page_picture(visit.inbox.desk, visit.part("id"), visit.part("number")),
+        media_type="image/jpeg",
+    )
+
+
+def original(visit: Visit) -> Response:
+    return download(*viewing.original(visit.inbox.desk, visit.part("id")))
