@@ -100,6 +100,8 @@ def _compared(row: Row | None, wording: Wording) -> dict[str, Any]:
             {"rate": euros(rate), "base": euros(base), "amount": vat / 100}
             for rate, base, vat, _ in row.lines
         ],
+        "corrects": [v / 100 if isinstance(v, int) else v for v in row.corrects],
+        "legends": list(row.legends),
         "failed_checks": failed_checks(row, wording),
     }
 

@@ -8,6 +8,7 @@ from facturas.reader.layout import Phrase, Sheet, Span
 from facturas.reader.tokens import Text, Token
 
 _REACH = 16  # tokens and cells searched to the left
+_OTHER_PAPERS = ("contract", "order", "delivery_note", "quote")
 _VALUES = ("amount", "percent", "date", "tax_id", "code")
 
 
@@ -259,7 +260,9 @@ class Headings:
     def _caption(self, column: _Column) -> Caption:
         if column.caption is None:
             tokens = self.text.of[column.heading][:_REACH]
-            has_value = tokens[-1].kind in ("code", "amount") and len(tokens[-1].text) > 2
+            has_value = tokens[-1].kind in ("code", "amount") and (
+                len(tokens[-1].text) > 2 or "number" in self.text.concepts(column.heading)
+            )
             own = NONE if has_value else caption_of(tokens, column.heading)
             whole = self._caption(column.upper).then(own) if column.upper else own
             # An unknown line above must not spoil a heading that is clear by itself.
@@ -277,6 +280,8 @@ class Headings:
         ]
         if not mine or (len({cell[0].phrase for cell in cells}) == 1 and len(labels) < 3):
             return self._caption(column)
+        if len({cell[0].phrase for cell in cells}) == 1:  # `Nº contrato / Fecha` dates the contract
+            mine += [t for t in labels if t.value in _OTHER_PAPERS and t not in mine]
         return caption_of(mine, column.heading)._replace(items=column.table.items)
 
 

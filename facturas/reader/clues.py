@@ -114,7 +114,13 @@ NUMBER: list[Clue[Captioned]] = [
     Clue(
         "number_of_something_else",
         -3 * STRONG,
-        lambda n: not (NUMBERING | DESCRIBING).issuperset(n.caption.concepts),
+        # A taximeter calls its ticket a receipt.
+        lambda n: (
+            set(n.caption.concepts)
+            - NUMBERING
+            - DESCRIBING
+            - {n.main == "simplified" and "receipt"}
+        ),
     ),
     Clue(
         "number_of_a_ticket",
@@ -239,6 +245,8 @@ def _at_head(party: Party, mention: Mention) -> bool:
 
 def _letterhead(party: Party) -> bool:
     """The block that opens the page, unless it sits where a window envelope shows the addressee."""
+    if _below_a_foreign_firm(party):
+        return False
     if any(map(_name_heads_the_page, party.others)) and not _name_heads_the_page(party):
         return False
     left = [
@@ -254,6 +262,14 @@ def _letterhead(party: Party) -> bool:
         for m in party.mentions
         if _at_head(party, m)
     )
+
+
+def _below_a_foreign_firm(party: Party) -> bool:
+    """A supplier from outside the EU may print no id, which leaves only its customer's."""
+    named = party.named
+    if party.others or not named or not named.name or _customer_is_elsewhere(party):
+        return False
+    return any(t.phrase.place < named.name.phrase.place for t in party.text.labelled("outside_eu"))
 
 
 def _on_the_left(mention: Mention) -> bool:
@@ -390,6 +406,7 @@ PARTY: list[Clue[Party]] = [
         _anywhere(lambda m: "customer_number" in (m.heading, m.on_row)),
     ),
     Clue("name_under_customer_heading", -FAIR, _name_under_customer_heading),
+    Clue("below_a_foreign_firm", -STRONG, _below_a_foreign_firm),
     Clue("in_address_window", -FAIR, _in_window),
     Clue("below_the_letterhead", -WEAK - WEAK, _below_another),
 ]

@@ -62,6 +62,10 @@ def read_document(text: Text) -> Reading:
         corrected = referred_number(numbers, number, "corrected", "replaced", "invoice")
         invoice = as_correction(text, invoice, kind.word, corrected, original, notes)
     elif document_type == "invoice":
+        total = closing.total.candidate if closing.total else None
+        announced = any(not token.start for token in text.labelled("correction"))
+        if announced or (total and total.says("in_your_favour")):
+            notes.doubt("sign", "two_types", "credit_note")
         invoice = replace(invoice, replaces=referred_number(numbers, number, "simplified"))
     if (
         document_type == "tax_form"

@@ -76,10 +76,16 @@ DOCUMENT_NUMBER = re.compile(
     rf"(?:[A-Z]{{1,4}}(?: ?[/-] ?| )){{0,2}}(?=\S{{0,30}}\d){_PIECE}"
     rf"(?:(?: ?/ ?| ?- ?)(?:(?=\S{{0,9}}\d){_PIECE}|[A-Z]{{1,3}}\b)| \d[\d/-]{{0,11}}(?=$| \d)){{0,3}}"
 )
-# A line that ends in the middle of a tax id, a number or a date, and the rest on the next line.
-CUT_SHORT = re.compile(r"(?:(?<![^\W_])[A-Z]-|\d[/-]|\d de|\d (?:de )?[^\W\d]{3,10}(?: del?)?)$")
-THE_REST = re.compile(r"\d{7}[0-9A-J]|(?:[^\W\d]{4,10} )?(?:del? )?20\d\d(?![\d/.,-]\d|\d)")
-COUNTER = re.compile(r"\d[\d/-]{0,11}")
+# How a line may end in the middle of a tax id, a number or a date, and how the next goes on.
+WRAPPED = (
+    (r"(?<![^\W_])[A-Z]-", re.compile(r"\d\d\.?\d{3}\.?\d\d[0-9A-J]")),
+    (r"\d[/-]", re.compile(r"\d[\d/-]{0,11}$")),
+    (
+        r"\d de|\d (?:de )?[^\W\d]{3,10}(?: del?)?",
+        re.compile(r"(?:[^\W\d]{4,10} )?(?:del? )?20\d\d(?![\d/.,-]\d|\d)"),
+    ),
+)
+CUT_SHORT = re.compile("(?:" + "|".join(f"({end})" for end, _ in WRAPPED) + ")$")
 DECIMAL = re.compile(r"[\d.,]{1,16}[.,]\d{3,8}")
 PROFORMA_NUMBER = re.compile(r"(?:PF|FP[RF]O?|PROF)(?![A-Z])", re.IGNORECASE)
 SERIES = re.compile(r"[A-Z0-9][A-Z0-9/-]{0,9}(?![^\W_])")

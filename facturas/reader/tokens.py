@@ -90,8 +90,8 @@ def tokenize(page: Page, lexicon: Lexicon) -> Text:
     for sheet in text.sheets:
         for phrase in sheet.phrases:
             tokens = text.of[phrase] = []
-            if notations.CUT_SHORT.search(phrase.text, max(0, len(phrase.text) - 24)):
-                _complete(phrase)
+            if cut := notations.CUT_SHORT.search(phrase.text, max(0, len(phrase.text) - 24)):
+                _complete(phrase, notations.WRAPPED[(cut.lastindex or 1) - 1][1])
             for kind, start, end, value in _pieces(phrase.text, lexicon):
                 token = Token(kind, start, end, value, phrase, len(tokens))
                 if kind != "currency":  # it neither names a value nor parts one from its caption
@@ -103,11 +103,9 @@ def tokenize(page: Page, lexicon: Lexicon) -> Text:
     return text
 
 
-def _complete(phrase: Phrase) -> None:
+def _complete(phrase: Phrase, the_rest: re.Pattern[str]) -> None:
     for line in phrase.stacked(1, Span(phrase.x0, phrase.x1), 0.6)[:1]:
-        if rest := notations.THE_REST.match(line.text) or (
-            phrase.text[-2].isdigit() and notations.COUNTER.fullmatch(line.text)
-        ):
+        if rest := the_rest.match(line.text):
             phrase.text += rest[0] if phrase.text.endswith(("-", "/")) else " " + rest[0]
 
 

@@ -1,6 +1,7 @@
 """Plain text as pages of positioned words: each character takes one cell of a grid."""
 
 import re
+import unicodedata
 
 from charset_normalizer import from_bytes
 
@@ -17,7 +18,7 @@ def text_pages(data: bytes) -> tuple[Page, ...]:
     if decoded is None or "\0" in (text := str(decoded)):
         raise Refused("not_text")
     check_characters(len(text))
-    sheets = text.rstrip().split("\f")
+    sheets = unicodedata.normalize("NFC", text).rstrip().split("\f")
     check_pages(len(sheets))
     return tuple(_page(number, sheet) for number, sheet in enumerate(sheets, 1))
 

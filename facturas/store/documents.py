@@ -4,6 +4,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import astuple
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -45,6 +46,8 @@ class Row(NamedTuple):
     other: int | None
     total: int | None
     lines: list[tuple[int | None, int | None, int, int]]  # rate, base, tax, surcharge
+    corrects: tuple[Any, ...] = ()  # number, method, base and tax
+    legends: tuple[str, ...] = ()
 
     @property
     def place(self) -> Place:
@@ -78,6 +81,8 @@ def row_of(derived: Derived) -> Row:
         invoice.tax_system if is_invoice else None,
         invoice.base, vat, surcharge, irpf, other, invoice.total,
         [(line.rate, line.base, line.amount, line.surcharge) for line in invoice.vat],
+        astuple(invoice.corrects) if invoice.corrects else (),
+        invoice.legends,
     )  # fmt: skip
 
 

@@ -55,4 +55,4 @@ class Scope:
             if not self.recursive:
                 term += f" AND NOT instr(substr({column}, {len(low) + 1}), X'{SEPARATOR.hex()}')"
             terms.append(term)
-        return f"({' OR '.join(terms) or '0'})"
+        return f"({' OR '.join(terms) or f'length({column}) < 0'})"

@@ -64,6 +64,8 @@ def role_of(concepts: tuple[str, ...]) -> Role:
     def has(*wanted: str) -> bool:
         return any(concept in concepts for concept in wanted)
 
+    if has("guarantee"):  # a builder's `retención` is money held back, not tax
+        return "prepaid"
     for position, concept in enumerate(concepts):
         if concept == "base":
             if has("gross"):

@@ -57,11 +57,19 @@ def numbers_in(text: Text, headings: Headings) -> list[Captioned]:
                 headings,
                 token,
                 heading.caption if not heading.row else NONE,
-                heading.rows > 1,
+                heading.rows > 1 and not _labelled_below(text, token),
             )
         if len(found) > _MOST:
             break
     return found
+
+
+def _labelled_below(text: Text, token: Token) -> bool:
+    """A value with a label of its own is another field, not the next row of a list."""
+    below = token.phrase.stacked(1, token.span, 1.5)
+    return bool(below) and any(
+        first.kind in ("label", "words") and first.end > 3 for first in text.of[below[0]][:1]
+    )
 
 
 def _numbers_at(

@@ -52,9 +52,14 @@ class Sums:
     def __post_init__(self) -> None:
         rows: dict[object, Figure] = {}  # the last amount of each item line
         for figure in self.figures:
-            if figure.item and figure.token and not figure.piece and is_money(figure.token):
-                if figure.under not in ("rate", "vat", "tax", "surcharge", "irpf"):
-                    rows[figure.token.phrase.row[0]] = figure
+            is_tax = figure.under in ("rate", "vat", "tax", "surcharge", "irpf")
+            if (
+                figure.item
+                and figure.token
+                and not (figure.piece or is_tax)
+                and is_money(figure.token)
+            ):
+                rows[figure.token.phrase.row[0]] = figure
         # Few lines counted may mean few found, so the count only ever widens the allowance.
         self.item_count = len(rows) if len(rows) > 8 else None
         self.stated_rates = self._stated_rates()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from facturas.domain.invoice import DocumentType
+from facturas.domain.invoice import INVOICE_TYPES, DocumentType
 from facturas.reader.captions import is_money
 from facturas.reader.layout import Span
 from facturas.reader.tokens import Text, Token
@@ -70,9 +70,13 @@ def titles_in(text: Text) -> list[Title]:
             if t.kind in ("words", "label") and t.value not in (*TYPES, *_BESIDE_A_TITLE)
         )
         size = phrase.size / phrase.sheet.size
-        if (
-            words > (0 if size < 1.15 and not phrase.text.isupper() else 4) and not numbered
-        ) or any(map(is_money, rest)):
+        opens_page = (
+            TYPES[token.value] in INVOICE_TYPES
+            and not token.start
+            and (phrase.line < 3 or token.text.isupper())
+        )
+        stands_out = size >= 1.15 or phrase.text.isupper() or opens_page
+        if (words > (4 if stands_out else 0) and not numbered) or any(map(is_money, rest)):
             continue
         if words and any(is_money(t) for cell in phrase.rightwards() for t in text.of[cell][:2]):
             continue  # an item: `abono` is also fertiliser, and a season ticket

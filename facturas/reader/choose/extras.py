@@ -57,7 +57,7 @@ def untaxed_bases(sums: Sums) -> list[Figure]:
     found = _named(sums, "untaxed")
     for figure in sums.figures:
         if (
-            figure.named("base", "vat", "amount")
+            figure.named("base", "vat", "amount", "fee")
             and not figure.item
             and figure.under not in ("vat", "tax", "rate")
             and _at_zero(sums, figure)
@@ -75,7 +75,7 @@ def _at_zero(sums: Sums, figure: Figure) -> bool:
         for cell in row
         for t in sums.text.of[cell][:8]
     ):
-        return figure.under == "base" or figure.beside in ("base", "untaxed")
+        return figure.under == "base" or figure.beside in ("base", "untaxed", "fee")
     printed = percents_in_row(sums.text, figure) or rates_in_row(sums.text, figure)
     return 0 in printed and not (printed & rates.ever("IVA")) - {0}
 

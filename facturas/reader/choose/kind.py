@@ -51,29 +51,23 @@ def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> Kind:
     for kind, score, signal in _by_terms(text, taxed):
         scores[kind] = max(scores.get(kind, 0), 0) + score
         signals.append(signal)
-    if totalled and not any(kind in scores for kind in INVOICE_TYPES):
-        # No title: a paper with IVA, or one that speaks of an invoice, must not drop out unseen.
-        if taxed or text.says("invoice") or (text.says("vat", "gross") and text.all("tax_id")):
-            scores["invoice"] = FAIR + WEAK if taxed else WEAK
-            signals.append("amounts: base, tax and total" if taxed else "amounts: a total")
-            notes_untitled = not text.says("invoice", "simplified", "correction", "refund")
-            if (
-                notes_untitled
-                and not _from_a_till(text)
-                and max(scores, key=lambda k: scores[k]) == "invoice"
-            ):
-                notes.doubt("document_type", "untitled")
+    # No title: a paper with IVA, or one that speaks of an invoice, must not drop out unseen.
+    hinted = taxed or text.says("invoice") or (text.says("vat", "gross") and text.all("tax_id"))
+    inferred = totalled and hinted and not any(kind in scores for kind in INVOICE_TYPES)
+    if inferred:
+        scores["invoice"] = FAIR + WEAK if taxed else WEAK
+        signals.append("amounts: base, tax and total" if taxed else "amounts: a total")
+        named = text.says("invoice", "simplified", "correction", "refund") or _from_a_till(text)
+        if not named and max(scores, key=lambda k: scores[k]) == "invoice":
+            notes.doubt("document_type", "untitled")
     family = {kind: score for kind, score in scores.items() if kind in INVOICE_TYPES}
     others = {kind: score for kind, score in scores.items() if kind not in INVOICE_TYPES}
     best_invoice, best_other = max(family.values(), default=0), max(others.values(), default=0)
     other = max(others, key=lambda kind: others[kind], default=None)
     lead = abs(best_invoice - best_other)
     confidence = round(min(0.99, 0.5 + lead / 20), 2) if scores else 0.3
-    announced = (
-        not any(s.startswith("captions") for s in signals)
-        and all(t.candidate.type not in INVOICE_TYPES for t in titles)
-        and any(t.candidate.first and t.candidate.type in ("quote", "proforma") for t in titles)
-    )
+    offers = (t.candidate for t in titles if t.candidate.type in ("quote", "proforma"))
+    announced = inferred and any(title.first for title in offers)
     # A weak title proves nothing: a lone `Pedido 123` is a reference on some other paper.
     if not family or best_other > best_invoice + (WEAK if taxed and not announced else 0):
         rival: DocumentType | None = "invoice" if family else None

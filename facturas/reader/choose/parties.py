@@ -62,6 +62,11 @@ def choose_parties(text: Text, found: list[Party], notes: Notes) -> Parties:
     if chosen.issuer_tax_id and (country := taxid.country(chosen.issuer_tax_id)):
         chosen.outside_eu = country != "ES" and country not in taxid.EU_PREFIXES
     else:
+        # The issuer's own line may stand right above the buyer's name.
+        named = recipient.candidate.named if recipient else None
+        theirs = {
+            p for p in theirs if not (named and named.name) or p.line >= named.name.phrase.line
+        }
         chosen.outside_eu = any(
             t.phrase not in theirs and len(t.phrase.text) < 70 for t in text.labelled("outside_eu")
         )

@@ -1,0 +1,138 @@
+"""Large indexes, filled through the store with readings that no parser made."""
+
+import os
+import random
+import time
+from dataclasses import replace
+from datetime import date, timedelta
+
+from stdnum.es import cif
+
+import facturas
+from facturas.books.decisions import Decision
+from facturas.books.keys import figures_of, invoice_key
+from facturas.domain.content import Member
+from facturas.domain.findings import failed, refusal
+from facturas.domain.invoice import Invoice, Reading, VatLine
+from facturas.domain.money import percent_of
+from facturas.indexer import disk
+from facturas.indexer.rules import current_rules
+from facturas.store import contents, files, folders
+from facturas.store.contents import Content
+from facturas.store.files import Noticed
+from tests.layouts import GOODS, NAMES
+from tests.papers import CLIENT, OTHER, SUPPLIER
+
+UNREADABLE = Reading(problem=refusal("needs_ocr"))
+WORDS = " ".join(GOODS).split() + [f"articulo{n}" for n in range(5000)]
+
+
+def tax_id(n):
+    return f"B9{n:06}" + cif.calc_check_digits(f"B9{n:06}")[0]
+
+
+def reading(number, day, issuer, recipient, base=10000, rates=(2100,), name="Proveedor"):
+    lines = tuple(VatLine(rate, base, percent_of(base, rate)) for rate in rates)
+    total = sum(line.base + line.amount for line in lines)
+    invoice = Invoice(number, day, None, issuer, name, recipient, "Cliente", vat=lines, total=total)
+    return Reading(type="invoice", confidence=0.9, invoice=invoice)
+
+
+def store(rows, path, found, rules, text="", stamp="0"):
+    content = Content.of(f"{hash(path) % 2**64:064x}:pdf", rules, "", [found], [Member()])
+    content.texts = (text,)
+    rows.notice(Noticed(path, stamp, 0, 0))
+    contents.save(rows.db, content)
+    rows.attach(path, content)
+    files.settle(rows.db, path, stamp)
+    return content.document_id(found)
+
+
+def fill_crowded(office, ours, others, scans):
+    desk, day = office.inbox.desk, date(2026, 8, 15)
+    parties = [CLIENT.tax_id] * ours + [OTHER.tax_id] * others + [None] * scans
+    with desk.store.writing() as rows:
+        for n, buyer in enumerate(parties):
+            (path := office.folder / f"Factura del proveedor número {n}.pdf").touch()
+            found = reading(f"F-{n}", day, SUPPLIER.tax_id, buyer) if buyer else UNREADABLE
+            store(
+                rows,
+                os.fsencode(path),
+                found,
+                current_rules(desk.home).version,
+                stamp=disk.stamp_of(path.stat()),
+            )
+    return office.inbox
+
+
+def _document(rng, n, client, day):
+    other, sells = tax_id(1000 + rng.randrange(3000)), rng.random() < 0.3
+    parties = (client, other) if sells else (other, client)
+    name = f"{rng.choice(NAMES)} {other[-4:]}, S.L."
+    found = reading(
+        f"F{day:%y}-{n}",
+        day,
+        *parties,
+        rng.randint(500, 300000),
+        rng.choice([(2100,), (2100,), (2100, 1000)]),
+        name,
+    )
+    if n % 20 == 0:
+        return UNREADABLE, ""
+    if n % 20 == 1:
+        found = replace(found, doubts=(failed("total", "total_unsure", found.invoice.total),))
+    elif n % 50 == 2:
+        found = replace(
+            found,
+            type="simplified_invoice",
+            invoice=replace(found.invoice, issuer_tax_id=other, recipient_tax_id=None),
+        )
+    return found, f"FACTURA {name} Base imponible IVA Total " + " ".join(rng.choices(WORDS, k=40))
+
+
+def fill_large(root, home, count):
+    """200 taxpayers over 10 years. The first has a tenth of the documents; a tenth have a decision."""
+    root.mkdir(parents=True)
+    desk, rng = facturas.Inbox([root], home).desk, random.Random(1)
+    rules = current_rules(desk.home).version
+    owners = sorted(0 if n < count // 10 else 1 + n % 199 for n in range(count))
+    for first in range(0, count, 10_000):
+        with desk.store.writing() as rows:
+            decisions = []
+            for n in range(first, min(count, first + 10_000)):
+                client, day = tax_id(owners[n]), date(2017, 1, 1) + timedelta(rng.randrange(3652))
+                path = os.fsencode(root / client / str(day.year) / f"factura {n}.pdf")
+                found, text = _document(rng, n, client, day)
+                document = store(rows, path, found, rules, text)
+                if n % 10 == 5:
+                    state = invoice_key(found), figures_of(found)
+                    decisions.append(
+                        Decision(
+                            0,
+                            "",
+                            "bench",
+                            "",
+                            "document",
+                            {"deductible": 5000},
+                            path,
+                            None,
+                            document,
+                            *state,
+                            *state,
+                        )
+                    )
+            rows.journal.add_decisions(decisions)
+    # The files exist only as rows, so the root is marked as swept and is never walked.
+    with desk.store.writing() as rows:
+        status = root.stat()
+        folders.put(
+            rows.db,
+            folders.Folder(
+                os.fsencode(root),
+                True,
+                f"{status.st_dev}:{status.st_ino}",
+                "",
+                time.time(),
+                time.time(),
+            ),
+        )

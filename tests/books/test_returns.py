@@ -1,0 +1,192 @@
+"""The worked quarter of examples/worked-quarter, and the ledger."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+from examples.paper import Party
+from facturas import FacturasError, UsageError
+from tests.papers import CLIENT, OTHER, bill, sale
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "worked-quarter"
+BREZO = "B99900011"
+BOXES = {
+    "01": 810.25, "03": 32.41, "04": 845.5, "06": 84.55, "07": 4100, "09": 861, "10": 300, "11": 63,
+    "12": 180, "13": 37.8, "14": -200, "15": -42, "168": 500, "170": 2.5, "22": 1200, "24": 62.4,
+    "27": 1101.66, "28": 5380, "29": 1129.84, "36": 300, "37": 63, "40": -250, "41": -52.5,
+    "45": 1140.34, "46": -38.68, "71": -38.68, "59": 3500, "60": 1400,
+}  # fmt: skip
+
+
+@pytest.fixture
+def inbox(office):
+    return office.add({path.name: path.read_bytes() for path in EXAMPLE.rglob("*.pdf")})
+
+
+def draft(inbox, form, quarter="2026-Q3", **arguments):
+    return inbox.tax_return(form, BREZO, quarter, **arguments)
+
+
+def test_modelo_303(inbox):
+    assert draft(inbox, 303).boxes["46"] == inbox.vat_summary(BREZO, "2026-Q3").net_vat == 213.36
+    inbox.record_decision("EQ-5512.pdf", received="2026-07-03")
+    result = draft(inbox, 303)
+    assert (result.boxes, result.excluded_counts) == (BOXES, {"igic": 1, "no_buyer": 1})
+    assert {a.code: a.documents for a in result.assumptions}["self_assessed"] == 2
+    for box in ("07", "29", "14", "59"):
+        assert (
+            round(sum(d.boxes[box] for d in draft(inbox, 303, box=box).documents), 2) == BOXES[box]
+        )
+
+
+def test_the_year_by_quarter(inbox):
+    year = draft(inbox, 303, None, year=2026)
+    assert ([row.amount for row in year.rows], year.boxes["46"]) == (
+        [0, -252.04, 213.36, 0],
+        -38.68,
+    )
+
+
+def test_withholding_goes_by_the_day_of_payment(inbox):
+    before = draft(inbox, 111)
+    assert (before.boxes["09"], before.assumptions[-1].code) == (192, "paid_assumed")
+    for name, day in (
+        ("2026-31", "2026-07-30"),
+        ("ALQ-3T", "2026-07-05"),
+        ("4-2026", "2026-10-09"),
+    ):
+        inbox.record_decision(f"{name}.pdf", paid=day)
+    assert draft(inbox, 111).boxes == {"07": 1, "08": 1000, "09": 150, "28": 150, "30": 150}
+    assert draft(inbox, 111, "2026-Q4").boxes == {"07": 1, "08": 600, "09": 42, "28": 42, "30": 42}
+    assert draft(inbox, 115).boxes == {"01": 1, "02": 2400, "03": 456, "05": 456}
+
+
+def test_19_percent_alone_is_not_rent(office):
+    inbox = office.add({"a.pdf": bill(irpf=19)})
+    rents = inbox.tax_return(115, CLIENT.tax_id, "2026-Q3")
+    assert (rents.boxes["03"], rents.excluded_counts) == (0, {"not_rent": 1})
+    inbox.record_decision("a.pdf", nature="rent")
+    assert inbox.tax_return(115, CLIENT.tax_id, "2026-Q3").boxes["03"] == 19
+
+
+def test_modelo_349(inbox):
+    assert [(r.key, r.tax_id, r.amount) for r in draft(inbox, 349).rows] == [
+        ("E", "PT599900008", 3500),
+        ("I", "IE9990008U", 300),
+    ]
+    assert [d.invoice_number for d in draft(inbox, 349, box="E:PT599900008").documents] == ["A-103"]
+
+
+def test_modelo_347_is_over_the_threshold_by_side_and_follows_its_setting(office):
+    office.add(
+        {
+            "a.pdf": sale(cents=248352),
+            "b.pdf": bill(issuer=OTHER, cents=248351),
+            "c.pdf": bill(cents=300000, irpf=15, day="2026-01-05"),
+        }
+    )
+    result = office.inbox.tax_return(347, CLIENT.tax_id, year=2026)
+    assert (result.rows, result.excluded_counts, result.assumptions[1].code) == (
+        [],
+        {"withheld": 1},
+        "withheld_left_out",
+    )
+    office.configure(withheld_in_347=True)
+    rows = (
+        office.add({"d.pdf": sale("V-2", 1, day="2026-12-01", rate=0, notes=["Exenta"])})
+        .tax_return(347, CLIENT.tax_id, year=2026)
+        .rows
+    )
+    assert [(r.key, r.amount, list(r.parts.values())) for r in rows] == [
+        ("A", 3630, [3630, 0, 0, 0]),
+        ("B", 3005.07, [0, 0, 3005.06, 0.01]),
+    ]
+
+
+def test_untaxed_sales_and_domestic_reverse_charge(office):
+    legend = ["Inversión del sujeto pasivo"]
+    abroad = Party("Imaginary Ltd", "GB999999973", ("London",))
+    inbox = office.add(
+        {
+            "a.pdf": sale("1", 100, rate=0, notes=legend),
+            "b.pdf": sale("2", 200, abroad, rate=0, notes=["No sujeta"]),
+            "c.pdf": sale("3", 400, rate=0, notes=["Exenta, art. 20 LIVA"]),
+            "d.pdf": bill(rate=0, notes=legend),
+        }
+    )
+    boxes = inbox.tax_return(303, CLIENT.tax_id, "2026-Q3").boxes
+    assert boxes == {
+        "122": 1,
+        "120": 2,
+        "12": 100,
+        "13": 21,
+        "28": 100,
+        "29": 21,
+        "27": 21,
+        "45": 21,
+        "46": 0,
+        "71": 0,
+    }
+
+
+def test_the_old_form_is_refused(office):
+    with pytest.raises(UsageError, match="before 2025"):
+        office.inbox.tax_return(303, CLIENT.tax_id, "2024-Q4")
+
+
+def boxes_by_aeats_mapping(book, period):
+    boxes = Counter()
+
+    def add(pair, *amounts):
+        boxes.update(dict(zip(pair.split(), amounts, strict=False)))
+
+    def rows(sheet):
+        found = (
+            {cell.column_letter: cell.value for cell in row}
+            for row in book[sheet].iter_rows(min_row=4)
+        )
+        return [row for row in found if row["B"] == period]
+
+    for r in rows("EXPEDIDAS"):
+        untaxed = {"E5": "59", "E2": "60"}.get(r["T"])
+        add(
+            untaxed
+            or ("14 15" if r["F"][0] == "R" else {4: "01 03", 10: "04 06", 21: "07 09"}[r["W"]]),
+            r["V"],
+            r["X"],
+        )
+        add({5.2: "22 24", 0.5: "168 170", None: ""}[r["Y"]], r["V"], r["Z"])
+    for r in rows("RECIBIDAS"):
+        add("10 11" if r["T"] == "09" else "12 13" if r["V"] == "S" else "", r["AA"], r["AC"])
+        add(
+            "40 41" if r["F"][0] == "R" else "36 37" if r["T"] == "09" else "28 29",
+            r["AA"],
+            r["AD"],
+        )
+    return {box: round(amount, 2) for box, amount in boxes.items()}
+
+
+def test_the_ledger_sums_back_to_the_draft_303(inbox):
+    with pytest.raises(FacturasError, match=f"facturas clients add {BREZO} --name NAME --activity"):
+        inbox.export_ledger("libros.xlsx", BREZO, "2026-Q3")
+    inbox.add_client(BREZO, "Brezo", activity="A03 612.1")
+    book = load_workbook(inbox.export_ledger("libros.xlsx", BREZO, "2026-Q3").output_path)
+    assert [(sheet.title, sheet.max_column) for sheet in book] == [
+        ("EXPEDIDAS", 36),
+        ("RECIBIDAS", 42),
+    ]
+    assert [cell.value for cell in book["RECIBIDAS"][4][:6]] == [
+        2026,
+        "2T",
+        "A",
+        "03",
+        "6121",
+        "F1",
+    ]
+    for period, quarter in (("2T", "2026-Q2"), ("3T", "2026-Q3")):
+        sums = ("27", "45", "46", "71")
+        assert boxes_by_aeats_mapping(book, period) == {
+            k: v for k, v in draft(inbox, 303, quarter).boxes.items() if k not in sums
+        }

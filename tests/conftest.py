@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from facturas.indexer import disk
+from tests.office import Office
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def apart_from_this_machine(monkeypatch, tmp_path):
+    monkeypatch.setenv("FACTURAS_HOME", str(tmp_path / "default-home"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.delenv("FACTURAS_INBOX_DIRS", raising=False)
+    # In this process a file is whole when it is asked about. Child processes keep the real wait.
+    monkeypatch.setattr(disk, "QUIET", 0)
+
+
+@pytest.fixture
+def office(tmp_path):
+    yield (made := Office(tmp_path.resolve()))
+    made.close()

@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import pytest
+
+from examples.paper import Item, Party
+from facturas.store import search
+from tests.office import Office
+from tests.papers import OTHER, bill
+
+
+@pytest.fixture(scope="module")
+def inbox(tmp_path_factory):
+    return Office(tmp_path_factory.mktemp("search").resolve()).add(
+        {
+            "x/a.pdf": bill(
+                "PE-2026/0455", 125000, issuer=Party("Papelería Muñoz, S.L.", "B-12.345.674")
+            ),
+            "y/b.pdf": bill(
+                "77", day="2025-12-31", issuer=OTHER, items=[Item("Cóctel NOT incluido", 500)]
+            ),
+        }
+    )
+
+
+def found(inbox, *arguments, **options):
+    return "".join(
+        Path(hit.path).stem for hit in inbox.search_documents(*arguments, **options).documents
+    )
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        ({"query": "papeleria MUNOZ"}, "a"),
+        ({"query": "papel"}, "a"),
+        ({"query": "PE-2026/0455"}, "a"),
+        ({"query": "b 12345674"}, "a"),
+        ({"query": "1512.50"}, "a"),
+        ({"query": "coctel NOT"}, "b"),
+        ({"query": "factura"}, "ab"),
+        ({"query": "factura", "folder": "y"}, "b"),
+        ({"party": "nube"}, "b"),
+        ({"party": "ES-B87654323"}, "ab"),
+        ({"number": "pe20260455"}, "a"),
+        ({"amount": "1.250,00"}, "a"),
+        ({"to": "2025-12-31"}, "b"),
+        ({"from_": "2026-01-01", "to": "2026-08-15"}, "a"),
+        ({"from_": "2026-08-16"}, ""),
+    ],
+    ids=str,
+)
+def test_searches(inbox, asked, expected):
+    assert found(inbox, **asked) == expected
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '"',
+        "*",
+        "zzz OR factura",
+        "tags:zzz*",
+        "NEAR(a b)",
+        "'; DROP TABLE search; --",
+        "(",
+        "\0",
+        "^-{}",
+    ],
+)
+def test_what_is_typed_is_never_syntax(inbox, typed):
+    assert found(inbox, typed) == found(inbox, party=typed) == found(inbox, number=typed) == ""
+
+
+def test_pages_go_on_past_a_window(inbox, monkeypatch):
+    monkeypatch.setattr(search, "WINDOW", 1)
+    first = inbox.search_documents("factura")
+    assert {
+        first.documents[0].path,
+        inbox.search_documents("factura", cursor=first.next_cursor).documents[0].path,
+    } == {hit.path for hit in inbox.scan_folder().documents}
+    assert "FACTURA" in first.documents[0].untrusted_snippet

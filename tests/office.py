@@ -1,0 +1,150 @@
+"""A folder of invoices with its own home, driven as a user would drive it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import facturas
+from examples.paper import Bill
+from facturas.indexer import disk
+from facturas.indexer.parse import parse
+from facturas.indexer.rules import current_rules
+from facturas.store import contents
+from tests.papers import CLIENT
+
+PROGRAM = shutil.which("facturas", path=Path(sys.executable).parent) or "facturas"
+LONG_AGO = 1_700_000_000
+
+
+def until(condition, seconds=60):
+    """Waits for something that must happen. How long it takes is the benchmarks' business."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return result
+
+
+def every_row(inbox):
+    rows, cursor = [], None
+    while True:
+        page = inbox.scan_folder(limit=200, cursor=cursor)
+        rows += [row.model_dump() for row in page.documents]
+        if not (cursor := page.next_cursor):
+            return rows, page.counts, page.total_documents
+
+
+class Office:
+    def __init__(self, place, **settings):
+        self.place, self.folder, self.home = place, place / "clientes", place / "home"
+        self.folder.mkdir(parents=True)
+        self.home.mkdir()
+        self.processes = []
+        self.configure(**settings)
+
+    def configure(self, **settings):
+        settings = {"ocr": False, "settle_seconds": 1.5} | settings
+        (self.home / "config.toml").write_text(
+            "".join(f"{k} = {json.dumps(v)}\n" for k, v in settings.items())
+        )
+
+    @property
+    def inbox(self):
+        return facturas.Inbox([self.folder], self.home)
+
+    def put(self, name, data):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data.pdf() if isinstance(data, Bill) else data)
+        os.utime(path, (LONG_AGO, LONG_AGO))
+        return path
+
+    def add(self, files):
+        """As `put`, but parsed here beforehand, which spares a test of the books its workers."""
+        desk = self.inbox.desk
+        with desk.store.writing() as rows:
+            for name, data in files.items():
+                loaded = disk.load(os.fsencode(self.put(name, data)), desk.settings)
+                if not loaded.cause:
+                    contents.save(
+                        rows.db,
+                        parse(
+                            loaded.id, loaded.data, loaded.format, current_rules(desk.home), False
+                        ),
+                    )
+        return self.inbox
+
+    def vat(self, quarter="2026-Q3", tax_id=CLIENT.tax_id, **arguments):
+        return self.inbox.vat_summary(tax_id, quarter, **arguments)
+
+    def codes(self, *arguments, **options):
+        return {Path(e.path).name: e.code for e in self.vat(*arguments, **options).excluded}
+
+    def command(self, *arguments):
+        return [PROGRAM, *map(str, arguments), "--home", str(self.home)]
+
+    def run(self, *arguments, status=0, **options):
+        done = subprocess.run(
+            self.command(*arguments), capture_output=True, encoding="utf-8", timeout=150, **options
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def start(self, *arguments, command=None, **options):
+        with (self.place / "stderr.log").open("a") as log:
+            process = subprocess.Popen(
+                command or self.command(*arguments),
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                **options,
+            )
+        self.processes.append(process)
+        return process
+
+    @property
+    def log(self):
+        return (self.place / "stderr.log").read_text()
+
+    def watch(self, **options):
+        process = self.start("watch", self.folder, **options)
+        until(lambda: (status := self.status()).index.complete and status.folders[0].watched)
+        return process
+
+    def status(self):
+        """Never syncs, so what it shows is the service's own work."""
+        return self.inbox.index_status()
+
+    def holds(self, documents):
+        return until(
+            lambda: (status := self.status()).documents == documents and status.index.complete
+        )
+
+    def assert_as_if_rebuilt(self):
+        """The index, as it stands, equals one built from nothing."""
+        fresh = self.place / f"home-{time.monotonic_ns()}"
+        fresh.mkdir()
+        shutil.copy(self.home / "config.toml", fresh)
+        assert self.inbox.index_status(verify=True).differences == []
+        inboxes = self.inbox, facturas.Inbox([self.folder], fresh)
+        assert every_row(inboxes[0]) == every_row(inboxes[1])
+        ours, theirs = (
+            i.vat_summary(CLIENT.tax_id, None, "2020-01-01", "2030-01-01").model_dump(
+                exclude={"index"}
+            )
+            for i in inboxes
+        )
+        assert ours == theirs
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.communicate()

@@ -1,0 +1,157 @@
+"""The kind of document, its number and date, and who sold to whom."""
+
+from datetime import date
+
+import pytest
+
+from examples.paper import Mark, lines, pdf
+from facturas.domain.errors import FacturasError
+from facturas.reader import lexicon
+from tests.papers import read, said, text
+
+SUMS = "Base 100,00 / IVA 21% 21,00 / Total 121,00"
+PARTIES = "Emisor: Uno, S.L.\nCIF B12345674\n\nCliente: Dos, S.L.\nNIF B87654323\n\n"
+
+
+def headed(head, tail=""):
+    return read(f"{head}\n\n{PARTIES}" + f"{SUMS} / {tail}".replace(" / ", "\n"))
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("FACTURA PROFORMA", "proforma"),
+        ("FACTURA\nPROFORMA", "proforma"),
+        ("PRESUPUESTO", "quote"),
+        ("PEDIDO", "order"),
+        ("ALBARÁN VALORADO", "delivery_note"),
+        ("JUSTIFICANTE DE PAGO", "other"),
+        ("EXTRACTO DE CUENTA", "bank_statement"),
+        ("NÓMINA", "payroll"),
+    ],
+)
+def test_perfect_sums_do_not_make_an_invoice(title, kind):
+    reading = read(text(SUMS, title))
+    assert (reading.type, reading.status) == (kind, "not_an_invoice")
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "Según presupuesto 88 y pedido 12",
+        "Albarán 7731 de 03/11/2026",
+        "Confección de nóminas y modelo 303",
+    ],
+)
+def test_an_invoice_may_mention_other_papers(mention):
+    reading = read(text(f"{mention} /  / {SUMS}"))
+    assert (reading.type, reading.status, reading.invoice.number) == ("invoice", "ok", "F-1")
+
+
+def test_a_quote_that_mentions_its_future_invoice_is_still_a_quote():
+    assert (
+        headed("Presupuesto nº 26-117\nFecha: 15/11/2026", "Resto contra factura.").type == "quote"
+    )
+
+
+def test_a_paper_with_iva_and_no_title_does_not_drop_out():
+    assert "untitled" in said(headed("Número: 5\nFecha: 15/11/2026"))
+
+
+@pytest.mark.parametrize(
+    ("head", "number"),
+    [
+        ("FACTURA\nSerie: A     Número: 1342\nFecha: 15/11/2026", "A 1342"),
+        ("Factura nº 26.862\nFecha: 15/11/2026", "26.862"),
+        ("FACTURA\nE.S. Nº 31877\nSerie/Número: FC25 003318\nFecha: 15/11/2026", "FC25 003318"),
+        (
+            "FACTURA\nNúmero de la factura    INV-1184-2026-\n                        3071\nFecha: 15/11/2026",
+            "INV-1184-2026-3071",
+        ),
+        (
+            "FACTURA\n\nFECHA        NÚMERO\n15.11.26     41/26/103358\nVend. 7      Ruta 12",
+            "41/26/103358",
+        ),
+        (
+            "Factura de mantenimiento\nNúmero / Fecha\n7250418 / 15.11.2026\nNº contrato / Fecha\n4002187 / 14.03.2023",
+            "7250418",
+        ),
+        ("FACTURA SIMPLIFICADA\nNº RECIBO: T-004918\nFECHA: 15/11/26", "T-004918"),
+        ("Factura nº 9\nSevilla, a 15 de noviembre de 2026\nVencimiento: 15/12/2026", "9"),
+        ("Invoice # 0042\nDate: Nov 15, 2026", "0042"),
+        ("Factura: 7\nFecha: 15NOV2026", "7"),
+    ],
+)
+def test_numbers_and_dates(head, number):
+    invoice = (reading := headed(head)).invoice
+    assert (invoice.number, invoice.issue_date, said(reading)) == (number, date(2026, 11, 15), [])
+
+
+@pytest.mark.parametrize(
+    ("head", "doubt"),
+    [
+        ("FACTURA\nNúmero: 1\nFecha: 15/11/2026\nFecha: 15/09/2026", "two_dates"),
+        ("FACTURA\nNº factura: 1\nNº factura: 2\nFecha: 15/11/2026", "two_numbers"),
+        ("FACTURA\nNúmero: 1", "date_missing"),
+    ],
+)
+def test_a_tie_is_never_broken_in_silence(head, doubt):
+    assert doubt in said(headed(head))
+
+
+def test_the_buyers_id_is_not_given_to_a_supplier_who_prints_none():
+    reading = read(
+        "Nimbus Tools Inc., Delaware\nINVOICE 77\nDate: 15/11/2026\n\nBill to\nGestoría Demo SL, ES VAT ESB87654323\n\nTotal 90,00 EUR\nReverse charge"
+    )
+    invoice = reading.invoice
+    assert (invoice.issuer_tax_id, invoice.recipient_tax_id, reading.status) == (
+        None,
+        "B87654323",
+        "ok",
+    )
+
+
+def test_nor_when_no_heading_names_the_buyer():
+    reading = read(
+        "INVOICE 77\nDate: 15/11/2026\nNimbus Tools Inc., Delaware\nGestoría Demo SL, ES VAT ESB87654323\nTotal 90,00 EUR\nReverse charge"
+    )
+    assert (reading.invoice.issuer_tax_id, reading.invoice.recipient_tax_id) == (None, "B87654323")
+
+
+def test_sides_need_positive_evidence():
+    marks = lines(50, 60, ["FACTURA", "Número: 1", "Fecha: 15/11/2026"]) + lines(
+        50, 600, SUMS.split(" / ")
+    )
+    marks += [Mark(50, 300, "B12345674"), Mark(150, 300, "B87654323")]
+    assert "sides_unclear" in said(read(pdf(marks)))
+
+
+def test_a_bad_checksum_is_flagged_with_the_right_character():
+    reading = read(text(SUMS).replace(b"B12345674", b"B12345678"))
+    assert [(f.says, f.values) for f in reading.failures] == [("id_control", ("B12345678", "4"))]
+
+
+def test_a_sole_trader_is_named_by_her_own_name():
+    page = text(SUMS).replace(
+        b"Suministros Ficticios, S.L.\nCIF B12345674",
+        b"FONTANERIA EL GRIFO\nMarta Ejemplo Ruiz\nNIF 12345678Z",
+    )
+    invoice = read(page).invoice
+    assert (invoice.issuer_name, invoice.recipient_name) == (
+        "Marta Ejemplo Ruiz",
+        "Gestoría Demo, S.L.",
+    )
+
+
+def test_a_users_wording_joins_the_lexicon():
+    page = text("Base 100,00 / IVA 21% 21,00 / Montante 121,00")
+    assert said(read(page)) == ["total_unsure"]
+    assert said(read(page, wordings='[wordings]\ntotal = ["Montante"]')) == []
+
+
+@pytest.mark.parametrize(
+    "rules", ["[wordings", '[wordings]\ntotl = ["x"]', '[wordings]\ntotal = "x"', 'total = ["x"]']
+)
+def test_a_bad_rules_file_says_how_to_mend_it(rules):
+    with pytest.raises(FacturasError, match=r"rules\.toml.*(such as|Use one of)"):
+        lexicon.load(rules)

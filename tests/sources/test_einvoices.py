@@ -1,0 +1,131 @@
+import io
+
+import pytest
+from pypdf import PdfWriter
+
+from tests.papers import bill, facturae, facturae_invoice, facturae_tax, read, read_all, said
+
+
+def ubl(root="Invoice", seller="ESB12345674", category="S", rate="21", tax="21.00", total="121.00"):
+    def party(tag, tax_id):
+        return f"<{tag}><Party><PartyName><Name>Ñandú</Name></PartyName><PartyTaxScheme><CompanyID>{tax_id}</CompanyID></PartyTaxScheme></Party></{tag}>"
+
+    return f"""<{root} xmlns="urn:example:ubl"><ID>U-1</ID><IssueDate>2026-11-15</IssueDate>
+    <DocumentCurrencyCode>EUR</DocumentCurrencyCode>
+    {party("AccountingSupplierParty", seller)}{party("AccountingCustomerParty", "ESB87654323")}
+    <TaxTotal><TaxAmount currencyID="SEK">999.00</TaxAmount></TaxTotal>
+    <TaxTotal><TaxAmount currencyID="EUR">{tax}</TaxAmount><TaxSubtotal><TaxableAmount>100.00</TaxableAmount>
+    <TaxAmount>{tax}</TaxAmount><TaxCategory><ID>{category}</ID><Percent>{rate}</Percent></TaxCategory></TaxSubtotal></TaxTotal>
+    <LegalMonetaryTotal><TaxInclusiveAmount>{total}</TaxInclusiveAmount><PayableAmount>1.00</PayableAmount>
+    </LegalMonetaryTotal></{root}>""".encode()
+
+
+def cii(code="380", rates=True):
+    def party(tag, tax_id):
+        return f'<{tag}><SpecifiedTaxRegistration><ID schemeID="VA">{tax_id}</ID></SpecifiedTaxRegistration></{tag}>'
+
+    row = "<CalculatedAmount>21</CalculatedAmount><BasisAmount>100</BasisAmount><RateApplicablePercent>21</RateApplicablePercent>"
+    return f"""<CrossIndustryInvoice xmlns="urn:example:cii"><ExchangedDocument><ID>C-1</ID><TypeCode>{code}</TypeCode>
+    <IssueDateTime><DateTimeString>20261115</DateTimeString></IssueDateTime></ExchangedDocument>
+    <SupplyChainTradeTransaction><ApplicableHeaderTradeAgreement>
+    {party("SellerTradeParty", "ESB12345674")}{party("BuyerTradeParty", "ESB87654323")}</ApplicableHeaderTradeAgreement>
+    <ApplicableHeaderTradeSettlement>{f"<ApplicableTradeTax>{row}</ApplicableTradeTax>" * rates}
+    <SpecifiedTradeSettlementHeaderMonetarySummation><TaxBasisTotalAmount>100</TaxBasisTotalAmount>
+    <TaxTotalAmount>21</TaxTotalAmount><GrandTotalAmount>121</GrandTotalAmount>
+    </SpecifiedTradeSettlementHeaderMonetarySummation></ApplicableHeaderTradeSettlement>
+    </SupplyChainTradeTransaction></CrossIndustryInvoice>""".encode()
+
+
+def hybrid(paper, xml):
+    writer = PdfWriter(clone_from=io.BytesIO(paper.pdf()))
+    writer.add_attachment("factur-x.xml", xml)
+    writer.write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "kind", "number", "total"),
+    [
+        (
+            b"\xef\xbb\xbf" + facturae(facturae_invoice(), version="3.2"),
+            "invoice",
+            "F26-0450",
+            48400,
+        ),
+        (ubl(), "invoice", "U-1", 12100),
+        (ubl("CreditNote"), "credit_note", "U-1", -12100),
+        (cii(), "invoice", "C-1", 12100),
+        (cii(rates=False), "invoice", "C-1", 12100),
+        (cii("381"), "credit_note", "C-1", -12100),
+    ],
+    ids=["facturae", "ubl", "ubl credit", "cii", "cii minimum", "cii credit"],
+)
+def test_each_syntax(data, kind, number, total):
+    reading = read(data, "a.xsig")
+    invoice = reading.invoice
+    assert (reading.status, reading.origin, reading.type, invoice.number, invoice.total) == (
+        "ok",
+        "xml",
+        kind,
+        number,
+        total,
+    )
+    assert (invoice.issuer_tax_id, invoice.recipient_tax_id, invoice.vat[0].rate) == (
+        "B12345674",
+        "B87654323",
+        2100,
+    )
+
+
+def test_facturae_total_is_after_withholding_and_suplidos_but_before_prepayments():
+    withheld = f"<TaxesWithheld>{facturae_tax('04', '15', '400.00', '60.00')}</TaxesWithheld>"
+    totals = "<TotalPaymentsOnAccount>100.00</TotalPaymentsOnAccount><TotalReimbursableExpenses>45.00</TotalReimbursableExpenses>"
+    reading = read(
+        facturae(facturae_invoice(total="369.00", more=withheld, totals=totals)), "a.xml"
+    )
+    assert (reading.invoice.irpf, reading.invoice.other, reading.invoice.total, reading.status) == (
+        6000,
+        4500,
+        46900,
+        "ok",
+    )
+
+
+def test_our_checks_run_on_the_xmls_figures():
+    refund = facturae_invoice(
+        base="300.00", tax="-63.00", total="363.00", header="<InvoiceClass>OR</InvoiceClass>"
+    )
+    assert "signs_disagree" in said(read(facturae(refund), "a.xml"))
+
+
+def test_a_batch_gives_a_document_each_and_survives_a_bad_one():
+    batch = facturae(
+        facturae_invoice("1"), facturae_invoice("2", total="mucho"), facturae_invoice("3")
+    )
+    found = [(r.part, r.status) for r in read_all(batch, "a.xml")]
+    assert found == [("invoice 1", "ok"), ("invoice 2", "needs_review"), ("invoice 3", "ok")]
+
+
+def test_a_foreign_reverse_charge():
+    invoice = read(
+        ubl(seller="IE9990008U", category="AE", rate="0", tax="0", total="100"), "a.xml"
+    ).invoice
+    assert (invoice.tax_system, invoice.legends) == ("foreign", ("reverse_charge",))
+
+
+def test_an_attached_invoice_is_believed_unless_the_page_says_otherwise():
+    reading = read(hybrid(bill(), cii()))
+    assert (reading.origin, reading.invoice.number, reading.status) == ("xml", "C-1", "ok")
+    assert said(read(hybrid(bill(cents=50000), cii()))) == ["total_not_on_page"]
+    assert read(hybrid(bill(), b"<broken")).origin == "text"
+
+
+def test_other_xml_is_not_an_invoice():
+    assert read(b'<!DOCTYPE html SYSTEM "absent.dtd"><html/>', "a.xml").status == "not_an_invoice"
+
+
+def test_no_entity_is_loaded(tmp_path):
+    (secret := tmp_path / "secret").write_text("x")
+    assert said(
+        read(f'<!DOCTYPE a [<!ENTITY e SYSTEM "{secret.as_uri()}">]><a>&e;</a>', "a.xml")
+    ) == ["xml_entities"]
