@@ -41,8 +41,8 @@ def every_row(inbox):
 class Office:
     def __init__(self, place, **settings):
         self.place, self.folder, self.home = place, place / "clientes", place / "home"
-        self.folder.mkdir(parents=True)
-        self.home.mkdir()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.home.mkdir(exist_ok=True)
         self.processes = []
         self.configure(**settings)
 
@@ -145,6 +145,6 @@ class Office:
         assert ours == theirs
 
     def close(self):
-        for process in self.processes:
-            process.kill()
-            process.communicate()
+        while self.processes:
+            with self.processes.pop() as process:
+                process.kill()

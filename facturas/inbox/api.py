@@ -84,6 +84,8 @@ class Inbox:
 
         if self.desk.unrestricted and not self.desk.folders:
             raise UsageError(NO_FOLDER)
+        # A watcher waits out every fault, so a home that cannot be used is refused here.
+        self.index_status(limit=1)
         self.desk.watcher = watcher = Watcher(self.desk.store, self.desk.settings, self.desk.scope)
         watcher.start()
         try:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -171,8 +172,11 @@ def _words(
     line: _Line, characters: list[_Character], angle: float, height: float, scale: float
 ) -> Iterator[Word]:
     runs: list[list[_Character]] = [[]]
+    # The model may leave out the blank between two cells. Wide capitals are no such gap.
+    pitches = [b[1] - a[1] for a, b in pairwise(characters)]
+    gap = max(1.25 * height, 1.7 * median(pitches) if len(pitches) > 3 else 0)
     for character in characters:
-        if character[0].isspace() or (runs[-1] and character[1] - runs[-1][-1][1] > 1.25 * height):
+        if character[0].isspace() or (runs[-1] and character[1] - runs[-1][-1][1] > gap):
             runs.append([])
         if not character[0].isspace():
             runs[-1].append(character)

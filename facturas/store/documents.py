@@ -48,6 +48,7 @@ class Row(NamedTuple):
     lines: list[tuple[int | None, int | None, int, int]]  # rate, base, tax, surcharge
     corrects: tuple[Any, ...] = ()  # number, method, base and tax
     legends: tuple[str, ...] = ()
+    outdated: tuple[int, ...] = ()  # decisions taken on this invoice when it had other figures
 
     @property
     def place(self) -> Place:
@@ -83,6 +84,7 @@ def row_of(derived: Derived) -> Row:
         [(line.rate, line.base, line.amount, line.surcharge) for line in invoice.vat],
         astuple(invoice.corrects) if invoice.corrects else (),
         invoice.legends,
+        document.outdated,
     )  # fmt: skip
 
 
@@ -92,9 +94,8 @@ def _review(derived: Derived, row: Row) -> str:
         return ""
     if row.status in ("needs_review", "unreadable"):
         return row.status
-    if any(entry.outdated for entry in derived.entries):
-        return "decision_outdated"
-    return next((code for code in codes if code in TO_REVIEW), "")
+    outdated = "decision_outdated" if any(entry.outdated for entry in derived.entries) else ""
+    return next((code for code in codes if code in TO_REVIEW), outdated)
 
 
 def insert(db: Connection, derived: Derived, row: Row) -> int:
@@ -189,10 +190,22 @@ def paths_of(db: Connection, document: str, *keys: str) -> list[bytes]:
 
 
 def _to_review(scope: Scope) -> str:
+    """Three of the reasons depend on the other copies of an invoice, so on the answer's scope."""
+    copy = f"copy.key = me.key AND {scope.sql('+copy.path')}"
+    has_rival = f"""SELECT 1 FROM documents me CROSS JOIN documents copy
+        WHERE me.id = d.id AND {copy} AND copy.figures NOT IN ('', me.figures)"""
+    # A decision is not out of date while the document that it was taken on is still here.
+    has_stray_decision = f"""SELECT 1 FROM documents me, {_each("me", "outdated")} stray
+        WHERE me.id = d.id AND NOT EXISTS (
+            SELECT 1 FROM documents copy, {_each("copy", "decisions")} applied
+            WHERE {copy} AND applied.value = stray.value)"""
     return f"""FROM documents d INDEXED BY documents_to_review WHERE review != '' AND {scope.sql()}
-        AND (review NOT IN ('conflict', 'look_alike') OR EXISTS (
-            SELECT 1 FROM documents me CROSS JOIN documents rival ON rival.key = me.key
-            WHERE me.id = d.id AND rival.figures NOT IN ('', me.figures) AND {scope.sql("+rival.path")}))"""
+        AND (review NOT IN ('conflict', 'look_alike', 'decision_outdated')
+            OR EXISTS ({has_rival}) OR EXISTS ({has_stray_decision}))"""
+
+
+def _each(table: str, field: str) -> str:
+    return f"json_each({table}.row, '$[{Row._fields[2:].index(field)}]')"
 
 
 def count_to_review(db: Connection, scope: Scope) -> int:

@@ -40,27 +40,27 @@ class Guard:
         port, headers = request.scope["server"][1], request.headers
         host, cookie = headers.get("host"), f"facturas-{port}"  # cookies ignore the port
 
-        def refusal(key: str, status: int) -> Response:
+        def refused(key: str, status: int) -> Response:
             return PlainTextResponse(wording_for(request).say("page", key), status)
 
         # Another name for 127.0.0.1 is how a web page would reach in (DNS rebinding).
         if host not in (f"127.0.0.1:{port}", f"localhost:{port}"):
-            return refusal("refused_host", 421)
+            return refused("refused_host", 421)
         writes = request.method not in ("GET", "HEAD")
         if headers.get("origin", None if writes else f"http://{host}") != f"http://{host}":
-            return refusal("refused_origin", 403)
+            return refused("refused_origin", 403)
         if not writes and _same(request.query_params.get("token"), self._token):
             response = RedirectResponse("/", 303)
             response.set_cookie(cookie, self._session, httponly=True, samesite="strict")
             return response
         if not _same(request.cookies.get(cookie), self._session):
-            return refusal("refused_token", 401)
+            return refused("refused_token", 401)
         if headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
             writes or request.url.path != "/"
         ):
-            return refusal("refused_origin", 403)
+            return refused("refused_origin", 403)
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LARGEST_FORM:
-            return refusal("refused_size", 413)
+            return refused("refused_size", 413)
         return None
 
 

@@ -1,8 +1,9 @@
 """Large indexes, filled through the store with readings that no parser made."""
 
+import hashlib
 import os
 import random
-import time
+import shutil
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -17,7 +18,7 @@ from facturas.domain.invoice import Invoice, Reading, VatLine
 from facturas.domain.money import percent_of
 from facturas.indexer import disk
 from facturas.indexer.rules import current_rules
-from facturas.store import contents, files, folders
+from facturas.store import contents, files
 from facturas.store.contents import Content
 from facturas.store.files import Noticed
 from tests.layouts import GOODS, NAMES
@@ -39,7 +40,7 @@ def reading(number, day, issuer, recipient, base=10000, rates=(2100,), name="Pro
 
 
 def store(rows, path, found, rules, text="", stamp="0"):
-    content = Content.of(f"{hash(path) % 2**64:064x}:pdf", rules, "", [found], [Member()])
+    content = Content.of(f"{hashlib.sha256(path).hexdigest()}:pdf", rules, "", [found], [Member()])
     content.texts = (text,)
     rows.notice(Noticed(path, stamp, 0, 0))
     contents.save(rows.db, content)
@@ -92,8 +93,11 @@ def _document(rng, n, client, day):
 
 def fill_large(root, home, count):
     """200 taxpayers over 10 years. The first has a tenth of the documents; a tenth have a decision."""
-    root.mkdir(parents=True)
-    desk, rng = facturas.Inbox([root], home).desk, random.Random(1)
+    inbox, rng = facturas.Inbox([root], home), random.Random(1)
+    desk = inbox.desk
+    for client in map(tax_id, range(200)):
+        (root / client).mkdir()
+        inbox.add_client(client, f"Cliente {client}", [client], "A036533")
     rules = current_rules(desk.home).version
     owners = sorted(0 if n < count // 10 else 1 + n % 199 for n in range(count))
     for first in range(0, count, 10_000):
@@ -122,17 +126,6 @@ def fill_large(root, home, count):
                         )
                     )
             rows.journal.add_decisions(decisions)
-    # The files exist only as rows, so the root is marked as swept and is never walked.
-    with desk.store.writing() as rows:
-        status = root.stat()
-        folders.put(
-            rows.db,
-            folders.Folder(
-                os.fsencode(root),
-                True,
-                f"{status.st_dev}:{status.st_ino}",
-                "",
-                time.time(),
-                time.time(),
-            ),
-        )
+    # The files exist only as rows. With its root away the folder is offline, and keeps them.
+    shutil.rmtree(root)
+    desk.sync(desk.scope)

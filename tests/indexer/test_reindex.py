@@ -12,7 +12,7 @@ RULES = '\ufeff[wordings]\ntotal = ["Montante"]'
 
 
 def test_figures_move_only_with_reindex_which_reports_them_and_needs_no_file(office):
-    inbox = office.add({"a.txt": UNKNOWN_LABEL, "b.pdf": bill()})
+    inbox = office.add({"a.txt": UNKNOWN_LABEL, "b.pdf": bill("F-2")})
     inbox.sync()
     (office.home / "rules.toml").write_text(RULES, encoding="utf-8")
     before = office.vat("2026-Q4")

@@ -5,12 +5,7 @@ from pydantic import BaseModel, ConfigDict
 
 class Result(BaseModel):
     # Schemas are built on first use, which keeps a command's start short.
-    model_config = ConfigDict(
-        defer_build=True,
-        json_schema_mode_override="serialization",
-        serialize_by_alias=True,
-        validate_by_name=True,
-    )
+    model_config = ConfigDict(defer_build=True, serialize_by_alias=True, validate_by_name=True)
 
 
 class IndexState(Result):
