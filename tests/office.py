@@ -16,7 +16,9 @@ from facturas.indexer.rules import current_rules
 from facturas.store import contents
 from tests.papers import CLIENT
 
-PROGRAM = shutil.which("facturas", path=Path(sys.executable).parent) or "facturas"
+PROGRAM = os.environ.get("FACTURAS_PROGRAM") or shutil.which(
+    "facturas", path=Path(sys.executable).parent
+)
 LONG_AGO = 1_700_000_000
 
 

@@ -18,7 +18,7 @@ from facturas.web.guard import Guard
 from facturas.web.pages import Visit, wording_for
 
 _Screen = Callable[[Visit], Response]
-_SCREENS: list[tuple[str, str, _Screen]] = [
+SCREENS: list[tuple[str, str, _Screen]] = [
     ("GET", "/", books.overview),
     ("POST", "/clients", books.add_client),
     ("GET", "/client/{tax_id}", books.quarter),
@@ -66,4 +66,4 @@ def build_app(inbox: Inbox, token: str) -> ASGIApp:
         return Route(path, endpoint, methods=[method])
 
     static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    return Guard(Starlette(routes=[*(route(*screen) for screen in _SCREENS), static]), token)
+    return Guard(Starlette(routes=[*(route(*screen) for screen in SCREENS), static]), token)

@@ -137,6 +137,7 @@ def test_an_unmounted_share_is_offline_not_empty(office, inside):
         subprocess.run(["umount", "-l", point, disk])
 
 
+@pytest.mark.slow
 def test_a_burst_of_30000_files_whose_events_are_lost(office):
     service = office.watch()
     folders = [office.folder / str(n) for n in range(30)]
