@@ -36,7 +36,9 @@ def row(text, start):
 def test_each_command_has_a_row_with_exactly_its_options():
     for name, command in commands():
         if not isinstance(command, click.Group):
-            offered = {o for p in command.params for o in p.opts + p.secondary_opts if o[:2] == "--"}
+            offered = {
+                o for p in command.params for o in p.opts + p.secondary_opts if o[:2] == "--"
+            }
             named = set(re.findall(r"--[a-z-]+", row(page("commands"), name)))
             assert named - SHARED_OPTIONS == offered - SHARED_OPTIONS, name
     assert all(f"`{option}" in page("commands") for option in SHARED_OPTIONS)
@@ -64,7 +66,9 @@ def test_links_lead_somewhere():
             assert file.exists(), f"{path.name}: {target}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", PAGES[file], re.MULTILINE)
-                assert anchor in [re.sub(r"[^\w ]", "", h.lower()).replace(" ", "-") for h in headings]
+                assert anchor in [
+                    re.sub(r"[^\w ]", "", h.lower()).replace(" ", "-") for h in headings
+                ]
 
 
 def test_ci_runs_the_test_command_of_the_readme():

@@ -81,6 +81,7 @@ def footer(state: IndexState | None, next_cursor: str | None = None) -> None:
         )
     if state and state.stale:
         line(
-            f"{state.stale} documents were read under older rules. Run `facturas reindex --dry-run` to see what would change.",
+            f"{state.stale} documents were read under older rules. "
+            "Run `facturas reindex --dry-run` to see what would change.",
             "yellow",
         )

@@ -118,7 +118,8 @@ def mcp_config(
         )
     if client == "claude-desktop":
         click.echo(
-            f"Add this to claude_desktop_config.json (Settings, Developer, Edit Config).\nFor Claude Code, run: {for_code}",
+            f"Add this to claude_desktop_config.json (Settings, Developer, Edit Config).\n"
+            f"For Claude Code, run: {for_code}",
             err=True,
         )
 

@@ -222,7 +222,8 @@ def _accounted(result: books.Accounted, included: list[books.Included] | list[bo
 
 def _heading(title: str, result: books.Accounted) -> None:
     line(
-        f"{title} of {result.own_tax_id}, {result.period.from_} to {result.period.to}{' (closed)' if result.closed else ''}",
+        f"{title} of {result.own_tax_id}, {result.period.from_} to {result.period.to}"
+        + (" (closed)" if result.closed else ""),
         "bold",
     )
 
@@ -317,7 +318,8 @@ def _overview(result: books.Overview) -> None:
         line("Register a client with: facturas clients add ID --name NAME --folder FOLDER")
     elif result.unassigned or any(c.to_review or c.flags for c in result.clients):
         line(
-            f"To review with no known client: {result.unassigned}. See each client's with: facturas queue --own-tax-id ID --quarter {result.quarter}"
+            f"To review with no known client: {result.unassigned}. "
+            f"See each client's with: facturas queue --own-tax-id ID --quarter {result.quarter}"
         )
     footer(result.index, result.next_cursor)
 
@@ -325,7 +327,8 @@ def _overview(result: books.Overview) -> None:
 @show.register
 def _indexed(result: upkeep.Indexed) -> None:
     line(
-        f"{result.files} files: {result.read} read, {result.removed} removed, {result.unsupported} more of unsupported kinds."
+        f"{result.files} files: {result.read} read, {result.removed} removed, "
+        f"{result.unsupported} more of unsupported kinds."
     )
     footer(result.index)
 
@@ -359,7 +362,8 @@ def _status(result: upkeep.IndexStatus) -> None:
         line("The index holds no folder. Add one with: facturas index FOLDER")
         return
     line(
-        f"{result.documents} documents: {_counts(result.counts.by_status | {'unsupported': result.counts.unsupported}) or 'none'}",
+        f"{result.documents} documents: "
+        + (_counts(result.counts.by_status | {"unsupported": result.counts.unsupported}) or "none"),
         "bold",
     )
     rows = [
@@ -384,7 +388,8 @@ def _status(result: upkeep.IndexStatus) -> None:
     if result.rebuilt_at:
         line(f"The index was rebuilt at {result.rebuilt_at}, under the rules of that day.")
     line(
-        f"Rules {result.rules_version}. OCR is {'on' if result.ocr_installed else 'off: install the ocr extra to read scans'}."
+        f"Rules {result.rules_version}. "
+        f"OCR is {'on' if result.ocr_installed else 'off: install the ocr extra to read scans'}."
     )
     footer(result.index, result.next_cursor)
 

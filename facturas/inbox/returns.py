@@ -34,7 +34,8 @@ def period_for(form: str, quarter: str | None, year: int | None) -> Period:
     period = year_period(year) if year is not None else Quarter.parse(quarter or "").period
     if form == "303" and period.first.year < iva.FIRST_YEAR:
         raise UsageError(
-            f"Modelo 303 had other boxes before {iva.FIRST_YEAR}. Use the IVA summary, which gives the same figures by rate."
+            f"Modelo 303 had other boxes before {iva.FIRST_YEAR}. "
+            "Use the IVA summary, which gives the same figures by rate."
         )
     return period
 

@@ -91,7 +91,9 @@ class _Context(SpawnContext):
 
 
 def worker_count(settings: Settings) -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    cores = os.cpu_count()
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     return settings.workers or min(cores or 1, 8)
 
 
@@ -131,8 +133,9 @@ class Workers:
     def _scheduled(self, name: str, arguments: tuple[Any, ...], seconds: float) -> "Future[Any]":
         if self._pool is None:
             self._context = _Context()
+            context: Any = self._context  # pebble's protocol describes only Unix's pipes
             self._pool = pebble.ProcessPool(
-                self._size, 0, _start, (self._megabytes, self._ocr), self._context
+                self._size, 0, _start, (self._megabytes, self._ocr), context
             )
         try:
             return self._pool.schedule(_run, (name, arguments), timeout=seconds)

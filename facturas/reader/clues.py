@@ -65,14 +65,6 @@ PAIR: list[Clue[Pair]] = [
     Clue("product_exact", WEAK, lambda p: p.gap <= 1),
     Clue("quota_in_item_line", -STRONG, lambda p: p.quota.item),
     Clue("base_in_item_line", -FAIR, lambda p: p.base.item),
-    Clue("base_not_printed", -WEAK, lambda p: not p.base.token),
-    Clue(
-        "quota_named_otherwise",
-        -STRONG,
-        lambda p: (
-            p.quota.claim in ("irpf", "surcharge", "aside", "original") or p.quota.says("corrected")
-        ),
-    ),
 ]
 
 TOTAL: list[Clue[Figure]] = [
@@ -217,7 +209,6 @@ DATE: list[Clue[Captioned]] = [
     Clue("date_in_a_list", -FAIR - WEAK, lambda d: d.listed),
     Clue("date_near_number", WEAK + WEAK, lambda d: d.near_number),
     Clue("date_level_with_number", WEAK, lambda d: d.level_with_number),
-    Clue("only_date", FAIR, lambda d: d.only),
 ]
 
 

@@ -168,20 +168,32 @@ def _read(picture: Image.Image, line: _Line) -> list[_Character]:
     return [(text if text < "\u2e80" else " ", place, sure) for text, place, sure in found]
 
 
+def _extents(runs: list[list[_Character]], height: float, pitch: float) -> list[list[float]]:
+    """Where each word starts and ends. Only its characters' centres are known."""
+    extents = [[run[0][1] - 0.3 * height, run[-1][1] + 0.3 * height] for run in runs]
+    for before, after in pairwise(extents):
+        # In bold or typewriter type one blank looks as wide as the gap between two cells.
+        if 0.5 * height < after[0] - before[1] < max(0.85 * height, 2.4 * pitch - 0.6 * height):
+            middle = (before[1] + after[0]) / 2
+            before[1], after[0] = middle - 0.25 * height, middle + 0.25 * height
+    return extents
+
+
 def _words(
     line: _Line, characters: list[_Character], angle: float, height: float, scale: float
 ) -> Iterator[Word]:
     runs: list[list[_Character]] = [[]]
     # The model may leave out the blank between two cells. Wide capitals are no such gap.
     pitches = [b[1] - a[1] for a, b in pairwise(characters)]
-    gap = max(1.25 * height, 1.7 * median(pitches) if len(pitches) > 3 else 0)
+    pitch = median(pitches) if len(pitches) > 3 else 0
+    gap = max(1.25 * height, 1.7 * pitch)
     for character in characters:
         if character[0].isspace() or (runs[-1] and character[1] - runs[-1][-1][1] > gap):
             runs.append([])
         if not character[0].isspace():
             runs[-1].append(character)
-    for run in filter(None, runs):
-        start, end = run[0][1] - 0.3 * height, run[-1][1] + 0.3 * height
+    runs = [run for run in runs if run]
+    for run, (start, end) in zip(runs, _extents(runs, height, pitch), strict=True):
         x, y = line.point((start + end) / 2, 0)
         sides = (x - (end - start) / 2, y - height / 2, x + (end - start) / 2, y + height / 2)
         x0, top, x1, bottom = (round(side * scale) for side in sides)

@@ -155,7 +155,10 @@ def listed(
                 db, f"{where} ORDER BY path, ordinal", status, *max(after, (low, 0)), high
             )
         else:
-            where = f"WHERE ({wanted}) AND (path, ordinal) > (?2, ?3) AND path IN (SELECT path FROM files WHERE folder = ?4)"
+            where = (
+                f"WHERE ({wanted}) AND (path, ordinal) > (?2, ?3)"
+                " AND path IN (SELECT path FROM files WHERE folder = ?4)"
+            )
             yield from _rows(
                 db,
                 f"INDEXED BY documents_by_path {where} ORDER BY path, ordinal",

@@ -38,7 +38,9 @@ def tools(server):
     taxpayers = cycle(map(tax_id, range(1, 200)))
 
     def typical(**period):
-        return median_ms(lambda: server.call("vat_summary", own_tax_id=next(taxpayers), **period), 51)
+        return median_ms(
+            lambda: server.call("vat_summary", own_tax_id=next(taxpayers), **period), 51
+        )
 
     report("vat_summary, a quarter", typical(quarter=QUARTER), "ms", 10)
     largest = {"own_tax_id": tax_id(0), "quarter": QUARTER}

@@ -46,7 +46,12 @@ def run(place, options):
     on_one_core, _ = first_index(office.folder, cores=1)
     wall, cpu = first_index(office.folder)
     report(f"first index of {options.files:,} PDFs", wall, "s")
-    report("  CPU for each file, from its bytes to its stored row", 1000 * cpu / options.files, "ms", 15)
+    report(
+        "  CPU for each file, from its bytes to its stored row",
+        1000 * cpu / options.files,
+        "ms",
+        15,
+    )
     report("  CPU, against pypdfium2 fetching the words alone", cpu / words_alone, "times", 3)
     report("  two cores against one", on_one_core / wall, "times", 1.7, at_least=True)
     report("  against a tenth of the files", wall / small, "times", 11)

@@ -12,7 +12,9 @@ def report(what, figure, unit, target=None, at_least=False):
     verdict = ""
     if target is not None:
         met = figure >= target if at_least else figure <= target
-        verdict = f"{'at least' if at_least else 'at most'} {target:g}: {'met' if met else 'MISSED'}"
+        verdict = (
+            f"{'at least' if at_least else 'at most'} {target:g}: {'met' if met else 'MISSED'}"
+        )
     print(f"{what:<68}{figure:>9.2f} {unit:<8}{verdict}", flush=True)
 
 

@@ -30,7 +30,13 @@ def substance(reading):
     invoice = reading.invoice
     return (
         *(reading.type, compact(invoice.number or ""), invoice.issue_date),
-        *(invoice.issuer_tax_id, invoice.recipient_tax_id, invoice.base, invoice.irpf, invoice.total),
+        *(
+            invoice.issuer_tax_id,
+            invoice.recipient_tax_id,
+            invoice.base,
+            invoice.irpf,
+            invoice.total,
+        ),
         sorted((line.rate, line.base, line.amount) for line in invoice.vat if line.amount),
     )
 

@@ -48,10 +48,14 @@ def run(place, options):
     try:
         service = psutil.Process(office.watch().pid)
         idle(service, options.idle_seconds)
-        vat = office.command("vat", office.folder, "--own-tax-id", tax_id(7), "--quarter", "2026-Q3")
+        vat = office.command(
+            "vat", office.folder, "--own-tax-id", tax_id(7), "--quarter", "2026-Q3"
+        )
         took = median_ms(lambda: subprocess.run(vat, check=True, stdout=subprocess.DEVNULL), 9)
         report("facturas vat beside the service", took / 1000, "s", 0.4)
-        report("file dropped to answer changed", median(dropped(office, n) for n in range(5)), "s", 2)
+        report(
+            "file dropped to answer changed", median(dropped(office, n) for n in range(5)), "s", 2
+        )
         report("serve to its first reply", median(first_reply(office) for _ in range(5)), "s", 1.5)
     finally:
         office.close()

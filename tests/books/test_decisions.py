@@ -81,7 +81,10 @@ def test_a_file_that_cannot_be_read_is_typed_in(office, amounts):
 
 
 def test_what_stays_out_until_someone_decides(office):
-    customs = "Documento Único Administrativo\nAduana de Valencia\nMRN 26ES001\nImportador: Gestoría Demo\nNIF B87654323\nFecha: 15/08/2026"
+    customs = (
+        "Documento Único Administrativo\nAduana de Valencia\nMRN 26ES001\n"
+        "Importador: Gestoría Demo\nNIF B87654323\nFecha: 15/08/2026"
+    )
     inbox = office.add(
         {
             "usd.pdf": bill(currency="USD"),

@@ -22,7 +22,10 @@ def test_csv_is_as_a_spanish_spreadsheet_wants_it(office):
     inbox = office.add({"a.pdf": bill("R-1", -3000, issuer=AWKWARD), "b.pdf": b""})
     result = inbox.export_csv("all.csv")
     data = (office.folder / "all.csv").read_bytes()
-    columns = "path;type;status;invoice_number;issue_date;issuer_tax_id;recipient_tax_id;base_amount;vat_total;irpf_amount;total;failed_checks;"
+    columns = (
+        "path;type;status;invoice_number;issue_date;issuer_tax_id;"
+        "recipient_tax_id;base_amount;vat_total;irpf_amount;total;failed_checks;"
+    )
     assert (
         data.startswith(columns.encode("utf-8-sig"))
         and data.count(b"\r\n") == data.count(b"\n") == 3

@@ -48,8 +48,7 @@ def test_kill_9_at_random_moments(office, command):
             lambda p=process: (
                 workers_of(p)
                 or p.poll() is not None
-                or office.status().index.complete
-                and command != "reindex"
+                or (office.status().index.complete and command != "reindex")
             )
         )
         time.sleep(rng.uniform(0.3, 0.9))

@@ -19,7 +19,8 @@ def amounts(reading):
             for s in " \xa0\u202f"
         ),
         (
-            "Concepto    Cantidad  Precio  Importe / Cartucho 2 150,00 300,00 /  / Base 300,00 / IVA 21% 63,00 / Total 363,00",
+            "Concepto    Cantidad  Precio  Importe / Cartucho 2 150,00 300,00 / "
+            " / Base 300,00 / IVA 21% 63,00 / Total 363,00",
             (30000, 6300, 36300),
         ),
         (
@@ -78,7 +79,10 @@ def test_a_sum_that_balances_elsewhere_does_not_replace_the_labelled_total():
 
 
 def test_withholding_on_part_of_the_base_and_suplidos():
-    body = "Base imponible 1.200,00 / IVA 21% 252,00 / IRPF 15% sobre 1.000,00  -150,00 / Suplidos 86,40 / Total a pagar 1.388,40"
+    body = (
+        "Base imponible 1.200,00 / IVA 21% 252,00 / "
+        "IRPF 15% sobre 1.000,00  -150,00 / Suplidos 86,40 / Total a pagar 1.388,40"
+    )
     invoice = (reading := read(text(body))).invoice
     assert (invoice.irpf, invoice.irpf_base, invoice.other, said(reading)) == (
         15000,

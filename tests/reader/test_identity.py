@@ -101,7 +101,8 @@ def test_a_tie_is_never_broken_in_silence(head, doubt):
 
 def test_the_buyers_id_is_not_given_to_a_supplier_who_prints_none():
     reading = read(
-        "Nimbus Tools Inc., Delaware\nINVOICE 77\nDate: 15/11/2026\n\nBill to\nGestoría Demo SL, ES VAT ESB87654323\n\nTotal 90,00 EUR\nReverse charge"
+        "Nimbus Tools Inc., Delaware\nINVOICE 77\nDate: 15/11/2026\n\nBill to\n"
+        "Gestoría Demo SL, ES VAT ESB87654323\n\nTotal 90,00 EUR\nReverse charge"
     )
     invoice = reading.invoice
     assert (invoice.issuer_tax_id, invoice.recipient_tax_id, reading.status) == (
@@ -113,7 +114,8 @@ def test_the_buyers_id_is_not_given_to_a_supplier_who_prints_none():
 
 def test_nor_when_no_heading_names_the_buyer():
     reading = read(
-        "INVOICE 77\nDate: 15/11/2026\nNimbus Tools Inc., Delaware\nGestoría Demo SL, ES VAT ESB87654323\nTotal 90,00 EUR\nReverse charge"
+        "INVOICE 77\nDate: 15/11/2026\nNimbus Tools Inc., Delaware\n"
+        "Gestoría Demo SL, ES VAT ESB87654323\nTotal 90,00 EUR\nReverse charge"
     )
     assert (reading.invoice.issuer_tax_id, reading.invoice.recipient_tax_id) == (None, "B87654323")
 

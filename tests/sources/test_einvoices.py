@@ -8,7 +8,10 @@ from tests.papers import bill, facturae, facturae_invoice, facturae_tax, read, r
 
 def ubl(root="Invoice", seller="ESB12345674", category="S", rate="21", tax="21.00", total="121.00"):
     def party(tag, tax_id):
-        return f"<{tag}><Party><PartyName><Name>Ñandú</Name></PartyName><PartyTaxScheme><CompanyID>{tax_id}</CompanyID></PartyTaxScheme></Party></{tag}>"
+        return (
+            f"<{tag}><Party><PartyName><Name>Ñandú</Name></PartyName><PartyTaxScheme>"
+            f"<CompanyID>{tax_id}</CompanyID></PartyTaxScheme></Party></{tag}>"
+        )
 
     return f"""<{root} xmlns="urn:example:ubl"><ID>U-1</ID><IssueDate>2026-11-15</IssueDate>
     <DocumentCurrencyCode>EUR</DocumentCurrencyCode>
@@ -24,7 +27,10 @@ def cii(code="380", rates=True):
     def party(tag, tax_id):
         return f'<{tag}><SpecifiedTaxRegistration><ID schemeID="VA">{tax_id}</ID></SpecifiedTaxRegistration></{tag}>'
 
-    row = "<CalculatedAmount>21</CalculatedAmount><BasisAmount>100</BasisAmount><RateApplicablePercent>21</RateApplicablePercent>"
+    row = (
+        "<CalculatedAmount>21</CalculatedAmount><BasisAmount>100</BasisAmount>"
+        "<RateApplicablePercent>21</RateApplicablePercent>"
+    )
     return f"""<CrossIndustryInvoice xmlns="urn:example:cii"><ExchangedDocument><ID>C-1</ID><TypeCode>{code}</TypeCode>
     <IssueDateTime><DateTimeString>20261115</DateTimeString></IssueDateTime></ExchangedDocument>
     <SupplyChainTradeTransaction><ApplicableHeaderTradeAgreement>
@@ -79,7 +85,10 @@ def test_each_syntax(data, kind, number, total):
 
 def test_facturae_total_is_after_withholding_and_suplidos_but_before_prepayments():
     withheld = f"<TaxesWithheld>{facturae_tax('04', '15', '400.00', '60.00')}</TaxesWithheld>"
-    totals = "<TotalPaymentsOnAccount>100.00</TotalPaymentsOnAccount><TotalReimbursableExpenses>45.00</TotalReimbursableExpenses>"
+    totals = (
+        "<TotalPaymentsOnAccount>100.00</TotalPaymentsOnAccount>"
+        "<TotalReimbursableExpenses>45.00</TotalReimbursableExpenses>"
+    )
     reading = read(
         facturae(facturae_invoice(total="369.00", more=withheld, totals=totals)), "a.xml"
     )

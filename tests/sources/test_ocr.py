@@ -76,6 +76,14 @@ def test_an_issuers_id_inside_a_picture_of_a_text_pdf():
 
 
 @needs_ocr
+def test_the_wide_blanks_of_a_typewriter_part_no_cells():
+    typed = text("Base 100,00 / 21 % IVA 21,00 / Total 121,00", number="FAC 4/471").decode()
+    page = pdf(lines(30, 30, typed.splitlines(), 11, "Courier-Bold"))
+    reading = read(saved(picture_of(page, 150).crop((0, 0, 520, 420)), "PNG"), "a.png", ocr=True)
+    assert (reading.status, reading.invoice.number) == ("ok", "FAC 4/471")
+
+
+@needs_ocr
 def test_a_picture_of_nothing_stays_in_sight():
     assert said(read(saved(Image.new("L", (200, 200), 200), "PNG"), "a.png", ocr=True)) == [
         "illegible"

@@ -38,7 +38,6 @@ class Captioned:
     main: str = "invoice"  # the word by which this document calls itself
     near_number: bool = False
     level_with_number: bool = False
-    only: bool = False
 
 
 def numbers_in(text: Text, headings: Headings) -> list[Captioned]:

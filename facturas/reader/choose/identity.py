@@ -105,9 +105,6 @@ def choose_dates(
         candidate.level_with_number = (
             number is not None and candidate.token.phrase in number.phrase.row
         )
-    possible = [w.candidate for w in clues.ranked(clues.DATE, dates) if w.score >= 0]
-    for candidate in possible:
-        candidate.only = len({day(c) for c in possible}) == 1
     found = [w for w in clues.ranked(clues.DATE, dates) if w.score >= 0]
     operations = [
         c
