@@ -34,8 +34,7 @@ def placed(entry: Entry, closed: Collection[Quarter], filed_on: str | None, seen
     `filed_on` is its day in a closed quarter that counted it; `seen` says that one left it out.
     """
     if filed_on:  # whatever it says now, it must not be declared a second time
-        elsewhere = Quarter.of_text(filed_on) not in closed
-        return entry.noting("filed_elsewhere") if elsewhere else entry._replace(day=filed_on)
+        return entry if filed_on == entry.day else entry._replace(day=filed_on, own_day=entry.day)
     if entry.day in (BLANK, UNDATED):
         return entry
     quarter = Quarter.of_text(entry.day)
@@ -45,11 +44,24 @@ def placed(entry: Entry, closed: Collection[Quarter], filed_on: str | None, seen
     if quarter in closed and movable:
         while quarter in closed:
             quarter = quarter.plus(1)
-        entry = entry._replace(day=str(quarter.first)).noting("late")
+        entry = entry._replace(day=str(quarter.first), own_day=entry.day).noting("late")
     accrued = entry.operation_date or entry.issue_date or entry.day
     if not entry.code and entry.day > f"{int(accrued[:4]) + _YEARS_TO_DEDUCT}{accrued[4:]}":
         return entry._replace(code="expired")
     return entry
+
+
+def put_back(entry: Entry) -> Entry:
+    """The entry as it would be with no quarter closed."""
+    if not entry.own_day:
+        return entry
+    entry = entry._replace(
+        day=entry.own_day,
+        own_day="",
+        code="" if entry.code == "expired" else entry.code,
+        notes=" ".join(note for note in entry.notes.split() if note != "late"),
+    )
+    return placed(entry, (), None, False)
 
 
 def changes(frozen: Iterable[Entry], live: Iterable[Entry]) -> list[Change]:
@@ -70,7 +82,10 @@ def changes(frozen: Iterable[Entry], live: Iterable[Entry]) -> list[Change]:
 
 
 def _substance(entry: Entry) -> tuple[object, ...]:
-    return entry.side, entry.lines, entry.deductible, entry.regime, entry.irpf, entry.issue_date
+    return (
+        *(entry.side, entry.lines, entry.deductible, entry.regime, entry.irpf, entry.rent),
+        *(entry.counterparty, entry.issue_date, entry.operation_date),
+    )
 
 
 def _net(entry: Entry | None) -> int:

@@ -9,6 +9,7 @@ from typing import Any, get_args
 from facturas.domain import rates, taxid
 from facturas.domain.checks import run_checks
 from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.findings import failed
 from facturas.domain.invoice import (
     INVOICE_TYPES,
     Corrects,
@@ -159,13 +160,17 @@ def corrected(reading: Reading, values: Mapping[str, Any]) -> Reading:
         kind = "credit_note"
     # A QR code that disagreed still does, until someone accepts the document.
     against = tuple(c for c in reading.checks if c.id == "qr_code" and not c.passed)
+    doubts = tuple(doubt for doubt in reading.doubts if doubt.id not in settled)
+    retyped = kind == "credit_note" != reading.type
+    if retyped and (invoice.total or 0) > 0 and "corrects_method" not in values:
+        doubts += (failed("sign", "sign_unclear"),)
     return replace(
         reading,
         type=kind,
         invoice=invoice,
         origin="typed" if reading.problem else reading.origin,
         problem=None,
-        doubts=tuple(doubt for doubt in reading.doubts if doubt.id not in settled),
+        doubts=doubts,
         checks=against + run_checks(invoice, kind),
     )
 

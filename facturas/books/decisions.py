@@ -1,11 +1,12 @@
 """What a bookkeeper decided, and a document as it stands with her decisions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from facturas.books.corrections import corrected
-from facturas.books.keys import figures_of, invoice_key
+from facturas.books.entry import ANYONE
+from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.domain.findings import Finding
 from facturas.domain.invoice import INVOICE_TYPES, Reading, Status
 
@@ -30,8 +31,9 @@ class Decision:
     figures: str
     key_after: str
     figures_after: str
-    supplier: str = ""
-    taxpayer: str = ""
+    recipient: str = ""  # as it was read, if it was a valid id
+    supplier: str = ""  # of a default
+    taxpayer: str = ""  # whose default it is, or else in whose folder the file lay
     undone: str = ""  # when, and by whom
 
 
@@ -41,6 +43,7 @@ class Decided:
     choices: dict[str, Any] = field(default_factory=dict)
     applied: tuple[int, ...] = ()
     outdated: tuple[int, ...] = ()  # taken on this invoice when it showed other figures
+    excluded_by: frozenset[str] = frozenset()  # the clients in whose folders that was decided
 
     @property
     def failures(self) -> list[Finding]:
@@ -56,26 +59,36 @@ class Decided:
 def decided(document: str, reading: Reading, decisions: Iterable[Decision]) -> Decided:
     """`decisions` are those in force on this document or its invoice key, oldest first."""
     identity = invoice_key(reading), figures_of(reading)
+    recipient = recipient_of(reading)
     choices: dict[str, Any] = {}
+    excluded_by: set[str] = set()
     applied: list[int] = []
     outdated: list[int] = []
     accepted: Decision | None = None
     known = {identity}  # a copy that was corrected to match may then be decided on as the other
     for decision in decisions:
         states = {(decision.key, decision.figures), (decision.key_after, decision.figures_after)}
-        if decision.document != document and not any(key for key, _ in states & known):
+        buyers = decision.recipient, decision.choices.get("fields", {}).get("recipient_tax_id")
+        is_copy = any(key for key, _ in states & known) and (
+            not recipient or not decision.recipient or recipient in buyers
+        )
+        if decision.document != document and not is_copy:
             outdated.append(decision.number)
             continue
         known |= states
         fields = choices.get("fields", {}) | decision.choices.get("fields", {})
         choices |= decision.choices | {"fields": fields}
+        # One after another, since a later one may say the same thing through other fields.
+        reading = corrected(reading, decision.choices.get("fields", {}))
+        if decision.choices.get("exclude"):
+            excluded_by.add(decision.taxpayer)
         if decision.choices.get("accept"):
-            choices["exclude"], accepted = False, decision
+            accepted = decision
+            excluded_by -= {ANYONE, decision.taxpayer} if decision.taxpayer else excluded_by
         elif decision.choices.get("fields"):
             accepted = None  # what was accepted is no longer what stands
         applied.append(decision.number)
         outdated.clear()  # a later decision was taken with today's figures in sight
-    reading = corrected(reading, choices.get("fields", {}))
     if accepted and (accepted.key_after, accepted.figures_after) != (
         invoice_key(reading),
         figures_of(reading),
@@ -83,8 +96,8 @@ def decided(document: str, reading: Reading, decisions: Iterable[Decision]) -> D
         applied.remove(accepted.number)
         outdated.append(accepted.number)
         accepted = None
-    choices["accept"] = accepted is not None
-    return Decided(reading, choices, tuple(applied), tuple(outdated))
+    choices |= {"accept": accepted is not None, "exclude": bool(excluded_by)}
+    return Decided(reading, choices, tuple(applied), tuple(outdated), frozenset(excluded_by))
 
 
 def with_defaults(document: Decided, defaults: Iterable[Decision]) -> Decided:
@@ -94,4 +107,4 @@ def with_defaults(document: Decided, defaults: Iterable[Decision]) -> Decided:
         if new := default.choices.keys() - choices.keys():
             choices |= {name: default.choices[name] for name in new}
             applied.append(default.number)
-    return Decided(document.reading, choices, tuple(sorted(applied)), document.outdated)
+    return replace(document, choices=choices, applied=tuple(sorted(applied)))

@@ -30,7 +30,7 @@ TO_REVIEW = frozenset(
         "decision_outdated",
         "original_unknown",
     }
-    | {"currency", "cash_basis", "customs", "recipient_unknown", "margin_scheme"}
+    | {"currency", "cash_basis", "customs", "recipient_unknown", "issuer_unknown", "margin_scheme"}
 )
 # ...and these are sound invoices that have no place in modelo 303, but may have in other returns.
 OUTSIDE_IVA = frozenset(
@@ -80,11 +80,14 @@ class Entry(NamedTuple):
     irpf_base: int = 0
     withheld_on: str | None = None
     rent: bool = False
-    refers: str | None = None  # the key of the ticket it replaces, or of the original it needs
+    refers: str | None = None  # the key of the ticket it replaces, or of the invoice it corrects
+    # By substitution: its lines are the `whole` new invoice, or open with the `stated` original.
+    substitutes: Literal["", "whole", "stated"] = ""
     notes: str = ""  # what was assumed, as words with blanks between
     decisions: str = ""  # their numbers, likewise
     outdated: str = ""
     folder_of: str = ""  # the client in whose folder it lies
+    own_day: str = ""  # if a closed quarter has moved it from there
 
     @property
     def place(self) -> tuple[bytes, int]:

@@ -1,5 +1,6 @@
 """When two documents are one invoice."""
 
+from facturas.domain import taxid
 from facturas.domain.invoice import INVOICE_TYPES, Reading, compact
 
 
@@ -18,6 +19,12 @@ def invoice_key(reading: Reading) -> str:
     return key_for(
         issuer, invoice.issue_date.year, reading.type == "credit_note", invoice.number or ""
     )
+
+
+def recipient_of(reading: Reading) -> str:
+    """Empty unless its checksum holds: a copy may lack it or misread it."""
+    tax_id = reading.invoice and reading.invoice.recipient_tax_id
+    return tax_id if tax_id and taxid.is_valid(tax_id) else ""
 
 
 def figures_of(reading: Reading) -> str:

@@ -39,7 +39,7 @@ def entries_of(filed: Filed, document: Decided) -> list[Entry]:
     reading, status = document.reading, document.status
     blank = Entry(
         filed.client, BLANK, filed.path, filed.ordinal, "received", filed.document, reading.part,
-        code="excluded" if document.choices.get("exclude") else "",
+        code="excluded" if document.excluded_by else "",
         findings=findings_text(document.failures) if status != "not_an_invoice" else "",
         key="#" + filed.document,
         type=reading.type,
@@ -100,7 +100,7 @@ def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[Side, str
     unknown = [
         side for side, tax_id in ids.items() if not tax_id or taxid.is_valid(tax_id) is False
     ]
-    if sound and "issued" in unknown:  # a supplier abroad who has no id
+    if sound and "issued" in unknown and "outside_eu" in invoice.legends:  # who needs no id
         unknown.remove("issued")
     if unknown and client not in named:
         found.append((unknown[-1], client or ANYONE))
@@ -150,12 +150,15 @@ def _posted(entry: Entry, document: Decided, invoice: Invoice, side: Side, taxpa
         counterparty=other or "",
         name=invoice.recipient_name if sale else invoice.issuer_name,
         deductible=WHOLE if sale else choices.get("deductible", WHOLE),
-        withheld_on=(choices.get("paid") or entry.issue_date or UNDATED)
-        if entry.irpf and not sale
-        else None,
     )
-    if entry.irpf and not sale and "paid" not in choices:
-        entry = entry.noting("paid_assumed")
+    # A substitution with no withholding may undo its original's.
+    if not sale and (
+        entry.irpf or (invoice.corrects and invoice.corrects.method == "substitution")
+    ):
+        entry = entry._replace(withheld_on=choices.get("paid") or entry.issue_date or UNDATED)
+        entry = entry if "paid" in choices else entry.noting("paid_assumed")
+    if taxpayer == entry.folder_of and document.excluded_by.isdisjoint((ANYONE, taxpayer)):
+        entry = entry._replace(code="")  # what one client leaves out, the other's own copy keeps
     if entry.code:
         return entry
     named = taxpayer == (invoice.issuer_tax_id if sale else invoice.recipient_tax_id)
@@ -163,6 +166,8 @@ def _posted(entry: Entry, document: Decided, invoice: Invoice, side: Side, taxpa
         return entry._replace(code="no_buyer")
     if document.failures:
         return entry._replace(code="needs_review")
+    if not named and sale:  # someone has accepted it so
+        return entry._replace(code="issuer_unknown" if taxpayer else "no_issuer")
     if not named:
         return entry._replace(code="recipient_unknown")
     entry = _as_correction(entry, invoice)
@@ -182,24 +187,20 @@ def _day(invoice: Invoice, sale: bool, received: str | None, paid: str | None) -
 
 
 def _as_correction(entry: Entry, invoice: Invoice) -> Entry:
-    """A substitution counts as new minus original; a canje names the ticket that it stands for."""
+    """What it refers to. `originals` does the netting, since that depends on other documents."""
     issuer, corrects = invoice.issuer_tax_id or "", invoice.corrects
     year = (invoice.operation_date or invoice.issue_date or date.min).year
     if invoice.replaces:
         return entry._replace(refers=key_for(issuer, year, False, invoice.replaces))
-    if not corrects or corrects.method != "substitution" or not entry.is_correction:
+    if not corrects or not entry.is_correction:
+        return entry
+    if corrects.number:
+        entry = entry._replace(refers=key_for(issuer, year, False, corrects.number))
+    if corrects.method != "substitution":
         return entry
     if corrects.base is None or corrects.vat is None:
-        if not corrects.number:
-            return entry._replace(code="original_unknown")
-        return entry._replace(refers=key_for(issuer, year, False, corrects.number))
+        return entry._replace(substitutes="whole", code="" if entry.refers else "original_unknown")
     like = entry.lines[0] if len(entry.lines) == 1 else Line(None, 0, 0)
     surcharge = percent_of(corrects.base, like.surcharge_rate)
     original = Line(like.rate, corrects.base, corrects.vat, like.surcharge_rate, surcharge)
-    entry = entry._replace(lines=(original.negated(), *entry.lines))
-    if entry.irpf:
-        withheld = percent_of(corrects.base, invoice.irpf_rate or 0)
-        entry = entry._replace(
-            irpf=entry.irpf - withheld, irpf_base=entry.irpf_base - corrects.base
-        )
-    return entry
+    return entry._replace(substitutes="stated", lines=(original.negated(), *entry.lines))

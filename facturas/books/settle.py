@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
-from facturas.books.entry import OUTSIDE_IVA, UNDATED, Entry
-from facturas.domain.periods import Quarter
+from facturas.books import originals
+from facturas.books.entry import OUTSIDE_IVA, Entry
 
-_YEARS_BACK = 5  # a correction is issued within four years (LIVA 89)
+_STANDS = OUTSIDE_IVA | {""}
+# A reprint may add what such a copy lacks.
+_LACKING = frozenset({"no_buyer", "recipient_unknown", "vat_not_itemised"})
 # Codes of copies that take no part in choosing the one that counts.
 _APART = frozenset({"excluded", "unreadable", "unsupported", "not_an_invoice", "customs"})
 
@@ -23,15 +26,6 @@ class Settled:
         return self.counted + [entry for entry in self.left_out if entry.code in OUTSIDE_IVA]
 
 
-def keys_referred(entry: Entry) -> list[str]:
-    """A reference gives a number but no year, so earlier years are tried in turn."""
-    if not entry.refers:
-        return []
-    issuer, year, rest = entry.refers.split("|", 2)
-    back = _YEARS_BACK if entry.is_correction else 1 + ((entry.issue_date or "")[5:7] == "01")
-    return [f"{issuer}|{int(year) - n}|{rest}" for n in range(back)]
-
-
 def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     """`related` are entries outside the period that share a key or a reference with others."""
     groups: dict[str, list[Entry]] = {}
@@ -44,36 +38,34 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     for group in settled.copies.values():
         codes |= _among_copies(group)
 
-    def code_of(entry: Entry) -> str:
-        return (
-            codes.get(id(entry))
-            or entry.code
-            or ("decision_outdated" if entry.outdated and id(entry) not in codes else "")
-        )
+    @cache
+    def in_force() -> set[str]:
+        return {number for entry in (*own, *outside) for number in entry.decisions.split()}
 
-    standing = {e.key: e for e in (*own, *outside) if e.refers and not code_of(e)}
-    netted = {}
-    for entry in standing.values():
-        referred = (
-            e for key in keys_referred(entry) for e in groups.get(key, ()) if not code_of(e)
+    def code_of(entry: Entry) -> str:
+        # A decision is not out of date while the document that it was taken on is still here.
+        stray = entry.outdated and not in_force().issuperset(entry.outdated.split())
+        return codes.get(id(entry)) or entry.code or ("decision_outdated" if stray else "")
+
+    netted: dict[int, Entry] = {}
+    if referring := [e for e in (*own, *outside) if e.refers or e.substitutes]:
+        wanted = {key for e in referring for key in (e.key, *originals.keys_referred(e))}
+        standing = {e.key: e for k in wanted for e in groups.get(k, ()) if code_of(e) in _STANDS}
+        referring = [e for e in referring if standing.get(e.key) is e]
+        corrections = [e for e in referring if e.is_correction]
+        netted = dict(
+            zip(map(id, corrections), originals.netted(corrections, standing), strict=True)
         )
-        target = next(referred, None)
-        if entry.is_correction:
-            earlier = [
-                e for e in standing.values() if e.refers == entry.refers and _before(e, entry)
-            ]
-            target = max(earlier, key=_order, default=target)
-            netted[id(entry)] = (
-                _less(entry, target) if target else entry._replace(code="original_unknown")
-            )
-        elif target and entry.side == "issued" and _quarter(target) != _quarter(entry):
-            netted[id(entry)] = entry._replace(code="ticket_counted")  # no new sale (RF 15.6)
-        elif target:
-            codes[id(target)] = "replaced"
+        for canje in [e for e in referring if not e.is_correction]:
+            for ticket in originals.originals_of(canje, standing)[:1]:
+                if not ticket.code and originals.ticket_counts(canje, ticket):
+                    codes[id(canje)] = "ticket_counted"
+                else:
+                    codes[id(ticket)] = "replaced"
     for entry in own:
         code = code_of(entry) if codes or entry.outdated else entry.code
-        if not code and netted:
-            entry = netted.get(id(entry), entry)
+        if netted and id(entry) in netted:
+            entry = netted[id(entry)]
             code = entry.code
         if code:
             settled.left_out.append(entry if code == entry.code else entry._replace(code=code))
@@ -83,8 +75,9 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
 
 
 def _among_copies(group: list[Entry]) -> dict[int, str]:
-    """A code for each copy, by identity. An empty one leaves the copy its own."""
-    copies = sorted((e for e in group if e.code not in _APART), key=lambda e: (e.rank, e.place))
+    """A code for each copy that does not count, by identity."""
+    copies = [entry for entry in group if entry.code not in _APART]
+    copies.sort(key=lambda e: (bool(e.findings), e.code in _LACKING, e.rank, e.place))
     if not copies:
         return {}
     best = copies[0]
@@ -95,33 +88,8 @@ def _among_copies(group: list[Entry]) -> dict[int, str]:
     parties = {e.counterparty for e in believable if e.counterparty and not e.findings}
     if len({e.figures for e in believable}) > 1 or len(parties) > 1:
         return {id(e): "conflict" for e in believable}
-    codes = {
+    return {
         id(e): "duplicate"
         for e in copies[1:]
         if e.figures == best.figures or e.document == best.document
     }
-    # A decision is not out of date while the document that it was taken on is still here.
-    in_force = {number for entry in group for number in entry.decisions.split()}
-    if in_force.issuperset(best.outdated.split()):
-        codes[id(best)] = ""
-    return codes
-
-
-def _order(entry: Entry) -> tuple[str, str]:
-    return entry.issue_date or UNDATED, entry.key
-
-
-def _before(one: Entry, other: Entry) -> bool:
-    return one.is_correction and _order(one) < _order(other)
-
-
-def _quarter(entry: Entry) -> Quarter:
-    return Quarter.of_text(entry.day)
-
-
-def _less(entry: Entry, original: Entry) -> Entry:
-    return entry._replace(
-        lines=(*(line.negated() for line in original.lines), *entry.lines),
-        irpf=entry.irpf - original.irpf,
-        irpf_base=entry.irpf_base - original.irpf_base,
-    )

@@ -251,6 +251,11 @@ def _summary(result: books.VatSummary) -> None:
         "bold",
     )
     line(f"Outside the period: {result.out_of_period}. Not invoices: {result.not_invoices}.")
+    if result.misfiled:
+        line(
+            f"In this client's folders, but made out to others: {result.misfiled}. "
+            f"See: facturas queue --own-tax-id {result.own_tax_id}"
+        )
     _accounted(result, result.included)
 
 

@@ -36,6 +36,13 @@ def hundredths(value: Decimal) -> int:
     return int((value * 100).to_integral_value(ROUND_HALF_UP))
 
 
+def as_typed(value: object) -> str:
+    """A program's value as text. The number 21.005 must not pass for twenty-one thousand."""
+    if isinstance(value, float) and round(value, 2) != round(value, 6):
+        return f"{value:.6f}"
+    return "" if value is None else str(round(value, 2) if isinstance(value, float) else value)
+
+
 def parse_amount(typed: str) -> int:
     found = _TYPED.fullmatch(re.sub(r"\s|€|EUR", "", typed).replace("−", "-").replace("'", ","))
     if not found:

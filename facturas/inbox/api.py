@@ -10,7 +10,7 @@ from typing import Literal
 
 from facturas.books.decisions import Reach
 from facturas.domain.errors import UsageError
-from facturas.domain.money import parse_amount
+from facturas.domain.money import as_typed, parse_amount
 from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period
 from facturas.inbox import (
     clients,
@@ -236,7 +236,7 @@ class Inbox:
             checked_text("A search", text, 300).strip() for text in (query, party, number)
         )
         wanted = Query(
-            words, party, number, None if amount in (None, "") else parse_amount(str(amount))
+            words, party, number, None if amount in (None, "") else parse_amount(as_typed(amount))
         )
         if from_ or to:
             days = parse_day(str(from_ or ALL_TIME.first)), parse_day(str(to or ALL_TIME.last))

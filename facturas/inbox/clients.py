@@ -22,7 +22,7 @@ from facturas.inbox.paths import StrPath, printable, resolved, shown
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
 from facturas.store import documents, entries, tally
 from facturas.store.journal import Client
-from facturas.store.periods import Books, books_of, closings_in, live_books
+from facturas.store.periods import Books, books_of, live_books
 
 
 def visible_clients(view: View) -> dict[str, Client]:
@@ -70,6 +70,7 @@ def add_client(
                 tax_id, name, code or old.activity, tuple(dict.fromkeys([*old.folders, *paths]))
             )
             rows.journal.add_client(client, author(None))
+            desk.home.set_roots({*desk.home.roots(), *paths})
     except UsageError as error:
         raise FieldError(field, error) from error
     return record_of(desk, client)
@@ -167,7 +168,8 @@ def close(desk: Desk, taxpayer: str, quarter: Quarter, who: str | None) -> None:
     caught_up = desk.answer(desk.scope, lambda view: view.caught_up)
     with desk.store.writing() as rows:
         view = View(rows.db, rows.journal, desk.scope, desk, caught_up)
-        if closings_in(rows.journal, desk.scope, taxpayer, quarter.period):
+        books = live_books(rows.db, rows.journal, desk.scope, taxpayer, quarter.period)
+        if books.closings:
             raise FacturasError(
                 f"{quarter} is already closed for {taxpayer}. Use `facturas reopen` first."
             )
@@ -180,14 +182,14 @@ def close(desk: Desk, taxpayer: str, quarter: Quarter, who: str | None) -> None:
             raise FacturasError(
                 f"{quarter} cannot be closed while the index is not complete: {cause}. See `facturas status`."
             )
-        settled = live_books(rows.db, desk.scope, taxpayer, quarter.period).settled
         closing = Closing(0, taxpayer, quarter, desk.scope.folders, "", author(who))
-        rows.journal.add_closing(closing, settled.counted, settled.left_out)
+        rows.journal.add_closing(closing, books.settled.counted, books.settled.left_out)
 
 
 def reopen(desk: Desk, taxpayer: str, quarter: Quarter, who: str | None) -> None:
     with desk.store.writing() as rows:
-        if not (closings := closings_in(rows.journal, desk.scope, taxpayer, quarter.period)):
+        closings = live_books(rows.db, rows.journal, desk.scope, taxpayer, quarter.period).closings
+        if not closings:
             raise FacturasError(f"{quarter} is not closed for {taxpayer} in these folders.")
         for closing in closings:
             rows.journal.reverse("reopen", closing.number, author(who))

@@ -8,10 +8,10 @@ from typing import Any
 
 from facturas.books import corrections
 from facturas.books.decisions import Decided, Decision, Reach, decided
-from facturas.books.keys import figures_of, invoice_key
+from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
-from facturas.domain.money import parse_percent
+from facturas.domain.money import as_typed, parse_percent
 from facturas.domain.periods import parse_day
 from facturas.inbox.desk import Desk, View, checked_text
 from facturas.inbox.extraction import Opened, extraction_of, opened
@@ -56,9 +56,7 @@ def _choices(request: Request) -> dict[str, Any]:
     if len(choices) == 2:
         raise UsageError("A document cannot be both accepted and excluded. Choose one.")
     if request.fields:
-        typed = {
-            name: "" if value is None else str(value) for name, value in request.fields.items()
-        }
+        typed = {name: as_typed(value) for name, value in request.fields.items()}
         choices["fields"] = corrections.parse_fields(typed)
     for name, value in request.settings.items():
         try:
@@ -92,6 +90,8 @@ def tried(view: View, file: Opened, request: Request) -> tuple[Decision, Decided
         figures,
         "",
         "",
+        recipient_of(reading),
+        taxpayer=Deriver(view.journal).client_of(file.path),
     )
     earlier = view.journal.decisions_on(file.id, key)
     after = decided(file.id, reading, [*earlier, decision]).reading

@@ -90,25 +90,20 @@ class Desk:
         self.language: Language = "en"
         named = [] if given is None else list(map(resolved, named_folders(given, self.settings)))
         self.unrestricted = not named
-        self.folders = self.retrying(lambda: self._checked(named) if named else self._held())
+        self.folders = self.retrying(lambda: self._checked(named)) or [
+            *outermost(self.home.roots())
+        ]
         self.scope = Scope(outermost(self.folders))
 
     def _checked(self, named: list[bytes]) -> list[bytes]:
         """A folder that is not there is a mistake, unless the index knows it: then it is offline."""
         for folder in [folder for folder in named if not os.path.isdir(folder)]:
             with self.store.reading() as (db, _):
-                if not folders.get(db, folder) and not tally.holds_files(db, folder):
+                if folder not in self.home.roots() and not tally.holds_files(db, folder):
                     raise FacturasError(
                         f"{shown(folder)} is not a folder. Check its spelling, and that it is mounted."
                     )
         return named
-
-    def _held(self) -> list[bytes]:
-        with self.store.reading() as (db, journal):
-            of_clients = [
-                folder for client in journal.clients().values() for folder in client.folders
-            ]
-            return list(outermost(folders.roots(db) + list(filter(os.path.isdir, of_clients))))
 
     @property
     def wording(self) -> Wording:

@@ -152,18 +152,18 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
 
 def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
     # A filed invoice stays in its closed quarter even when its file is gone.
-    live = next(
-        (row for row in documents.of_file(view.db, entry.path) if row.document == entry.document),
-        None,
-    )
-    row = (live or _row_from(entry))._replace(
+    filed = _row_from(entry)
+    live = (row for row in documents.of_file(view.db, entry.path) if row.document == entry.document)
+    # A substitution is booked as what it changes, and its total with it.
+    change = sum(x.base + x.surcharge + x.vat * (not x.self_assessed) for x in entry.lines)
+    row = next((row for row in live if _identity(row) == _identity(filed)), filed)._replace(
         status="ok",
         findings="",
         base=entry.base,
         vat=entry.vat,
         surcharge=sum(line.surcharge for line in entry.lines),
         irpf=entry.irpf,
-        total=entry.total,
+        total=change - entry.irpf if entry.substitutes else entry.total,
         lines=[(line.rate, line.base, line.vat, line.surcharge) for line in entry.lines],
     )
     deducted = [0 if entry.code else percent_of(line.vat, entry.deductible) for line in entry.lines]
@@ -177,6 +177,10 @@ def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
             _money(cents) if entry.side == "received" else None,
             entry.code,
         ]
+
+
+def _identity(row: Row) -> tuple[str | None, ...]:
+    return row.number, row.issue_date, row.issuer_tax_id, row.recipient_tax_id
 
 
 def _row_from(entry: Entry) -> Row:

@@ -20,11 +20,9 @@ _NEWEST = 2**62
 
 
 def failed_checks(row: Row, wording: Wording) -> list[str]:
-    return (
-        [f"{f.id}: {wording.finding(f)}" for f in findings_in(row.findings)[:4]]
-        if row.findings
-        else []
-    )
+    """Past the first few only their ids, so that a page of rows stays short."""
+    found = findings_in(row.findings) if row.findings else []
+    return [f"{f.id}: {wording.finding(f) if n < 4 else '...'}" for n, f in enumerate(found)]
 
 
 def row_fields(row: Row, wording: Wording) -> dict[str, Any]:

@@ -12,11 +12,14 @@ from facturas.inbox.summary import WITHHOLDING_NOTES, accounted, assumptions, de
 from facturas.inbox.wording import Wording
 from facturas.store import entries
 from facturas.store.documents import START
-from facturas.store.periods import Books, books_of
+from facturas.store.periods import Books, books_of, live_books
 
 FORMS = ("303", "111", "115", "349", "347")
 ROWS_303, FIRST_303_YEAR = iva.ROWS, iva.FIRST_YEAR
-_IVA_NOTES = ["self_assessed", "services_assumed", "no_box", "late", "cash_paid", "foreign_id_iva"]
+_IVA_NOTES = [
+    *("self_assessed", "services_assumed", "no_box", "late", "cash_paid", "foreign_id_iva"),
+    "original_share",
+]
 
 
 def box_label(form: str, box: str, wording: Wording) -> str:
@@ -105,8 +108,12 @@ def _drafted(
     if form == "349":
         return books, counterparties.draft_349(settled.counted), []
     included = view.desk.settings.withheld_in_347
-    draft = counterparties.draft_347(settled.sound, included)
-    settled.left_out = [entry for entry in settled.left_out if entry.code not in OUTSIDE_IVA]
+    # A close freezes a quarter's IVA. This return is filed later, from all that is known by then.
+    today = live_books(view.db, view.journal, view.scope, taxpayer, period).settled
+    there = {entry.key for entry in today.left_out}
+    gone = [c.entry for c in books.changes if c.kind == "removed" and c.entry.key not in there]
+    draft = counterparties.draft_347(today.sound + gone, included)
+    settled.left_out = [entry for entry in today.left_out if entry.code not in OUTSIDE_IVA]
     return (
         books,
         draft,
@@ -118,7 +125,11 @@ def _withheld(view: View, taxpayer: str, period: Period) -> Books:
     """Withholding goes by the day of payment, whichever quarter the IVA falls in."""
     own = entries.withheld_in(view.db, view.scope, taxpayer, period)
     settled = settle(own, entries.related(view.db, view.scope, taxpayer, period, own))
-    settled.counted = settled.sound
+    settled.counted = [
+        entry.noting("late_withholding") if "late" in entry.notes.split() else entry
+        for entry in settled.sound
+        if entry.irpf or entry.irpf_base
+    ]
     places = {entry.place for entry in own}
     # A purchase in doubt may hold a withholding that was not read.
     doubtful = [

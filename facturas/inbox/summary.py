@@ -30,7 +30,7 @@ from facturas.store.periods import Books, books_of
 
 place_of = itemgetter(2, 3)  # Entry.place, but quicker over thousands
 _COPIES_NAMED = 3
-WITHHOLDING_NOTES = ["paid_assumed"]
+WITHHOLDING_NOTES = ["paid_assumed", "withheld_alike"]
 
 
 def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSummary:
@@ -45,7 +45,8 @@ def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSumma
         included=[
             Included(**described(entry, books.settled, WITHHOLDING_NOTES)) for entry in included
         ],
-        out_of_period=entries.count_outside(view.db, view.scope, taxpayer, period),
+        out_of_period=entries.count_outside(view.db, view.scope, taxpayer, period) - books.put_back,
+        misfiled=len(books.misfiled),
         not_invoices=tally.counts(view.db, view.scope, "status:")["not_an_invoice"],
         **accounted(
             view,

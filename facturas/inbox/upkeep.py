@@ -202,6 +202,7 @@ def forget(desk: Desk, typed: StrPath) -> Forgotten:
     folder = resolved(typed)
     with desk.store.reading() as (db, _):
         known = folders.get(db, folder) or tally.holds_files(db, folder)
+        known = known or folder in desk.home.roots()
     if not known or not (desk.unrestricted or desk.allows(folder)):
         raise FacturasError(
             f"The index holds no folder {shown(folder)}. `facturas status` lists those it does."

@@ -123,13 +123,13 @@ def _codes(view: View, own: Sequence[Entry]) -> list[str]:
             codes.append(entry.code)
         elif entry.side != "misfiled":
             books = live_books(
-                view.db, view.scope, entry.taxpayer, Quarter.of_text(entry.day).period
+                view.db, view.journal, view.scope, entry.taxpayer, Quarter.of_text(entry.day).period
             )
             codes += [e.code for e in books.settled.left_out if e.place == entry.place]
     return [
         code
         for code in dict.fromkeys(codes)
-        if code not in ("", "needs_review", "unreadable", "unsupported")
+        if code not in ("", "needs_review", "unreadable", "unsupported", "no_issuer")
     ]
 
 

@@ -161,7 +161,7 @@ class Reindex:
                 touched[entry.taxpayer].add(Quarter.of_text(entry.day))
         for entry in self._after:
             incoming[entry.taxpayer].append(entry)
-        with self._store.reading() as (db, _):
+        with self._store.reading() as (db, journal):
             for taxpayer, quarter in sorted(
                 (t, q) for t, quarters in touched.items() for q in quarters
             ):
@@ -178,7 +178,9 @@ class Reindex:
 
                 before, after = (
                     totals_of(
-                        live_books(db, self._scope, taxpayer, quarter.period, how).settled.counted
+                        live_books(
+                            db, journal, self._scope, taxpayer, quarter.period, how
+                        ).settled.counted
                     ).net
                     for how in (None, edit)
                 )

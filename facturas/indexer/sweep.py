@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from sqlite3 import Connection
 
 from facturas.indexer import disk
@@ -16,6 +17,12 @@ from facturas.store.scope import is_within
 
 log = logging.getLogger("facturas")
 _BATCH = 2000
+
+
+@lru_cache(maxsize=1000)
+def _mention_link(path: bytes) -> None:
+    """Once for each process."""
+    log.warning("%r is a link, and is skipped. To read it, add its target.", os.fsdecode(path))
 
 
 def _identity(status: os.stat_result) -> str:
@@ -128,6 +135,8 @@ class Sweep:
                             self._compare_file(entry, known)
                         elif entry.is_dir(follow_symlinks=False) and self._is_walked(entry):
                             below.append((entry.path, status.st_dev))
+                        elif entry.is_symlink():
+                            _mention_link(entry.path)
                     except FileNotFoundError:
                         continue
         except (FileNotFoundError, NotADirectoryError):
@@ -191,6 +200,7 @@ class Sweep:
             swept = now if whole and not self.offline else before and before.swept_at
             if whole or self.offline:
                 identity = before.identity if before and self.offline else self._identity
+                self._store.home.set_roots(self._store.home.roots() | {self._root})
                 folders.put(rows.db, Folder(self._root, True, identity, self.offline, now, swept))
                 if self.offline != (before.offline if before else ""):
                     log.warning(

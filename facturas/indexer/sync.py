@@ -12,7 +12,7 @@ from facturas.indexer.work import Work
 from facturas.sources.formats import is_litter
 from facturas.store import contents, files, folders, tally
 from facturas.store.database import Store
-from facturas.store.scope import SEPARATOR, Scope
+from facturas.store.scope import SEPARATOR, Scope, is_within
 
 # Called often, with the stage, how many of its files are done, and of how many (0 if unknown).
 Progress = Callable[[str, int, int], None]
@@ -103,5 +103,6 @@ def forget(store: Store, folder: bytes) -> int:
             removed += sum(map(rows.remove, paths))
             if not (more := bool(paths)):
                 folders.forget(rows.db, folder)
+                store.home.set_roots({r for r in store.home.roots() if not is_within(r, folder)})
     purge(store, at_once=True)
     return removed

@@ -91,7 +91,7 @@ class Watcher:
             # Without events, a question is the moment to look, unless looking takes long.
             if (
                 root.swept
-                and not root.is_followed
+                and not (root.is_followed or root.offline)
                 and now - root.swept > (0 if root.took < 0.5 else 10 * root.took)
             ):
                 root.sweep_due = 0

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from facturas.books.closing import Closing, placed
+from facturas.books.closing import placed
 from facturas.books.decisions import Decided, Decision, decided, with_defaults
 from facturas.books.entry import Entry
 from facturas.books.keys import invoice_key
 from facturas.books.posting import Filed, entries_of
 from facturas.domain.invoice import Reading, compact
+from facturas.domain.periods import Quarter
 from facturas.store.contents import Content
 from facturas.store.journal import Journal
-from facturas.store.scope import ancestors, is_within
+from facturas.store.scope import ancestors
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Deriver:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._defaults: dict[str, list[Decision]] = {}
-        self._closings: dict[str, list[Closing]] = {}
+        self._closed: dict[str, set[Quarter]] = {}
 
     @cached_property
     def _owners(self) -> dict[bytes, str]:
@@ -67,9 +68,9 @@ class Deriver:
         return [d for d in self._defaults[buyer] if d.reach == "client" or d.supplier == supplier]
 
     def _placed(self, entry: Entry) -> Entry:
-        if entry.taxpayer not in self._closings:
-            self._closings[entry.taxpayer] = self._journal.closings_of(entry.taxpayer)
-        if not (closings := self._closings[entry.taxpayer]):
+        if entry.taxpayer not in self._closed:
+            closings = self._journal.closings_of(entry.taxpayer)
+            self._closed[entry.taxpayer] = {closing.quarter for closing in closings}
+        if not (closed := self._closed[entry.taxpayer]):
             return placed(entry, (), None, False)
-        closed = {c.quarter for c in closings if any(is_within(entry.path, f) for f in c.folders)}
         return placed(entry, closed, *self._journal.filed(entry))

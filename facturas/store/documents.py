@@ -90,7 +90,7 @@ def row_of(derived: Derived) -> Row:
 
 def _review(derived: Derived, row: Row) -> str:
     codes = [entry.code for entry in derived.entries]
-    if derived.document.choices.get("exclude"):
+    if all(code == "excluded" for code in codes):
         return ""
     if row.status in ("needs_review", "unreadable"):
         return row.status
@@ -201,7 +201,8 @@ def _to_review(scope: Scope) -> str:
     has_stray_decision = f"""SELECT 1 FROM documents me, {_each("me", "outdated")} stray
         WHERE me.id = d.id AND NOT EXISTS (
             SELECT 1 FROM documents copy, {_each("copy", "decisions")} applied
-            WHERE {copy} AND applied.value = stray.value)"""
+            WHERE (copy.key = me.key OR (copy.key_as_read = me.key AND copy.key_as_read != copy.key))
+            AND {scope.sql("+copy.path")} AND applied.value = stray.value)"""
     return f"""FROM documents d INDEXED BY documents_to_review WHERE review != '' AND {scope.sql()}
         AND (review NOT IN ('conflict', 'look_alike', 'decision_outdated')
             OR EXISTS ({has_rival}) OR EXISTS ({has_stray_decision}))"""

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, Line
-from facturas.books.settle import keys_referred
+from facturas.books.originals import keys_referred
 from facturas.domain.periods import Period
 from facturas.store import tally
 from facturas.store.documents import Place
 from facturas.store.scope import Scope, bounds
 
 _LINES = Entry._fields.index("lines")
+_MOVED = f"json_extract(entry, '$[{Entry._fields.index('own_day')}]') != ''"
 
 
 def insert(db: Connection, entries: Iterable[Entry]) -> None:
@@ -56,6 +57,13 @@ def in_period(db: Connection, scope: Scope, taxpayer: str, period: Period) -> li
     )
 
 
+def moved(db: Connection, scope: Scope, taxpayer: str) -> list[Entry]:
+    """Those that a closed quarter has put on another day than their own."""
+    return _entries(
+        db, f"entries e WHERE taxpayer = ? AND {scope.sql('+path')} AND {_MOVED}", taxpayer
+    )
+
+
 def withheld_in(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
     where = f"""entries e INDEXED BY entries_withheld WHERE taxpayer = ?
         AND withheld_on BETWEEN ? AND ? AND {scope.sql("+path")}"""
@@ -68,14 +76,22 @@ def related(
     db: Connection, scope: Scope, taxpayer: str, period: Period, own: list[Entry]
 ) -> list[Entry]:
     """Other entries that bear on these: copies with another date, originals and replacements."""
-    years = f"{period.first.year - 1}", f"{period.last.year + 2}"
     where = f"""entries e INDEXED BY entries_referring WHERE refers IS NOT NULL AND taxpayer = ?
-        AND day BETWEEN ? AND ? AND {scope.sql("+path")}"""
-    referring = _entries(db, where, taxpayer, *years)
+        AND NOT instr(key, '|R|') AND day BETWEEN ? AND ? AND {scope.sql("+path")}"""
+    years = f"{period.first.year - 1}", f"{period.last.year + 2}"
+    referring = _entries(db, where, taxpayer, *years)  # the canjes
+    if originals := [key for e in own if e.substitutes for key in keys_referred(e)]:
+        where = f"""json_each(?2) j CROSS JOIN entries e INDEXED BY entries_referring
+            ON taxpayer = ?1 AND refers = j.value WHERE {scope.sql("e.path")}"""
+        referring += _entries(db, where, taxpayer, json.dumps(originals))  # other corrections
     counts = Counter([entry.key for entry in own])
     wanted = counts | Counter(
         k for e in (*own, *referring) if e.refers for k in (e.key, *keys_referred(e))
     )
+    for entry in own:
+        if entry.outdated:  # the decision may be on a document that it gave another number
+            query = "SELECT key FROM documents WHERE key_as_read = ? AND key_as_read != key"
+            wanted.update(key for (key,) in db.execute(query, (entry.key,)))
     # The index alone shows which keys have copies elsewhere; only those few are fetched.
     query = f"""SELECT e.key, count(*) FROM json_each(?2) j CROSS JOIN entries e INDEXED BY entries_by_key
         ON taxpayer = ?1 AND e.key = j.value WHERE {scope.sql("e.path")} GROUP BY j.key"""
@@ -161,7 +177,7 @@ def last_day(db: Connection, scope: Scope, taxpayer: str, until: str) -> str | N
 
 def paths_near(db: Connection, taxpayer: str, period: Period) -> list[bytes]:
     """The files whose entries closing or reopening a quarter can move."""
-    query = """SELECT path FROM entries WHERE taxpayer = ?1 AND (instr(entry, 'late') OR instr(entry, 'filed_')
+    query = f"""SELECT path FROM entries WHERE taxpayer = ?1 AND ({_MOVED}
         OR key IN (SELECT key FROM entries WHERE taxpayer = ?1 AND day BETWEEN ?2 AND ?3))"""
     return [path for (path,) in db.execute(query, (taxpayer, *_days(period)))]
 

@@ -35,10 +35,6 @@ def forget(db: Connection, path: bytes) -> None:
     )
 
 
-def roots(db: Connection) -> list[bytes]:
-    return [path for (path,) in db.execute("SELECT path FROM folders WHERE root")]
-
-
 def inside(db: Connection, path: bytes) -> list[Folder]:
     return [
         Folder(*row)

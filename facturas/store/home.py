@@ -35,6 +35,7 @@ class Home:
         self.backups = self.path / "backups"
         self.log = self.path / "service.log"
         self._locks = self.path / "locks"
+        self._roots = self.path / "folders"
 
     def create(self) -> None:
         try:
@@ -46,6 +47,22 @@ class Home:
             raise FacturasError(
                 f"Cannot use {self.path} as the home folder: {error.strerror}. Name another with --home."
             ) from error
+
+    def roots(self) -> set[bytes]:
+        """Kept outside the index, so that a rebuilt one covers the same folders."""
+        return set(self._roots.read_bytes().split(b"\0")[:-1]) if self._roots.exists() else set()
+
+    def set_roots(self, roots: set[bytes]) -> None:
+        """Call it under the write lock."""
+        if roots != self.roots():
+            draft = self._roots.with_suffix(".new")
+            try:
+                draft.write_bytes(b"".join(root + b"\0" for root in sorted(roots)))
+                draft.replace(self._roots)
+            except OSError as error:
+                raise FacturasError(
+                    f"Cannot write to {self.path}: {error.strerror}. Free some disk space."
+                ) from error
 
     def lock(self, name: str) -> BaseFileLock:
         self.create()

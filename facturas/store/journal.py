@@ -21,7 +21,8 @@ from facturas.store import schema
 from facturas.store.home import Home
 
 _DECISIONS = """SELECT number, made.at, made.who, why, reach, choices, path, part, document, key,
-    figures, key_after, figures_after, supplier, taxpayer, coalesce(undo.at || ' ' || undo.who, '')
+    figures, key_after, figures_after, recipient, supplier, taxpayer,
+    coalesce(undo.at || ' ' || undo.who, '')
     FROM decisions CROSS JOIN events made ON made.kind = 'decision' AND made.subject = number
     LEFT JOIN events undo ON undo.kind = 'undo' AND undo.subject = number"""
 _CLOSINGS = """SELECT number, taxpayer, quarter, folders, at, who FROM closings

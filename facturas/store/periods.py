@@ -1,11 +1,12 @@
 """One taxpayer's books for a period: today's entries, or those frozen when a quarter was closed."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from facturas.books.closing import Change, Closing, changes
-from facturas.books.entry import Entry
+from facturas.books.closing import Change, Closing, changes, put_back
+from facturas.books.entry import UNDATED, Entry
 from facturas.books.settle import Settled, settle
 from facturas.domain.periods import Period
 from facturas.store import entries
@@ -19,10 +20,25 @@ class Books:
     misfiled: list[Entry]
     closings: list[Closing] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    put_back: int = 0  # entries that are stored outside the period, less those stored inside it
+
+
+def _are_visible(journal: Journal, scope: Scope, closings: list[Closing]) -> bool:
+    """A taxpayer files once, so closings reach their client's folders, and follow a renamed one."""
+    folders = {folder for closing in closings for folder in closing.folders}
+    if any(map(scope.touches, folders)):
+        return True
+    client = journal.clients().get(closings[0].taxpayer)
+    return any(map(scope.touches, client.folders if client else ())) or _are_gone(folders)
+
+
+def _are_gone(folders: Iterable[bytes]) -> bool:
+    return not any(map(os.path.isdir, folders))
 
 
 def live_books(
     db: Connection,
+    journal: Journal,
     scope: Scope,
     taxpayer: str,
     period: Period,
@@ -30,31 +46,34 @@ def live_books(
 ) -> Books:
     """`edit` shows what the books would be with other entries: those of the period, then the rest."""
     found = entries.in_period(db, scope, taxpayer, period)
+    stored, closings = len(found), journal.closings_of(taxpayer)
+    # Entries are stored where closings have moved them, which an unrelated folder must not see.
+    if hidden := closings and not _are_visible(journal, scope, closings):
+        days = str(period.first), str(period.last)
+        moved = map(put_back, entries.moved(db, scope, taxpayer))
+        found = [e for e in found if not e.own_day]
+        found += [e for e in moved if days[0] <= e.day <= days[1] or e.day == UNDATED]
+    shift = len(found) - stored
     found = edit(found, True) if edit else found
     own = [entry for entry in found if entry.side != "misfiled"]
     related = entries.related(db, scope, taxpayer, period, own)
-    settled = settle(own, edit(related, False) if edit else related)
+    related = list(map(put_back, related)) if hidden else related
     return Books(
-        settled,
+        settle(own, edit(related, False) if edit else related),
         [entry for entry in found if entry.side == "misfiled"] if len(own) < len(found) else [],
+        [
+            closing
+            for closing in (() if hidden else closings)
+            if closing.quarter.first <= period.last and period.first <= closing.quarter.period.last
+        ],
+        put_back=shift,
     )
-
-
-def closings_in(journal: Journal, scope: Scope, taxpayer: str, period: Period) -> list[Closing]:
-    return [
-        closing
-        for closing in journal.closings_of(taxpayer)
-        if closing.quarter.first <= period.last
-        and period.first <= closing.quarter.period.last
-        and any(map(scope.touches, closing.folders))
-    ]
 
 
 def books_of(
     db: Connection, journal: Journal, scope: Scope, taxpayer: str, period: Period
 ) -> Books:
-    books = live_books(db, scope, taxpayer, period)
-    books.closings = closings_in(journal, scope, taxpayer, period)
+    books = live_books(db, journal, scope, taxpayer, period)
     by_quarter: dict[tuple[str, str], list[Entry]] = {}
     for closing in books.closings:
         span = closing.quarter.period
@@ -73,10 +92,14 @@ def _freeze(books: Books, scope: Scope, first: str, last: str, frozen: list[Entr
     live = [entry for entry in settled.counted if first <= entry.day <= last]
     now = {key: e for e in (*settled.left_out, *live) for key in (e.key, e.document)}
     kept = {}
+    # A folder that was renamed still answers for what has been removed from it.
+    renamed = 2 * sum(entry.key in now for entry in frozen) >= len(frozen) and all(
+        not any(map(scope.touches, c.folders)) and _are_gone(c.folders) for c in books.closings
+    )
     for entry in frozen:
         if copy := now.get(entry.key) or now.get(entry.document):  # it may have moved since
             kept[entry.key] = entry._replace(path=copy.path, ordinal=copy.ordinal, part=copy.part)
-        elif scope.holds(entry.path):
+        elif renamed or scope.holds(entry.path):
             kept[entry.key] = entry
     found = changes(kept.values(), live)
     books.changes += found

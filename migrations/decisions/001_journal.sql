@@ -23,6 +23,7 @@ CREATE TABLE decisions (
     figures TEXT NOT NULL,
     key_after TEXT NOT NULL,
     figures_after TEXT NOT NULL,
+    recipient TEXT NOT NULL,
     supplier TEXT NOT NULL,
     taxpayer TEXT NOT NULL
 ) STRICT;

@@ -94,7 +94,7 @@ CREATE TABLE entries (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX entries_by_path ON entries (path);
 CREATE INDEX entries_by_key ON entries (taxpayer, key);
-CREATE INDEX entries_referring ON entries (taxpayer, day) WHERE refers IS NOT NULL;
+CREATE INDEX entries_referring ON entries (taxpayer, refers, key) WHERE refers IS NOT NULL;
 CREATE INDEX entries_withheld ON entries (taxpayer, withheld_on) WHERE withheld_on IS NOT NULL;
 
 -- Counts, never money: for each folder, what lies in it and what lies in or below it.

@@ -1,7 +1,7 @@
 import pytest
 
 import facturas
-from tests.papers import CLIENT, OTHER, bill, sale
+from tests.papers import CLIENT, OTHER, SUPPLIER, bill, sale
 
 
 @pytest.fixture
@@ -109,3 +109,16 @@ def test_with_no_client_the_frequent_ids_are_offered(office):
         *CLIENT[1::-1],
         "2026-Q3",
     )
+
+
+def test_what_a_buyer_excludes_its_seller_still_declares(office):
+    inbox = office.add({"buyer/a.pdf": bill(), "seller/a.pdf": bill()})
+    inbox.add_client(CLIENT.tax_id, "Buyer", ["buyer"])
+    inbox.add_client(SUPPLIER.tax_id, "Seller", ["seller"])
+    inbox.record_decision("buyer/a.pdf", exclude=True)
+    assert (office.vat().net_vat, office.vat(tax_id=SUPPLIER.tax_id).net_vat) == (0, 21)
+
+
+def test_a_summary_counts_what_is_made_out_to_someone_else(office):
+    office.add({"c/a.pdf": bill(recipient=OTHER)}).add_client(CLIENT.tax_id, "Demo", ["c"])
+    assert (office.vat().misfiled, office.codes()) == (1, {})

@@ -1,7 +1,7 @@
 import pytest
 
-from facturas import FacturasError
-from tests.papers import CLIENT, bill, sale
+from facturas import FacturasError, Inbox
+from tests.papers import CLIENT, SUPPLIER, bill, sale
 
 ID = CLIENT.tax_id
 
@@ -81,3 +81,47 @@ def test_closing_twice_is_refused(closed):
 def test_after_four_years_nothing_is_deducted(office):
     office.add({"a.pdf": bill(day="2022-06-30")}).record_decision("a.pdf", received="2026-07-01")
     assert office.codes() == {"a.pdf": "expired"}
+
+
+def test_a_close_reaches_the_taxpayers_next_folder_but_no_unrelated_one(office):
+    def inbox(name):
+        return Inbox([office.folder / name], office.home)
+
+    office.add({"3T/a.pdf": bill(), "4T/late.pdf": bill("F-2", 20000, "2026-09-28")})
+    inbox("3T").close_quarter(ID, "2026-Q3")
+    assert (office.vat().net_vat, office.vat("2026-Q4").net_vat) == (-21, -42)
+    apart = inbox("4T").vat_summary(ID, "2026-Q3")
+    assert (apart.closed, apart.net_vat, apart.out_of_period) == (False, -42, 0)
+    assert inbox("4T").vat_summary(ID, "2026-Q4").net_vat == 0
+    office.inbox.add_client(ID, "Demo", [office.folder])
+    assert inbox("4T").vat_summary(ID, "2026-Q4").net_vat == -42
+
+
+def test_a_close_follows_a_renamed_folder(closed):
+    closed.add({"late.pdf": bill("F-2", 20000)})
+    (renamed := closed.folder.rename(closed.place / "renamed")).joinpath("a.pdf").unlink()
+    inbox = Inbox([renamed], closed.home)
+    summary = inbox.vat_summary(ID, "2026-Q3")
+    assert (summary.closed, summary.net_vat, changes(summary)) == (True, 189, [("removed", 21)])
+    assert inbox.vat_summary(ID, "2026-Q4").net_vat == -42
+
+
+def test_the_other_returns_follow_what_happens_after_a_close(closed):
+    inbox = closed.add({"late.pdf": bill("F-2", irpf=15), "late sale.pdf": sale("V-2", 500000)})
+    inbox.record_decision("sale.pdf", fields={"recipient_tax_id": SUPPLIER.tax_id})
+    assert changes(closed.vat()) == [("added", 1050), ("changed", 0)]
+    assert [row.amount for row in inbox.tax_return(347, ID, year=2026).rows] == [6050]
+    assert "late_withholding" in inbox.tax_return(111, ID, "2026-Q3").documents[0].notes
+
+
+def test_with_no_folder_named_a_lost_index_keeps_its_folders(office):
+    office.add({"a/1.pdf": sale(), "b/2.pdf": sale("V-2")})
+    Inbox([office.folder / "a", office.folder / "b"], office.home).sync()
+    (office.home / "index.db").unlink()
+    assert Inbox(home=office.home).vat_summary(ID, "2026-Q3").net_vat == 42
+    (office.home / "index.db").unlink()
+    (office.folder / "b").rename(office.place / "away")
+    with pytest.raises(FacturasError, match="offline"):
+        Inbox(home=office.home).close_quarter(ID, "2026-Q3")
+    Inbox(home=office.home).forget(office.folder / "b")
+    assert Inbox(home=office.home).close_quarter(ID, "2026-Q3").net_vat == 21

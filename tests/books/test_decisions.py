@@ -6,7 +6,7 @@ import pytest
 
 from examples.paper import Item, Party
 from facturas import FacturasError, UsageError
-from tests.papers import CLIENT, OTHER, SUPPLIER, bill, text
+from tests.papers import CLIENT, OTHER, SUPPLIER, bill, sale, text
 
 WRONG = bill(total=12500)
 TYPED = {
@@ -187,3 +187,38 @@ def test_a_restored_backup_takes_effect(office):
     inbox.record_decision("a.pdf", exclude=True)
     shutil.copy(copy, office.home / "decisions.db")
     assert office.vat().net_vat == -10.5
+
+
+def test_the_later_of_two_corrections_wins_whichever_fields_it_uses(office):
+    inbox = office.add({"a.pdf": bill()})
+    inbox.record_decision("a.pdf", fields={"base_21": 200, "vat_21": 42, "total": 242})
+    inbox.record_decision("a.pdf", fields={"base_amount": 300, "vat_total": 63, "total": 363})
+    assert office.vat().net_vat == -63
+
+
+def test_calling_it_a_credit_note_leaves_its_sign_in_doubt(office):
+    office.add({"a.pdf": bill()}).record_decision("a.pdf", fields={"type": "credit_note"})
+    assert office.codes() == {"a.pdf": "needs_review"}
+    office.inbox.record_decision("a.pdf", fields={"base_21": -100, "vat_21": -21, "total": -121})
+    assert office.vat().net_vat == 21
+
+
+def test_a_number_with_three_decimals_is_not_taken_for_thousands(office):
+    with pytest.raises(UsageError, match="not an amount"):
+        office.add({"a.pdf": bill()}).record_decision("a.pdf", fields={"vat_total": 21.005})
+
+
+def test_an_accepted_sale_with_no_issuer_stays_in_sight(office):
+    inbox = office.add({"c/a.pdf": bill(issuer=Party(CLIENT.name), recipient=OTHER)})
+    inbox.record_decision("c/a.pdf", accept=True)
+    assert (office.codes(), inbox.review_queue().total) == ({"a.pdf": "no_issuer"}, 0)
+    inbox.add_client(CLIENT.tax_id, "Demo", ["c"])
+    assert (office.codes(), inbox.review_queue().total) == ({"a.pdf": "issuer_unknown"}, 1)
+
+
+@pytest.mark.parametrize("twin", [sale(recipient=SUPPLIER), sale(cents=20000, day="2026-10-01")])
+def test_renumbering_one_of_two_invoices_settles_both(office, twin):
+    inbox = office.add({"a.pdf": sale(), "b.pdf": twin})
+    inbox.record_decision("b.pdf", fields={"invoice_number": "V-2"})
+    assert [row.invoice_number for row in inbox.scan_folder().documents] == ["V-1", "V-2"]
+    assert (office.codes(), inbox.review_queue().total) == ({}, 0)

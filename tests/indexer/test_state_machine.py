@@ -42,23 +42,23 @@ class Files(RuleBasedStateMachine):
     @rule(n=picks, folder=folders, stem=stems, how=st.sampled_from([shutil.copy2, shutil.move]))
     def copy_or_move(self, n, folder, stem, how):
         if (source := self.pick(n)) and (
-            target := self.office.folder / folder / (stem + source.suffix)
+            into := self.office.folder / folder / (stem + source.suffix)
         ) != source:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            how(source, target)
+            into.parent.mkdir(parents=True, exist_ok=True)
+            how(source, into)
 
     @rule(n=picks)
     def delete(self, n):
         if path := self.pick(n):
             path.unlink()
 
-    @rule(source=folders, target=folders | st.none())
-    def move_or_delete_folder(self, source, target):
+    @rule(source=folders, into=folders | st.none())
+    def move_or_delete_folder(self, source, into):
         path = self.office.folder / source
-        if path.is_dir() and target is None:
+        if path.is_dir() and into is None:
             shutil.rmtree(path)
-        elif path.is_dir() and "/" not in target and not (self.office.folder / target).exists():
-            path.rename(self.office.folder / target)
+        elif path.is_dir() and "/" not in into and not (self.office.folder / into).exists():
+            path.rename(self.office.folder / into)
 
     @rule()
     def ask(self):

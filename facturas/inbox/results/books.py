@@ -77,6 +77,7 @@ class VatSummary(Accounted):
     net_vat: float
     included: list[Included]
     out_of_period: int
+    misfiled: int = Field(description="In this client's folders, but naming only other parties.")
     not_invoices: int
 
 

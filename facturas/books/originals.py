@@ -1,0 +1,98 @@
+"""Documents that refer to an earlier one: corrections, and the canje of a ticket."""
+
+from collections.abc import Mapping, Sequence
+
+from facturas.books.entry import UNDATED, Entry, Line
+from facturas.domain.money import WHOLE, divide
+from facturas.domain.periods import Quarter
+
+_YEARS_BACK = 4  # LIVA 89
+
+
+def keys_referred(entry: Entry) -> list[str]:
+    """A reference gives a number but no year, so earlier years are tried too. The latest first."""
+    if not entry.refers:
+        return []
+    issuer, year, rest = entry.refers.split("|", 2)
+    issued = entry.issue_date or year
+    back = _YEARS_BACK if entry.is_correction else issued[5:7] == "01"
+    years = range(max(int(year), int(issued[:4])), int(year) - back - 1, -1)
+    return [f"{issuer}|{each}|{rest}" for each in years]
+
+
+def originals_of(entry: Entry, standing: Mapping[str, Entry]) -> list[Entry]:
+    """Numbering may restart each year, so the number alone does not name the original."""
+    found = [
+        other
+        for other in map(standing.get, keys_referred(entry))
+        if other
+        and other is not entry
+        and _order(other)[0] <= _order(entry)[0]
+        and len({other.counterparty, entry.counterparty} - {""}) < 2
+    ]
+    # A correction that prints an operation date prints the original's.
+    dated = [e for e in found if entry.operation_date == (e.operation_date or e.issue_date)]
+    return dated or found
+
+
+def ticket_counts(canje: Entry, ticket: Entry) -> bool:
+    """A canje is no new operation (RF 15.6), so it adds nothing to a quarter already declared."""
+    return Quarter.of_text(ticket.day) < Quarter.of_text(canje.day)
+
+
+def netted(corrections: Sequence[Entry], standing: Mapping[str, Entry]) -> list[Entry]:
+    """Each correction as what it changes: its original's other corrections are allowed for."""
+    results = {}
+    invoices: dict[object, Entry | None] = {}  # as each stands after the corrections so far
+    for entry in sorted(corrections, key=_order):
+        originals = originals_of(entry, standing)
+        first = originals[0] if originals else None
+        chain = first.key if first else _unseen_original(entry)
+        before, result = invoices.get(chain, first), entry
+        if before and entry.deductible == WHOLE != before.deductible:
+            result = result._replace(deductible=before.deductible).noting("original_share")
+        if entry.substitutes:
+            lines = entry.lines[1:] if entry.substitutes == "stated" else entry.lines
+            invoices[chain] = result._replace(lines=lines)
+            result = _less(result.noting("latest_original") if originals[1:] else result, before)
+        elif before:
+            invoices[chain] = _plus(before, entry)
+        results[entry.key] = result
+    return [results[entry.key] for entry in corrections]
+
+
+def _unseen_original(entry: Entry) -> object:
+    issuer, _, number = entry.refers.split("|", 2) if entry.refers else (entry.key, "", "")
+    return issuer, number, entry.counterparty
+
+
+def _order(entry: Entry) -> tuple[str, int, str]:
+    return entry.issue_date or UNDATED, len(entry.key), entry.key  # R-9 comes before R-10
+
+
+def _plus(invoice: Entry, change: Entry) -> Entry:
+    return invoice._replace(
+        lines=(*invoice.lines, *change.lines),
+        irpf=invoice.irpf + change.irpf,
+        irpf_base=invoice.irpf_base + change.irpf_base,
+    )
+
+
+def _less(entry: Entry, original: Entry | None) -> Entry:
+    taken_off: tuple[Line, ...] = ()
+    if entry.substitutes == "whole":
+        # If only one of the two has a place in modelo 303, their difference has none.
+        if not original or bool(original.code) != bool(entry.code):
+            return entry._replace(code="original_unknown")
+        taken_off = tuple(line.negated() for line in original.lines)
+    if original:
+        irpf, irpf_base = original.irpf, original.irpf_base
+    else:  # it states the original's base, but not its withholding
+        irpf_base = -entry.lines[0].base if entry.irpf else 0
+        irpf = divide(irpf_base * entry.irpf, entry.irpf_base or 1)
+        entry = entry.noting("withheld_alike") if entry.irpf else entry
+    return entry._replace(
+        lines=(*taken_off, *entry.lines),
+        irpf=entry.irpf - irpf,
+        irpf_base=entry.irpf_base - irpf_base,
+    )
