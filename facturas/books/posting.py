@@ -14,6 +14,7 @@ from facturas.domain.invoice import Invoice
 from facturas.domain.money import WHOLE, percent_of
 
 _ORIGINS = ("typed", "xml", "text", "ocr")  # best source first
+_PROFESSIONAL_RATES = (1500, 700)
 _SUMS = ("vat_math", "total_math", "vat_total_math")
 
 
@@ -118,6 +119,8 @@ def _described(blank: Entry, document: Decided, invoice: Invoice) -> Entry:
     ):
         key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}"  # its look-alikes
     adds_up = not any(failure.id in _SUMS for failure in document.failures)
+    # A lawyer's fee may speak of a lease.
+    says_rent, fee = "rent" in invoice.legends, invoice.irpf_rate in _PROFESSIONAL_RATES
     unsettled = 2 * bool(document.failures) + (not document.applied)
     return blank._replace(
         key=key or blank.key,
@@ -135,7 +138,8 @@ def _described(blank: Entry, document: Decided, invoice: Invoice) -> Entry:
         ),
         irpf=invoice.irpf,
         irpf_base=(invoice.irpf_base or invoice.base or 0) if invoice.irpf else 0,
-        rent=document.choices.get("nature", "rent" if "rent" in invoice.legends else "") == "rent",
+        rent=document.choices.get("nature", "rent" if says_rent and not fee else "") == "rent",
+        notes="rent_mentioned" if says_rent and fee and "nature" not in document.choices else "",
         outdated=" ".join(map(str, document.outdated)),
     )
 

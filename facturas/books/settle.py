@@ -74,10 +74,16 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     return settled
 
 
+def _is_anothers(entry: Entry) -> bool:
+    return entry.folder_of != entry.taxpayer
+
+
 def _among_copies(group: list[Entry]) -> dict[int, str]:
     """A code for each copy that does not count, by identity."""
     copies = [entry for entry in group if entry.code not in _APART]
-    copies.sort(key=lambda e: (bool(e.findings), e.code in _LACKING, e.rank, e.place))
+    copies.sort(
+        key=lambda e: (bool(e.findings), e.code in _LACKING, e.rank, _is_anothers(e), e.place)
+    )
     if not copies:
         return {}
     best = copies[0]

@@ -191,6 +191,7 @@ def add(home: str | None, as_json: bool, **arguments: Any) -> None:
 def remove(tax_id: str, home: str | None, as_json: bool) -> None:
     """Stop listing a client. Decisions and closed quarters stay."""
     report(Inbox(options.EVERY_FOLDER, home).remove_client(tax_id), as_json)
+    click.echo("Removed from the clients.", err=True)
 
 
 @click.command()

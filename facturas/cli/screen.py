@@ -63,9 +63,18 @@ class Names:
             if c == os.sep and ordered[-1].startswith(ordered[0][: n + 1])
         )
         self._skip = max(ends, default=0)
+        self._folder = ordered[0][: self._skip]
+
+    def explain(self) -> None:
+        if self._folder:
+            line(f"Files are in {self._folder}", "dim")
 
     def __call__(self, path: str | None, part: str | None = None) -> str:
         return (path or "")[self._skip :] + (f" ({part})" if part else "")
+
+
+def many(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def footer(state: IndexState | None, next_cursor: str | None = None) -> None:
@@ -73,7 +82,7 @@ def footer(state: IndexState | None, next_cursor: str | None = None) -> None:
         line()
         line(f"There is more. Add: --cursor {next_cursor}")
     if state and not state.complete:
-        causes = [f"{state.pending} files are still to be read"] * bool(state.pending)
+        causes = [f"{many(state.pending, 'file')} still to be read"] * bool(state.pending)
         causes += [f"{path} is offline" for path in state.offline]
         line(
             f"Not complete: {'; '.join(causes) or 'the folders have not been swept yet'}.",
@@ -81,7 +90,7 @@ def footer(state: IndexState | None, next_cursor: str | None = None) -> None:
         )
     if state and state.stale:
         line(
-            f"{state.stale} documents were read under older rules. "
+            f"Read under older rules: {many(state.stale, 'document')}. "
             "Run `facturas reindex --dry-run` to see what would change.",
             "yellow",
         )

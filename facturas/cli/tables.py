@@ -2,7 +2,7 @@
 
 from functools import singledispatch
 
-from facturas.cli.screen import Names, footer, line, table
+from facturas.cli.screen import Names, footer, line, many, table
 from facturas.inbox.results import Notice, Result, books, documents, upkeep
 from facturas.inbox.returns import box_label
 from facturas.inbox.wording import Wording
@@ -42,13 +42,16 @@ def _notices(title: str, notices: list[Notice], names: Names | None = None) -> N
         ["File", "Code", "Reason"],
         [(name(n.path, n.part), n.code, n.reason) for n in notices],
     )
+    if not names:
+        name.explain()
 
 
 @show.register
 def _scan(result: documents.Scan) -> None:
     name = Names([result.folder + "/", *(row.path for row in result.documents)])
     line(
-        f"{result.total_documents} documents: {_counts(result.counts.by_status) or 'none'}", "bold"
+        f"{many(result.total_documents, 'document')}: {_counts(result.counts.by_status) or 'none'}",
+        "bold",
     )
     table(
         "",
@@ -83,6 +86,7 @@ def _hits(result: documents.Hits) -> None:
     )
     if not result.documents:
         line("Nothing was found.")
+    name.explain()
     footer(result.index, result.next_cursor)
 
 
@@ -160,6 +164,7 @@ def _decisions(result: documents.Decisions) -> None:
     table("", ["N", "When", "Who", "File", "Decision", "State", "Why"], rows)
     if not rows:
         line("No decision has been recorded. See `facturas decide --help`.")
+    name.explain()
     footer(None, result.next_cursor)
 
 
@@ -178,7 +183,11 @@ def _recorded(result: documents.Recorded) -> None:
         "bold",
     )
     if document := result.document:
-        line(f"The document is now {document.status}.")
+        line(
+            f"The document is now {document.status.replace('needs_review', 'for review').replace('_', ' ')}."
+        )
+        for warning in document.warnings:
+            line(warning)
         for check in (
             document.invoice.checks if document.invoice and document.status != "ok" else ()
         ):
@@ -187,19 +196,24 @@ def _recorded(result: documents.Recorded) -> None:
 
 def _accounted(result: books.Accounted, included: list[books.Included] | list[books.Share]) -> None:
     name = Names(each.path for each in (*included, *result.excluded, *result.changes_since_close))
+    withheld = isinstance(result, books.TaxReturn) and result.form in ("111", "115")
     rows = [
         (
             name(e.path, e.part),
             e.direction,
             e.invoice_number,
             e.issue_date,
-            e.total,
-            e.vat_amount,
+            *(
+                e.boxes.values()
+                if withheld and isinstance(e, books.Share)
+                else (e.total, e.vat_amount)
+            ),
             " ".join([*e.notes, *(f"decision {n}" for n in e.decisions)]),
         )
         for e in included
     ]
-    table("Counted", ["File", "Side", "Number", "Date", "Total", "IVA", "Notes"], rows)
+    amounts = ("Base", "Withheld") if withheld else ("Total", "IVA")
+    table("Counted", ["File", "Side", "Number", "Date", *amounts, "Notes"], rows)
     _notices(f"Left out: {_counts(result.excluded_counts)}", result.excluded, name)
     changes = [
         (name(c.path, c.part), c.invoice_number, c.reason, c.effect)
@@ -211,10 +225,11 @@ def _accounted(result: books.Accounted, included: list[books.Included] | list[bo
         changes,
     )
     line()
+    name.explain()
     for assumption in result.assumptions:
         line(
             f"Assumed: {assumption.detail}"
-            + (f" ({assumption.documents} documents)" if assumption.documents else "")
+            + (f" ({many(assumption.documents, 'document')})" if assumption.documents else "")
         )
     line(result.disclaimer, "dim")
     footer(result.index, result.next_cursor)
@@ -284,19 +299,20 @@ def _tax_return(result: books.TaxReturn) -> None:
 @show.register
 def _queue(result: books.ReviewQueue) -> None:
     name = Names(each.path for each in (*result.documents, *result.flags))
-    line(f"{result.total} documents to review", "bold")
+    line(f"{many(result.total, 'document')} to review", "bold")
     table(
         "",
         ["IVA at stake", "File", "Reason"],
         [(d.vat_at_stake, name(d.path, d.part), d.reason) for d in result.documents],
     )
     _notices("Flags", result.flags, name)
+    name.explain()
     footer(result.index, result.next_cursor)
 
 
 @show.register
 def _overview(result: books.Overview) -> None:
-    line(f"{result.total_clients} clients, {result.quarter}", "bold")
+    line(f"{many(result.total_clients, 'client')}, {result.quarter}", "bold")
     rows = [
         (
             c.tax_id,
@@ -307,7 +323,10 @@ def _overview(result: books.Overview) -> None:
             ", ".join(
                 filter(
                     None,
-                    ["closed" * c.closed, _counts(c.flags | {"changes": c.changes_since_close})],
+                    [
+                        "closed" * c.closed,
+                        _counts(c.flags | {"changed since": c.changes_since_close}),
+                    ],
                 )
             ),
         )
@@ -332,7 +351,7 @@ def _overview(result: books.Overview) -> None:
 @show.register
 def _indexed(result: upkeep.Indexed) -> None:
     line(
-        f"{result.files} files: {result.read} read, {result.removed} removed, "
+        f"{many(result.files, 'file')}: {result.read} read, {result.removed} removed, "
         f"{result.unsupported} more of unsupported kinds."
     )
     footer(result.index)
@@ -343,7 +362,7 @@ def _reindexed(result: upkeep.Reindexed) -> None:
     name = Names(change.path for change in result.changed)
     count = len({(change.path, change.part) for change in result.changed})
     line(
-        f"{result.documents} documents read again; {count} {'would change' if result.dry_run else 'changed'}.",
+        f"{many(result.documents, 'document')} read again; {count} {'would change' if result.dry_run else 'changed'}.",
         "bold",
     )
     table(
@@ -359,6 +378,7 @@ def _reindexed(result: upkeep.Reindexed) -> None:
         ["Tax id", "Quarter", "Before", "After"],
         [(q.own_tax_id, q.quarter, q.before, q.after) for q in result.quarters],
     )
+    name.explain()
 
 
 @show.register
@@ -367,7 +387,7 @@ def _status(result: upkeep.IndexStatus) -> None:
         line("The index holds no folder. Add one with: facturas index FOLDER")
         return
     line(
-        f"{result.documents} documents: "
+        f"{many(result.documents, 'document')}: "
         + (_counts(result.counts.by_status | {"unsupported": result.counts.unsupported}) or "none"),
         "bold",
     )
@@ -401,7 +421,7 @@ def _status(result: upkeep.IndexStatus) -> None:
 
 @show.register
 def _exported(result: upkeep.Exported) -> None:
-    line(f"Wrote {result.rows} rows to {result.output_path}")
+    line(f"Wrote {many(result.rows, 'row')} to {result.output_path}")
     if result.excluded_counts:
         line(
             f"Left out: {_counts(result.excluded_counts)}. `facturas vat` gives each one's reason."

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from facturas.domain.errors import UsageError
 
 _YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/ ]?(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])")
-_YEAR_LAST = re.compile(r"(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])[-/ ]?(?P<year>\d{4})")
+_YEAR_LAST = re.compile(r"(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])[-/ ]?(?P<year>\d{4}|\d\d)")
 _DAY_FIRST = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})")
 YEARS = range(1986, 2100)  # IVA began in 1986
 
@@ -49,9 +49,10 @@ class Quarter:
     def parse(cls, text: str) -> "Quarter":
         typed = text.strip().upper()
         found = _YEAR_FIRST.fullmatch(typed) or _YEAR_LAST.fullmatch(typed)
-        if not found or int(found["year"]) not in YEARS:
+        year = int(found["year"]) + 2000 * (len(found["year"]) == 2) if found else 0
+        if not found or year not in YEARS:
             raise UsageError(f"{text!r} is not a quarter. Write it as 2026-Q3 (or 3T2026).")
-        return cls(int(found["year"]), int(found["a"] or found["b"]))
+        return cls(year, int(found["a"] or found["b"]))
 
     def plus(self, quarters: int) -> "Quarter":
         year, index = divmod(self.year * 4 + self.number - 1 + quarters, 4)

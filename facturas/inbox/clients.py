@@ -20,7 +20,7 @@ from facturas.inbox.extraction import own_id
 from facturas.inbox.paging import Pager
 from facturas.inbox.paths import StrPath, printable, resolved, shown
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
-from facturas.store import documents, entries, tally
+from facturas.store import documents, entries, folders, tally
 from facturas.store.journal import Client
 from facturas.store.periods import Books, books_of, live_books
 
@@ -37,27 +37,29 @@ def visible_clients(view: View) -> dict[str, Client]:
 
 
 def record_of(desk: Desk, client: Client) -> ClientRecord:
-    folders = [shown(f) for f in client.folders if desk.unrestricted or desk.scope.holds(f)]
+    visible = [shown(f) for f in client.folders if desk.unrestricted or desk.scope.holds(f)]
     return ClientRecord(
-        tax_id=client.tax_id, name=client.name, activity=client.activity, folders=folders
+        tax_id=client.tax_id, name=client.name, activity=client.activity, folders=visible
     )
 
 
 def add_client(
-    desk: Desk, tax_id: str, name: str | None, folders: Iterable[StrPath], activity: str | None
+    desk: Desk, tax_id: str, name: str | None, places: Iterable[StrPath], activity: str | None
 ) -> ClientRecord:
     """Registering a client again keeps what is not given, and adds the folders."""
     field = "tax_id"
     try:
         tax_id, field = own_id(tax_id), "activity"
         code, field = parse_activity(activity) if activity else None, "folder"
-        paths = [_folder(desk, folder) for folder in folders]
+        paths = [_folder(desk, folder) for folder in places]
         with desk.store.writing() as rows:
             clients = rows.journal.clients()
             for other in clients.values():
                 if other.tax_id != tax_id and set(paths) & set(other.folders):
                     raise UsageError(
-                        f"That folder is already the one of {other.tax_id}.", "bad_folder"
+                        f"That folder is already the one of {other.tax_id}. To free it, run "
+                        f"`facturas clients remove {other.tax_id}` and add that client again.",
+                        "bad_folder",
                     )
             old, field = clients.get(tax_id, Client(tax_id, "")), "name"
             name = " ".join(printable(name or old.name).split())
@@ -79,7 +81,10 @@ def add_client(
 def _folder(desk: Desk, typed: StrPath) -> bytes:
     path = resolved(typed, b"" if desk.unrestricted else desk.folders[0])
     if not os.path.isdir(path) or not (desk.unrestricted or desk.allows(path)):
-        raise UsageError(f"{shown(path)} is not a folder inside the allowed folders.", "bad_folder")
+        raise UsageError(
+            f"{shown(path)} is not a folder inside the allowed folders. Check its spelling.",
+            "bad_folder",
+        )
     return path
 
 
@@ -97,11 +102,15 @@ def with_folders_in(view: View, clients: dict[str, Client]) -> set[str]:
 
 
 def flags_of(
-    view: View, books: Books, taxpayer: str, period: Period, with_folders: set[str]
+    view: View, books: Books, client: Client, period: Period, with_folders: set[str]
 ) -> list[Flag]:
     year = Period(period.first.replace(month=1, day=1), period.last.replace(month=12, day=31))
-    sales = entries.sales_numbers(view.db, view.scope, taxpayer, year)
+    sales = entries.sales_numbers(view.db, view.scope, client.tax_id, year)
+    # An offline share is reported by the index's state, and may take long to answer.
+    state = {f: folders.latest_word(view.db, f) for f in client.folders if view.scope.holds(f)}
+    gone = [f for f, word in state.items() if word and not word.offline and not os.path.isdir(f)]
     return [
+        *(Flag("folder_gone", folder, ()) for folder in gone),
         *flags.filing_flags(books.settled, books.misfiled, with_folders),
         *flags.numbering_gaps(sales, period),
     ]
@@ -154,8 +163,7 @@ def _row(view: View, client: Client, quarter: Quarter, with_folders: set[str]) -
         vat_at_stake=sum(abs(entry.vat) for entry in waiting) / 100,
         flags=dict(
             Counter(
-                flag.code
-                for flag in flags_of(view, books, client.tax_id, quarter.period, with_folders)
+                flag.code for flag in flags_of(view, books, client, quarter.period, with_folders)
             )
         ),
         closed=bool(books.closings),
@@ -182,6 +190,10 @@ def close(desk: Desk, taxpayer: str, quarter: Quarter, who: str | None) -> None:
             raise FacturasError(
                 f"{quarter} cannot be closed while the index is not complete: {cause}. See `facturas status`."
             )
+        if not entries.last_day(rows.db, desk.scope, taxpayer, str(date.max)) and (
+            taxpayer not in with_folders_in(view, rows.journal.clients())
+        ):
+            raise FacturasError(desk.wording.say("assumption", "no_documents"))
         closing = Closing(0, taxpayer, quarter, desk.scope.folders, "", author(who))
         rows.journal.add_closing(closing, books.settled.counted, books.settled.left_out)
 

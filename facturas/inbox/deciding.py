@@ -8,6 +8,7 @@ from typing import Any
 
 from facturas.books import corrections
 from facturas.books.decisions import Decided, Decision, Reach, decided
+from facturas.books.entry import TO_REVIEW
 from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
@@ -18,7 +19,7 @@ from facturas.inbox.extraction import Opened, extraction_of, opened
 from facturas.inbox.paging import Pager
 from facturas.inbox.paths import shown
 from facturas.inbox.results.documents import DecisionRecord, Decisions, Recorded
-from facturas.store import documents
+from facturas.store import documents, entries
 from facturas.store.derive import Deriver, supplier_of
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
@@ -140,7 +141,12 @@ def record(desk: Desk, file: Opened, request: Request) -> Recorded:
         stored = rows.journal.decision(number)
         assert stored
         now = opened(view, file.path, file.content, file.ordinal)
-        return Recorded(decision=record_of(view, stored), document=extraction_of(now, desk.wording))
+        document = extraction_of(now, desk.wording)
+        # A sound reading may still wait for something else, such as the day it was paid.
+        codes = {e.code for e in entries.of_file(rows.db, file.path) if e.ordinal == file.ordinal}
+        waiting = sorted(codes & TO_REVIEW - {"needs_review", "unreadable"})
+        document.warnings += [desk.wording.say("excluded", code) for code in waiting]
+        return Recorded(decision=record_of(view, stored), document=document)
 
 
 def _as_default(view: View, file: Opened, decision: Decision, after: Decided) -> Decision:

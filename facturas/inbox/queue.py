@@ -13,6 +13,7 @@ from facturas.inbox.results.books import QueueItem, ReviewQueue
 from facturas.inbox.summary import reason_for
 from facturas.store import documents, entries
 from facturas.store.documents import START
+from facturas.store.journal import Client
 from facturas.store.periods import books_of
 
 _FIRST: Key = (-(2**62), *START)
@@ -55,7 +56,9 @@ def taxpayers_queue(view: View, pager: Pager, taxpayer: str, period: Period) -> 
         others += entries.blank(view.db, view.scope, taxpayer, place, pager.limit + 1, "unreadable")
     page = pager.pick("queue", own + others, lambda entry: (-abs(entry.vat), *entry.place), _FIRST)
     unplaced = entries.count_unplaced(view.db, view.scope, taxpayer, period)
-    flags = flags_of(view, books, taxpayer, period, with_folders_in(view, view.journal.clients()))
+    clients = view.journal.clients()
+    client = clients.get(taxpayer, Client(taxpayer, ""))
+    flags = flags_of(view, books, client, period, with_folders_in(view, clients))
     return ReviewQueue(
         total=len(own) + sum(count for code, count in unplaced.items() if code in TO_REVIEW),
         documents=[_item(view, entry, books.settled) for entry in page],

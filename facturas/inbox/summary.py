@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from operator import itemgetter
 from typing import Any
 
@@ -30,7 +31,7 @@ from facturas.store.periods import Books, books_of
 
 place_of = itemgetter(2, 3)  # Entry.place, but quicker over thousands
 _COPIES_NAMED = 3
-WITHHOLDING_NOTES = ["paid_assumed", "withheld_alike"]
+WITHHOLDING_NOTES = ["paid_assumed", "withheld_alike", "rent_mentioned"]
 
 
 def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSummary:
@@ -171,6 +172,8 @@ def accounted(
             "changes", books.changes, lambda c: (*c.entry.place, c.kind), (*START, "")
         )
     ]
+    if not settled.counted and not entries.last_day(view.db, view.scope, taxpayer, str(date.max)):
+        assumed = assumptions(wording, (), ["no_documents"], []) + assumed
     closed = {closing.quarter for closing in books.closings}
     return {
         "own_tax_id": taxpayer,

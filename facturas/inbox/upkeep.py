@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from facturas.books.posting import findings_in
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.desk import Desk, View, timestamp
 from facturas.inbox.listing import counts_of, failed_checks, page_of_rows
 from facturas.inbox.paging import Pager
@@ -212,6 +212,10 @@ def forget(desk: Desk, typed: StrPath) -> Forgotten:
 
 def backup(desk: Desk, output: StrPath | None) -> Backup:
     with desk.store.reading() as (_, journal):
+        if output and os.path.isdir(output):
+            raise UsageError(
+                f"Name a new file in that folder, such as {Path(output, 'decisions.db')}."
+            )
         try:
             return Backup(
                 output_path=shown(

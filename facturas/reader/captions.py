@@ -8,7 +8,7 @@ from facturas.reader.layout import Phrase, Sheet, Span
 from facturas.reader.tokens import Text, Token
 
 _REACH = 16  # tokens and cells searched to the left
-_OTHER_PAPERS = ("contract", "order", "delivery_note", "quote")
+_OTHER_PAPERS = ("contract", "order", "delivery_note", "quote", "reference")
 _VALUES = ("amount", "percent", "date", "tax_id", "code")
 
 
@@ -260,15 +260,20 @@ class Headings:
     def _caption(self, column: _Column) -> Caption:
         if column.caption is None:
             tokens = self.text.of[column.heading][:_REACH]
-            has_value = tokens[-1].kind in ("code", "amount") and (
-                len(tokens[-1].text) > 2 or "number" in self.text.concepts(column.heading)
-            )
+            has_value = self._has_value(column)
             own = NONE if has_value else caption_of(tokens, column.heading)
             whole = self._caption(column.upper).then(own) if column.upper else own
             # An unknown line above must not spoil a heading that is clear by itself.
             clear = has_value or (own.concepts and whole.concepts == own.concepts)
             column.caption = (own if clear else whole)._replace(items=column.table.items)
         return column.caption
+
+    def _has_value(self, column: _Column) -> bool:
+        """`Factura 123` names its own number, and nothing below it."""
+        last = self.text.of[column.heading][:_REACH][-1]
+        return last.kind in ("code", "amount") and (
+            len(last.text) > 2 or "number" in self.text.concepts(column.heading)
+        )
 
     def _share(self, column: _Column, span: Span, cells: list[tuple[Token, Span]]) -> Caption:
         """Headings set so close that they read as one phrase: each value takes those nearest it."""
@@ -278,9 +283,10 @@ class Headings:
             for token in labels
             if min(cells, key=lambda cell: abs(sum(cell[1]) - sum(token.span)))[1] == span
         ]
-        if not mine or (len({cell[0].phrase for cell in cells}) == 1 and len(labels) < 3):
+        one_cell = len({cell[0].phrase for cell in cells}) == 1
+        if not mine or self._has_value(column) or (one_cell and len(labels) < 3):
             return self._caption(column)
-        if len({cell[0].phrase for cell in cells}) == 1:  # `Nº contrato / Fecha` dates the contract
+        if one_cell:  # `Nº contrato / Fecha` dates the contract
             mine += [t for t in labels if t.value in _OTHER_PAPERS and t not in mine]
         return caption_of(mine, column.heading)._replace(items=column.table.items)
 

@@ -11,6 +11,7 @@ from facturas.reader.candidates.numbers import DESCRIBING, INVOICE_WORDS, NUMBER
 from facturas.reader.candidates.pairs import Pair
 from facturas.reader.candidates.titles import Title
 from facturas.reader.lexicon import squash
+from facturas.reader.notations import IBAN
 
 WEAK, FAIR, STRONG = 1, 3, 6
 T = TypeVar("T")
@@ -271,6 +272,14 @@ def _has_contact(mention: Mention) -> bool:
     return bool(mention.webs) or "contact" in mention.concepts
 
 
+def _with_contact_details(party: Party) -> bool:
+    """In its block, or in the next column of a footer's grid."""
+    heads = [m.caption.phrase for m in party.mentions if m.caption.phrase and _in_footer(party)]
+    return any(_has_contact(m) and not m.heading for m in party.mentions) or any(
+        "contact" in party.text.concepts(cell) for head in heads for cell in head.rightwards()[:2]
+    )
+
+
 def _below_another(party: Party) -> bool:
     first = party.mentions[0]
     return (
@@ -364,14 +373,12 @@ PARTY: list[Clue[Party]] = [
     Clue(
         "in_footer_with_bank_account",
         WEAK + WEAK,
-        lambda p: _in_footer(p) and any("IBAN" in c.text for m in p.mentions for c in m.phrase.row),
+        lambda p: (
+            _in_footer(p) and any(IBAN.search(c.text) for m in p.mentions for c in m.phrase.row)
+        ),
     ),
     Clue("in_letterhead", FAIR + WEAK, _letterhead),
-    Clue(
-        "with_contact_details",
-        WEAK + WEAK,
-        _anywhere(lambda m: (m.webs or "contact" in m.concepts) and not m.heading),
-    ),
+    Clue("with_contact_details", WEAK + WEAK, _with_contact_details),
     Clue("name_in_web_address", FAIR, _name_in_web_address),
     Clue("name_in_small_print", FAIR, _name_in_small_print),
     Clue("name_heads_the_page", FAIR, _name_heads_the_page),

@@ -4,10 +4,11 @@ Distances are in font heights, so that moving or scaling a page changes nothing.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from facturas.domain.content import UNITS_PER_POINT, Page, Word
@@ -73,8 +74,9 @@ class Phrase:
 
     def _level_with(self, other: "Phrase", row: "list[Phrase]") -> bool:
         offset = abs(other.top + other.bottom - self.top - self.bottom) / 2
+        after = bisect_left(row, other.x1, key=attrgetter("x0"))
         return offset < _ROW_OFFSET * max(self.size, other.size) and not any(
-            p.x0 < other.x1 and other.x0 < p.x1 for p in row
+            other.x0 < p.x1 for p in row[max(0, after - 2) : after]
         )
 
     def leftwards(self) -> "list[Phrase]":

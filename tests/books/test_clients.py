@@ -122,3 +122,16 @@ def test_what_a_buyer_excludes_its_seller_still_declares(office):
 def test_a_summary_counts_what_is_made_out_to_someone_else(office):
     office.add({"c/a.pdf": bill(recipient=OTHER)}).add_client(CLIENT.tax_id, "Demo", ["c"])
     assert (office.vat().misfiled, office.codes()) == (1, {})
+
+
+def test_a_tax_id_that_no_document_names_is_said_so_and_not_closed(office):
+    inbox = office.add({"a.pdf": bill()})
+    assert office.vat(tax_id=OTHER.tax_id).assumptions[0].code == "no_documents"
+    with pytest.raises(facturas.FacturasError, match="No document"):
+        inbox.close_quarter(OTHER.tax_id, "3T26")
+
+
+def test_a_clients_folder_that_was_renamed_is_flagged(office):
+    office.add({"c/a.pdf": bill()}).add_client(CLIENT.tax_id, "Demo", ["c"])
+    (office.folder / "c").rename(office.folder / "d")
+    assert office.inbox.clients_overview("2026-Q3").clients[0].flags == {"folder_gone": 1}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from examples.paper import Party
+from examples.paper import Item, Party
 from facturas import FacturasError, UsageError
 from tests.papers import CLIENT, OTHER, bill, sale
 
@@ -190,3 +190,11 @@ def test_the_ledger_sums_back_to_the_draft_303(inbox):
         assert boxes_by_aeats_mapping(book, period) == {
             k: v for k, v in draft(inbox, 303, quarter).boxes.items() if k not in sums
         }
+
+
+def test_a_lawyers_fee_for_a_lease_is_no_rent(office):
+    items = [Item("Redacción de contrato de alquiler de nave", 20000)]
+    draft = office.add({"a.pdf": bill(items=items, irpf=15)}).tax_return(
+        111, "B87654323", "2026-Q3"
+    )
+    assert (draft.boxes["09"], draft.documents[0].notes[0]) == (30, "rent_mentioned")

@@ -80,7 +80,7 @@ def test_a_quarter_from_the_inbox_to_the_close(office, run):
     for form in ("303", "111", "115", "349"):
         assert f"modelo {form}" in run("modelo", form, *Q3)
     assert "(closed)" not in run("reopen", *Q3)
-    assert "1 rows" in run("ledger", *Q3, "--output", office.place / "l.xlsx")
+    assert "1 row " in run("ledger", *Q3, "--output", office.place / "l.xlsx")
     assert "2 rows" in run("export", "--output", office.place / "e.csv")
     assert "0 would change" in run("reindex", "--dry-run")
     assert "Every file matches" in run("status", "--verify")

@@ -12,6 +12,19 @@ def amounts(reading):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
+        (
+            "Base 100,00 / IVA 21% 21,00 / Total factura 121,00 / "
+            "Pago a plazos del móvil  18,50 / Total a pagar 139,50",
+            (10000, 2100, 12100),
+        ),
+        (
+            "Concepto     Base      % IVA    Cuota IVA    Total / "
+            "Tarifa       164,00    10,00    16,40        180,40 / "
+            "Tasas        27,38     10,00    2,74         30,12 / "
+            "Equipaje     38,18     10,00    3,82         42,00 / "
+            "TOTAL        229,56             22,96        252,52",
+            (22956, 2296, 25252),
+        ),
         ("Base 1.250,00 / IVA 21% 262,50 / Total 1.512,50", (125000, 26250, 151250)),
         ("Base 1,250.00 / IVA 21% 262.50 / Total 1,512.50", (125000, 26250, 151250)),
         *(

@@ -157,3 +157,48 @@ def test_a_users_wording_joins_the_lexicon():
 def test_a_bad_rules_file_says_how_to_mend_it(rules):
     with pytest.raises(FacturasError, match=r"rules\.toml.*(such as|Use one of)"):
         lexicon.load(rules)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "FACTURA\nNúmero/Fecha\nF-471 / 15.11.2026\nNº de referencia/Fecha\nCM-88120 / 17.09.2024",
+        "Nº Factura    Fecha\nF-471         15-11-2026\n\nAlbarán AV/312 Fecha 02-11-2026",
+        "Ventas - Factura F-471\n15 de noviembre de 2026",
+        "FRA. SIMPLIF. F-471\nPuesto 02    15/11/2026 13:47",
+    ],
+)
+def test_the_numbers_and_dates_of_other_things_are_no_rivals(head):
+    reading = read(
+        text(SUMS).replace(b"FACTURA\nN\xc3\xbamero: F-1\nFecha: 15/11/2026", head.encode())
+    )
+    invoice = reading.invoice
+    assert (said(reading), invoice.number, str(invoice.issue_date)) == ([], "F-471", "2026-11-15")
+
+
+def test_a_landlords_recibo_is_an_invoice_when_it_says_so():
+    page = text(SUMS).replace(
+        b"FACTURA\nN\xc3\xbamero: F-1", "RECIBO DE ALQUILER - FACTURA Nº 10".encode()
+    )
+    assert (read(page).status, read(page).invoice.number) == ("ok", "10")
+    assert said(read(text(SUMS, title="RECIBO DE ALQUILER"))) == ["untitled"]
+
+
+@pytest.mark.parametrize(
+    ("legend", "expected"),
+    [
+        ("Régimen especial del criterio de caja", ("cash_basis",)),
+        ("Descuento no aplicable. Criterio de caja", ("cash_basis",)),
+        ("No acogida al régimen especial del criterio de caja", ()),
+        ("Criterio de caja: No", ()),
+        ("Inversión del sujeto pasivo:    NO", ()),
+    ],
+)
+def test_a_scheme_that_is_denied(legend, expected):
+    assert read(text(f"{SUMS} / {legend}")).invoice.legends == expected
+
+
+def test_delivery_notes_below_the_number_make_no_list_of_it():
+    head = "Factura    Fecha\nF-471      15/11/2026\n                Artículo    Cantidad\nAlbarán 5500"
+    page = text(SUMS).replace(b"FACTURA\nN\xc3\xbamero: F-1\nFecha: 15/11/2026", head.encode())
+    assert (said(read(page)), read(page).invoice.number) == ([], "F-471")

@@ -65,7 +65,7 @@ def numbers_in(text: Text, headings: Headings) -> list[Captioned]:
 
 def _labelled_below(text: Text, token: Token) -> bool:
     """A value with a label of its own is another field, not the next row of a list."""
-    below = token.phrase.stacked(1, token.span, 1.5)
+    below = token.phrase.stacked(1, token.span, 4)
     return bool(below) and any(
         first.kind in ("label", "words") and first.end > 3 for first in text.of[below[0]][:1]
     )
@@ -235,7 +235,11 @@ def dates_in(text: Text, headings: Headings) -> list[Captioned]:
             and not (left.has("date") and left.has("number"))
         ):
             left = NONE
-        elif tokens and tokens[-1].kind == "label" and tokens[-1].text[0].islower():
+        elif (
+            tokens
+            and tokens[-1].kind == "label"
+            and (tokens[-1].text[0].islower() or _heads_other_paper(tokens))
+        ):
             left = caption_of(tokens, token.phrase)  # `Albarán 77 de fecha ...` is one caption
         heading = headings.of.get(token, NO_HEADING)
         head = (
@@ -253,6 +257,13 @@ def dates_in(text: Text, headings: Headings) -> list[Captioned]:
         else:
             found.append(Captioned(token, left, False, head.items and not _dates(left)))
     return found
+
+
+def _heads_other_paper(tokens: list[Token]) -> bool:
+    """`Albarán 77 Fecha ...`, unlike `Pedido 77 Fecha factura ...`."""
+    return tokens[0].value in ("delivery_note", "order", "quote") and not any(
+        token.value in (*INVOICE_WORDS, "issue") for token in tokens
+    )
 
 
 def _dates(caption: Caption) -> bool:

@@ -90,6 +90,7 @@ class Search:
         self.claims = list(claims.values())[-_CLAIMS:]
         prepaid = [abs(f.cents) for f in sums.figures if f.named("prepaid") and f.cents][:8]
         self.prepayments = {0, *prepaid, sum(prepaid), sum(set(prepaid))}
+        self.carried = extras.billed_before(sums)
         self.outlays = extras.outlays(sums)
         self.untaxed = extras.untaxed_bases(sums)
         self.withholdings = extras.withholdings(sums)
@@ -283,7 +284,7 @@ class Search:
         withheld_on = closing.withholding.base if closing.withholding else None
         return {
             "invoice_total": totals | rows,
-            "payable": totals,
+            "payable": totals | {closing.sum + c for c in (*self.carried, sum(self.carried))},
             "total": totals | bases | quotas | rows,
             "vat": quotas | {p.rate or 0 for p in pairs} | bases,
             "irpf": {

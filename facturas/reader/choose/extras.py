@@ -1,6 +1,7 @@
 """What may stand between the taxed bases and the total: surcharge, withholding, untaxed sums."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 from facturas.domain import rates
 from facturas.domain.money import percent_of
@@ -49,8 +50,26 @@ def _named(sums: Sums, *roles: Role) -> list[Figure]:
 
 def outlays(sums: Sums) -> list[Figure]:
     found = _with_sum(_named(sums, "outlay"), "sum of the suplidos")
-    found += _with_sum(_named(sums, "fee"), "sum of the fees")
-    return _distinct(found)
+    fees = [figure for figure in _named(sums, "fee")[:20] if not _bears_tax(sums, figure)]
+    return _distinct(found + _with_sum(fees, "sum of the fees"))
+
+
+def _bears_tax(sums: Sums, fee: Figure) -> bool:
+    """A fee whose line shows IVA, as an airport's does, is part of the base."""
+    row = [figure for figure in sums.figures if same_row(fee, figure)][:8]
+    legal = rates_in_row(sums.text, fee) & rates.ever("IVA")
+    return any(
+        quota.cents and percent_of(base.cents, rate) == quota.cents
+        for rate in legal
+        for base, quota in combinations(row, 2)
+    )
+
+
+def billed_before(sums: Sums) -> list[int]:
+    """What is collected with this invoice but belongs to another, such as a phone's instalment."""
+    rows = {label.phrase.row[0] for label in sums.text.labelled("billed_before")[:20]}
+    found = [f for f in sums.figures if rows and f.token and f.token.phrase.row[0] in rows]
+    return [figure.cents for figure in _last_in_rows(found)]
 
 
 def untaxed_bases(sums: Sums) -> list[Figure]:

@@ -10,7 +10,7 @@ from facturas.reader.choose.amounts import tax_names
 from facturas.reader.choose.choice import Notes
 from facturas.reader.choose.closing import Closing
 from facturas.reader.lexicon import squash
-from facturas.reader.tokens import Text
+from facturas.reader.tokens import Text, Token
 
 _PRINTED: tuple[Legend, ...] = tuple(
     x for x in get_args(Legend) if x not in ("outside_eu", "customs")
@@ -35,9 +35,23 @@ _ARTICLES: dict[str, Legend] = {
 }
 
 
+def _is_denied(text: Text, label: Token) -> bool:
+    """`No acogida al régimen del criterio de caja`, or a form's `Criterio de caja: No`."""
+    phrase = label.phrase
+    before = text.of[phrase][max(0, label.index - 2) : label.index]
+    after = " ".join([phrase.text[label.end :][:20], *(p.text for p in phrase.rightwards()[:1])])
+    return squash(after) in ("no", "noaplica") or any(
+        t.value == "denial" and "." not in phrase.text[t.end : label.start] for t in before
+    )
+
+
 def legends_in(text: Text, invoice: Invoice, outside_eu: bool) -> tuple[Legend, ...]:
     found = {legend for legend in _PRINTED if text.says(legend)}
     untaxed = any(not line.amount for line in invoice.vat)
+    # On an invoice with no tax, `IVA no aplicable` denies the tax and not the scheme.
+    for scheme in ("cash_basis",) if untaxed else ("cash_basis", "reverse_charge"):
+        if all(_is_denied(text, label) for label in text.labelled(scheme)[:10]):
+            found -= {scheme}
     for label in text.labelled("law", "item")[:60] if untaxed else ():
         after = text.of[label.phrase][label.index + 1 : label.index + 2]
         if squash(label.text).startswith("art") and after:
