@@ -15,7 +15,11 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 def text_pages(data: bytes) -> tuple[Page, ...]:
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if decoded is None:
+        raise Refused("not_text")
+    # Fixed-width exports pad with NUL. Binary files have the other low control codes as well.
+    text = str(decoded).replace("\0", " ")
+    if re.search(r"[\x01-\x08]", text):
         raise Refused("not_text")
     check_characters(len(text))
     sheets = unicodedata.normalize("NFC", text).rstrip().split("\f")

@@ -46,8 +46,9 @@ def test_a_bad_file_names_its_cause(name, data, cause):
         INVOICE.replace("\n", "\r\n").encode(),
         INVOICE.replace(" 1", "\t1").encode(),
         unicodedata.normalize("NFD", INVOICE).encode(),
+        INVOICE.replace("\n", "\0\0\n").encode(),
     ],
-    ids=["bom", "utf-16", "cp1252", "crlf", "tabs", "accents apart"],
+    ids=["bom", "utf-16", "cp1252", "crlf", "tabs", "accents apart", "padded with NUL"],
 )
 def test_text_as_people_save_it_reads_the_same(data):
     assert read(data, "a.txt").invoice == read(INVOICE).invoice
