@@ -44,6 +44,11 @@ def check_folder(db: Connection, path: bytes) -> tuple[str, str]:
     # An unmounted share leaves its empty mount point behind.
     if empty and before and identity != before and tally.holds_files(db, path):
         return before, "replaced"
+    # A scanner may go on writing into it.
+    if before and identity.split(":")[0] != before.split(":")[0] and not os.path.ismount(path):
+        sample = files.paths_below(db, path, 50)
+        if sample and not any(map(os.path.lexists, sample)):
+            return before, "replaced"
     return identity, ""
 
 

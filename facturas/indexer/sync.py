@@ -36,6 +36,7 @@ def sync(store: Store, settings: Settings, scope: Scope, progress: Progress) -> 
 
         return go_on
 
+    retry_oversized(store, settings, scope)
     for _ in range(3):  # again, if files were moved while it ran
         done.removed += sum(
             sweep(store, root, reporting("sweep")).removed for root in scope.folders
@@ -57,6 +58,15 @@ def sync(store: Store, settings: Settings, scope: Scope, progress: Progress) -> 
     done.read = len(parsed)
     purge(store)
     return done
+
+
+def retry_oversized(store: Store, settings: Settings, scope: Scope) -> None:
+    """A file that was too large may fit a new max_file_mb."""
+    with store.reading() as (db, _):
+        paths = files.too_large_for_another(db, scope, f"{settings.max_file_mb:g}")
+    if paths:
+        with store.writing() as rows:
+            files.read_again(rows.db, paths)
 
 
 def sync_file(

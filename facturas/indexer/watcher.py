@@ -15,7 +15,7 @@ from facturas.indexer.ocr import ocr_pass
 from facturas.indexer.rules import Rules, checked_rules, code_is_outdated, has_ocr
 from facturas.indexer.settings import Settings
 from facturas.indexer.sweep import Sweep, check_folder
-from facturas.indexer.sync import purge
+from facturas.indexer.sync import purge, retry_oversized
 from facturas.indexer.work import Work
 from facturas.store import contents, files, folders, meta
 from facturas.store.database import IndexLost, Store
@@ -212,6 +212,8 @@ class Watcher:
 
     def _sweep(self, root: _Root, walk: Sweep, hints: Hints) -> None:
         began, root.sweep_due = time.monotonic(), 0
+        if not root.swept:
+            retry_oversized(self._store, self._settings, Scope((root.path,)))
         self._read.set()
         if hints.written:
             walk.parts(hints.shallow, (), hints.written)

@@ -1,5 +1,6 @@
 """Worker processes with limits on time and memory. They exist only while there is work."""
 
+import atexit
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ from importlib import import_module
 from multiprocessing import connection, parent_process
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, Self
+from weakref import WeakSet
 
 import pebble
 import psutil
@@ -23,6 +25,7 @@ from facturas.indexer.settings import Settings
 _OUT_OF_MEMORY = 77  # a worker's exit code
 _TRIES = 3  # a worker may be killed from outside, through no fault of the file
 _STARTING = threading.Lock()
+_JOINING: WeakSet[threading.Thread] = WeakSet()
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,4 +209,13 @@ class Workers:
             for process in self._context.started():
                 process.kill()
             # pebble's threads take a moment to notice, and nobody needs to wait for them.
-            threading.Thread(target=pool.join, daemon=True).start()
+            _JOINING.add(thread := threading.Thread(target=pool.join, daemon=True))
+            thread.start()
+
+
+@atexit.register
+def _let_pools_end() -> None:
+    """A thread cut off while it frees a pool's semaphores leaves a warning on the terminal."""
+    for thread in list(_JOINING):
+        if thread.is_alive():
+            thread.join(0.3)

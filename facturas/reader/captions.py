@@ -84,7 +84,8 @@ def left_of(text: Text, phrase: Phrase, index: int, ends: Callable[[Token], bool
             if token.kind == "words":
                 noise += token.value
             elif token.kind == "label":
-                named = cell if token.value not in ("rate", "copy") or named else None
+                aside = token.value == "rate" or (token.value == "copy" and ":" not in cell.text)
+                named = cell if named or not aside else None
             elif ends(token):
                 if named or noise > 1:
                     return caption_of(found[::-1], cell)._replace(skipped=skipped)

@@ -11,7 +11,7 @@ from facturas.reader.candidates.numbers import DESCRIBING, INVOICE_WORDS, NUMBER
 from facturas.reader.candidates.pairs import Pair
 from facturas.reader.candidates.titles import Title
 from facturas.reader.lexicon import squash
-from facturas.reader.notations import IBAN
+from facturas.reader.notations import IBAN, TELEPHONE
 
 WEAK, FAIR, STRONG = 1, 3, 6
 T = TypeVar("T")
@@ -208,7 +208,7 @@ DATE: list[Clue[Captioned]] = [
     ),
     Clue("date_after_a_place", FAIR + WEAK, _after_a_place),
     Clue("date_in_a_list", -FAIR - WEAK, lambda d: d.listed),
-    Clue("date_near_number", WEAK + WEAK, lambda d: d.near_number),
+    Clue("date_near_number", WEAK + WEAK, lambda d: d.near_number and d.caption.noise < 4),
     Clue("date_level_with_number", WEAK, lambda d: d.level_with_number),
 ]
 
@@ -277,6 +277,49 @@ def _with_contact_details(party: Party) -> bool:
     heads = [m.caption.phrase for m in party.mentions if m.caption.phrase and _in_footer(party)]
     return any(_has_contact(m) and not m.heading for m in party.mentions) or any(
         "contact" in party.text.concepts(cell) for head in heads for cell in head.rightwards()[:2]
+    )
+
+
+def _has_telephone(mention: Mention) -> bool:
+    return any(TELEPHONE.fullmatch(p.text) for p in (*mention.above, *mention.below))
+
+
+def _only_one_with_a_telephone(party: Party) -> bool:
+    """With no label. A customer's block may have one too, so it must be on the left, and alone."""
+    theirs = [m for other in party.others for m in other.mentions]
+    return (
+        any(_has_telephone(m) and _on_the_left(m) and not m.heading for m in party.mentions)
+        and not _with_contact_details(party)
+        and not any(
+            _has_telephone(m)
+            or _has_contact(m)
+            or m.top.top < party.mentions[0].top.top - m.top.size
+            for m in theirs
+        )
+    )
+
+
+def _alone_above_the_title(party: Party) -> bool:
+    """Higher than an envelope's window can be, with the title between it and the other party."""
+    first = party.mentions[0]
+    sheet = first.phrase.sheet
+    titles = [t.phrase for t in party.text.labelled("invoice")[:6] if t.text == t.phrase.text]
+    return (
+        bool(party.others)
+        and not first.heading
+        and not _on_the_left(first)
+        and first.top.top < 0.1 * sheet.page.height
+        and not _letterhead(party)
+        and any(
+            title.sheet is sheet
+            and first.phrase.top < title.top
+            and all(
+                m.phrase.sheet is sheet and title.top < m.top.top < 0.4 * sheet.page.height
+                for other in party.others
+                for m in other.mentions
+            )
+            for title in titles
+        )
     )
 
 
@@ -379,6 +422,8 @@ PARTY: list[Clue[Party]] = [
     ),
     Clue("in_letterhead", FAIR + WEAK, _letterhead),
     Clue("with_contact_details", WEAK + WEAK, _with_contact_details),
+    Clue("only_one_with_a_telephone", WEAK + WEAK, _only_one_with_a_telephone),
+    Clue("alone_above_the_title", FAIR + WEAK, _alone_above_the_title),
     Clue("name_in_web_address", FAIR, _name_in_web_address),
     Clue("name_in_small_print", FAIR, _name_in_small_print),
     Clue("name_heads_the_page", FAIR, _name_heads_the_page),

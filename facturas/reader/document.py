@@ -59,7 +59,7 @@ def read_document(text: Text) -> Reading:
     if document_type in ("invoice", "simplified_invoice") and (invoice.total or 0) < 0:
         document_type = "credit_note"
     if document_type == "credit_note":
-        corrected = referred_number(numbers, number, "corrected", "replaced", "invoice")
+        corrected = referred_number(numbers, number, "corrected", "replaced", "invoice", "copy")
         invoice = as_correction(text, invoice, kind.word, corrected, original, notes)
     elif document_type == "invoice":
         total = closing.total.candidate if closing.total else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from facturas.domain.checks import run_checks
 from facturas.domain.content import Member, Page, Statement
 from facturas.domain.findings import failed, refusal
-from facturas.domain.invoice import INVOICE_TYPES, Reading
+from facturas.domain.invoice import INVOICE_TYPES, Reading, compact
 from facturas.reader.boundaries import documents_in
 from facturas.reader.captions import is_money
 from facturas.reader.lexicon import Lexicon
@@ -34,10 +34,10 @@ class MemberReader:
         member = self.member
         if member.problem:
             return [Reading(problem=member.problem)]
-        if member.statements:
-            return [self._stated(statement) for statement in member.statements]
         legible = {n: text for n, text in self._texts.items() if text.of and n not in self.unread}
         found = [self._completed(reading) for reading in documents_in(legible)] if legible else []
+        if member.statements:
+            return self._with_statements([r for r in found if r.type in INVOICE_TYPES])
         if self.unread:
             found.append(Reading(pages=tuple(self.unread), problem=refusal("needs_ocr")))
         if not found:
@@ -54,7 +54,24 @@ class MemberReader:
                 return replace(reading, problem=refusal("illegible"))
         return _checked(witnessed(reading, [code for page in pages for code in page.codes]))
 
-    def _stated(self, statement: Statement) -> Reading:
+    def _with_statements(self, printed: list[Reading]) -> list[Reading]:
+        """An attached e-invoice stands in for its own pages, and for no other invoice's."""
+        statements = self.member.statements
+        others = [r for r in printed if not any(_prints(r, s) for s in statements)]
+        found = []
+        for statement in statements:
+            own = [
+                n for r in printed if len(printed) > 1 and _prints(r, statement) for n in r.pages
+            ]
+            reading = self._stated(statement, tuple(own or self._texts))
+            rival = next((r.invoice for r in others if r.invoice and r.status == "ok"), None)
+            if rival and not any(_prints(r, statement) for r in printed):
+                doubt = failed("invoice_number", "other_invoice_on_page", rival.number or "")
+                reading = replace(reading, doubts=reading.doubts or (doubt,))
+            found.append(reading)
+        return found + others if len(printed) > len(statements) else found
+
+    def _stated(self, statement: Statement, pages: tuple[int, ...]) -> Reading:
         invoice, doubts = statement.invoice, statement.doubts
         if invoice and invoice.operation_date == invoice.issue_date:
             invoice = replace(invoice, operation_date=None)
@@ -68,7 +85,7 @@ class MemberReader:
             confidence=1,
             signals=(f"syntax: {statement.syntax}",),
             origin="xml",
-            pages=tuple(self._texts),
+            pages=pages,
             invoice=invoice,
             doubts=doubts,
         )
@@ -96,6 +113,18 @@ class MemberReader:
         ]
 
 
+def _prints(reading: Reading, statement: Statement) -> bool:
+    """The page may leave out the series, or write it in another place."""
+    one, other = reading.invoice, statement.invoice
+    if not one or not other:
+        return False
+    shorter, longer = sorted((compact(i.number or "") for i in (one, other)), key=len)
+    return shorter == longer or (
+        abs(one.total or 0) == abs(other.total or 0)
+        and (one.issue_date == other.issue_date or longer.endswith(shorter))
+    )
+
+
 def _checked(reading: Reading) -> Reading:
     if not reading.invoice:
         return reading
@@ -105,9 +134,10 @@ def _checked(reading: Reading) -> Reading:
 def with_parts(readers: Sequence[MemberReader]) -> tuple[Reading, ...]:
     """The documents of all members, each with the part that tells it from the others."""
     found = []
+    attached = [r for reader in readers if not reader.member.covering for r in reader.readings]
     for index, reader in enumerate(readers):
         for position, reading in enumerate(reader.readings, 1):
-            if reader.member.covering and len(readers) > 1 and not _stands_alone(reading):
+            if reader.member.covering and attached and not _stands_alone(reading, attached):
                 continue
             within = None
             if len(reader.readings) > 1:
@@ -117,11 +147,13 @@ def with_parts(readers: Sequence[MemberReader]) -> tuple[Reading, ...]:
     return tuple(found)
 
 
-def _stands_alone(reading: Reading) -> bool:
+def _stands_alone(reading: Reading, attached: list[Reading]) -> bool:
     """The text of an e-mail speaks of the invoice attached; only a whole invoice is another one."""
     invoice = reading.invoice
     return reading.type in INVOICE_TYPES and bool(
-        invoice and invoice.issuer_tax_id and invoice.vat_total
+        reading.status == "ok"
+        or (invoice and invoice.issuer_tax_id and invoice.vat_total)
+        or all(other.status == "not_an_invoice" for other in attached)
     )
 
 

@@ -90,6 +90,7 @@ DECIMAL = re.compile(r"[\d.,]{1,16}[.,]\d{3,8}")
 PROFORMA_NUMBER = re.compile(r"(?:PF|FP[RF]O?|PROF)(?![A-Z])", re.IGNORECASE)
 SERIES = re.compile(r"[A-Z0-9][A-Z0-9/-]{0,9}(?![^\W_])")
 IBAN = re.compile(r"IBAN|\bES\d\d(?: ?\d{4}){5}")
+TELEPHONE = re.compile(r"(?:\+34 ?)?[6-9]\d(?:[ .]?\d){7}")
 SERIAL = re.compile(r"[A-Z]{1,12}[/-]?\d{2,4}[/-]\d{2,8}")
 
 

@@ -1,23 +1,16 @@
-"""ZIP archives and e-mails, opened in memory. One bad member does not lose the others."""
+"""ZIP archives, e-mails and PDF portfolios, opened in memory. One bad member does not lose the others."""
 
-import email
-import email.policy
 import io
-import mimetypes
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
 
 from facturas.domain.findings import Finding, refusal
 from facturas.sources import limits
 from facturas.sources.formats import Format, format_of, is_litter
 from facturas.sources.limits import Refused
-
-# A picture this small inside an e-mail's body is a logo or a signature, not a document.
-_LOGO_BYTES = 30_000
-_NOT_DOCUMENTS = ("application/pkcs7-signature", "application/x-pkcs7-signature", "text/html")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +44,9 @@ def unpack(data: bytes, format: Format) -> list[Item]:
 
 
 def _opened(item: Item, budget: _Budget, depth: int) -> list[Item]:
+    # A stream's dictionary is never compressed, so a search spares parsing every PDF twice.
+    if item.format == "pdf" and b"/EmbeddedFile" in item.data and depth < limits.ARCHIVE_DEPTH:
+        return [item, *_members(item, list(_embedded(item.data, budget)), budget, depth)]
     if item.format not in ("zip", "mail") or not item.data:
         return [item]
     try:
@@ -61,6 +57,10 @@ def _opened(item: Item, budget: _Budget, depth: int) -> list[Item]:
             raise Refused("nothing_inside")
     except Refused as refused:
         return [Item(item.name, item.format, problem=refused.finding)]
+    return _members(item, inside, budget, depth)
+
+
+def _members(item: Item, inside: list[Item], budget: _Budget, depth: int) -> list[Item]:
     found, seen = [], Counter[str]()
     for member in inside:
         name = "/".join(filter(None, (item.name, member.name))).encode(errors="replace").decode()
@@ -96,40 +96,30 @@ def _zipped(data: bytes, budget: _Budget) -> Iterator[Item]:
 
 
 def _attached(data: bytes, budget: _Budget) -> Iterator[Item]:
-    message = email.message_from_bytes(data, policy=email.policy.default)
-    if not message.keys():
-        raise Refused("not_mail")
-    parts = list(_leaves(message))
+    from facturas.sources.mail import parts_of
+
+    parts = parts_of(data)
     budget.spend(len(parts), 0)
     for part in parts:
-        kind, name = part.get_content_type(), part.get_filename()
-        content = part.get_payload(decode=True)
-        if kind == "message/rfc822":
-            forwarded = part.get_payload(0)
-            assert isinstance(forwarded, Message)
-            yield Item(name or "message.eml", "mail", forwarded.as_bytes())
-        elif not isinstance(content, bytes) or _is_decoration(part, len(content)):
-            continue
-        elif kind == "text/plain" and not name:
-            yield Item("body.txt", "text", content, covering=True)
-        else:
-            ending = mimetypes.guess_extension(kind) or ""
-            name = name or "attachment" + ending
-            format = format_of(name if "." in name else ending)
-            yield Item(name, format, content)
+        yield Item(part.name, part.format, part.data, covering=part.covering)
 
 
-def _leaves(part: Message) -> Iterator[Message]:
-    if part.get_content_maintype() != "multipart" or not part.is_multipart():
-        yield part
-        return
-    for child in part.get_payload():
-        assert isinstance(child, Message)
-        yield from _leaves(child)
+def _embedded(data: bytes, budget: _Budget) -> Iterator[Item]:
+    """As in a PDF portfolio. An attached e-invoice is read with the pages that it belongs to."""
+    for name, content in pdf_attachments(data, ("pdf", "zip", "mail")):
+        try:
+            budget.spend(1, len(content))
+            yield Item(name, format_of(name), content)
+        except Refused as refused:
+            yield Item(name, format_of(name), problem=refused.finding)
+            return
 
 
-def _is_decoration(part: Message, size: int) -> bool:
-    kind, attached = part.get_content_type(), part.get_content_disposition() == "attachment"
-    if part.get_content_maintype() == "image":
-        return not attached and "Content-ID" in part and size < _LOGO_BYTES
-    return kind in _NOT_DOCUMENTS and not (attached and kind == "text/html")
+def pdf_attachments(data: bytes, formats: tuple[Format, ...]) -> Iterator[tuple[str, bytes]]:
+    """If they cannot be read, the printed pages still can."""
+    from pypdf import PdfReader
+
+    with suppress(Exception):  # pypdf's errors share no base class
+        for attachment in PdfReader(io.BytesIO(data)).attachment_list:
+            if format_of(name := attachment.alternative_name or attachment.name) in formats:
+                yield name, attachment.content

@@ -3,12 +3,13 @@
 import io
 import zipfile
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from facturas.domain.content import EXPORT_CREATOR, EXPORT_HEADER, Member, Page, Statement
 from facturas.sources import pdf
-from facturas.sources.containers import Item
+from facturas.sources.containers import Item, pdf_attachments
 from facturas.sources.limits import Refused
 
 if TYPE_CHECKING:
@@ -64,23 +65,16 @@ def _is_our_export(data: bytes) -> bool:
 
 
 def _attached_invoices(data: bytes) -> tuple[Statement, ...]:
-    """Factur-X and ZUGFeRD. If the attachment cannot be read, the printed pages still can."""
-    from pypdf import PdfReader
-
+    """Factur-X and ZUGFeRD. One invoice may be attached in two syntaxes."""
     from facturas.sources.einvoice import statements_in
 
-    try:
-        files = PdfReader(io.BytesIO(data)).attachments
-        candidates = [files[name][0] for name in files if name.lower().endswith((".xml", ".xsig"))]
-    except Exception:  # pypdf's errors share no base class
-        return ()
-    for candidate in candidates:
-        try:
-            if found := tuple(s for s in statements_in(candidate) if s.invoice):
-                return found
-        except Refused:
-            continue
-    return ()
+    found: dict[object, Statement] = {}
+    for _, content in pdf_attachments(data, ("xml",)):
+        with suppress(Refused):
+            for statement in statements_in(content):
+                if invoice := statement.invoice:
+                    found.setdefault((invoice.number, invoice.total), statement)
+    return tuple(found.values())
 
 
 def page_picture(item: Item, number: int, dpi: int) -> "Image":

@@ -30,6 +30,17 @@ def contents_by_path(db: Connection, scope: Scope) -> dict[bytes, str | None]:
     return dict(db.execute(f"SELECT path, content FROM files WHERE {scope.sql()}"))
 
 
+def too_large_for_another(db: Connection, scope: Scope, limit: str) -> list[bytes]:
+    """The files that were refused for their size under another limit than this."""
+    query = f"""SELECT path FROM files WHERE {scope.sql()}
+        AND instr(content, ':too_large:') AND content NOT LIKE '%:too_large:' || ?"""
+    return [path for (path,) in db.execute(query, (limit,))]
+
+
+def read_again(db: Connection, paths: list[bytes]) -> None:
+    db.executemany("UPDATE files SET due = 0 WHERE path = ?", [(path,) for path in paths])
+
+
 def read_stamp(db: Connection, path: bytes) -> str:
     row = db.execute("SELECT read_stamp FROM files WHERE path = ?", (path,)).fetchone()
     return str(row[0]) if row else ""

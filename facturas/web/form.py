@@ -81,7 +81,13 @@ def _differs(name: str, typed: str, shown: str) -> bool:
     return typed != shown
 
 
-def request_from(form: Mapping[str, str], shown: Mapping[str, str]) -> Request:
+def as_shown(form: Mapping[str, str], current: Mapping[str, str]) -> dict[str, str]:
+    """The values when the form was drawn: what was decided elsewhere since is no change of hers."""
+    return {name: form.get(f"was.{name}", value) for name, value in current.items()}
+
+
+def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> Request:
+    shown = as_shown(form, current)
     typed = {name: form.get(name, value).strip() for name, value in shown.items()}
     changed = {name: value for name, value in typed.items() if _differs(name, value, shown[name])}
     fields = {

@@ -31,8 +31,8 @@ def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
     desk = visit.inbox.desk
     viewing.warm_up(desk)
     view = viewing.document(desk, visit.part("id"))
-    values = form.values_of(view)
-    values |= {name: value for name, value in visit.form.items() if name in values}
+    shown = form.as_shown(visit.form, form.values_of(view))
+    values = shown | {name: value for name, value in visit.form.items() if name in shown}
     used = [
         n
         for n in range(form.MOST_ROWS)
@@ -44,6 +44,7 @@ def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
         view=view,
         doc=view.extraction,
         values=values,
+        shown=shown,
         errors=errors or {},
         rows=min(form.MOST_ROWS, max(used, default=1) + 2),
         context=_context(visit),

@@ -204,3 +204,22 @@ def test_a_bad_setting_says_what_is_wrong(office, config):
     (office.home / "config.toml").write_text(config)
     with pytest.raises(facturas.FacturasError, match=r"config\.toml.*(Use|must be|single quotes)"):
         facturas.Inbox([office.folder], office.home)
+
+
+def test_a_file_that_was_too_large_is_read_once_the_limit_allows(office):
+    office.configure(max_file_mb=0.001)
+    assert office.add({"a.pdf": bill()}).scan_folder().documents[0].status == "unreadable"
+    office.configure(max_file_mb=1)
+    assert office.vat().net_vat == -21
+
+
+def test_a_file_written_into_a_bare_mount_point_removes_no_rows(office):
+    office.add({"a.pdf": bill()}).sync()
+    with closing(sqlite3.connect(office.home / "index.db")) as db, db:
+        db.execute("UPDATE folders SET identity = '0:1'")  # it was on another device
+    (office.folder / "a.pdf").rename(office.place / "a.pdf")
+    office.put("scan.pdf", bill("F-2", 500))
+    summary = office.vat()
+    assert (summary.net_vat, summary.index.offline) == (-21, [str(office.folder)])
+    (office.place / "a.pdf").rename(office.folder / "a.pdf")
+    assert office.vat().net_vat == -22.05

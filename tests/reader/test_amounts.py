@@ -57,6 +57,8 @@ def amounts(reading):
             (51905, 10900, 62805),
         ),
         ("Base 100,00 / IVA 21% 21,00 / Base exenta 40,00 / Total 161,00", (14000, 2100, 16100)),
+        ("Subtotal 121,00 € / Total 121,00 € (incluye 21,00 € IVA)", (10000, 2100, 12100)),
+        ("Total 110,00 € (includes 10,00 € 10% VAT)", (10000, 1000, 11000)),
         ("Base 1000 / IVA 21% 210 / Total 1210", (100000, 21000, 121000)),
         (
             "Base 1.000,00 / IVA 21% 210,00 / Retención 5% garantía -50,00 / Total a pagar 1.160,00",

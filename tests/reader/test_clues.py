@@ -160,6 +160,11 @@ CASES = {
         f"{IDENTITY}{SUMS}{FAR}{SELLER}    IBAN ES00 0000 0000 0000 0000 0000", NO_BUYER
     ),
     "in_letterhead with_contact_details": letterhead(WITH_PHONE),
+    "only_one_with_a_telephone": titled(
+        f"{IDENTITY}\n\n\nSuministros Ficticios, S.L.{' ' * 23}Gestoría Demo, S.L.\n"
+        f"CIF B12345674{' ' * 37}NIF B87654323\n910 000 000{SUMS}"
+    ),
+    "alone_above_the_title": titled(f"{to_the_right(SELLER)}\n\n\n{IDENTITY}{BUYER}{SUMS}"),
     "name_in_web_address": letterhead(SELLER, "www.ficticios.example.com"),
     "name_in_small_print": letterhead(SELLER, "Suministros Ficticios cumple el RGPD"),
     "name_heads_the_page": letterhead(f"^{SELLER}"),

@@ -78,6 +78,17 @@ def test_a_paper_with_iva_and_no_title_does_not_drop_out():
         ),
         ("FACTURA SIMPLIFICADA\nNº RECIBO: T-004918\nFECHA: 15/11/26", "T-004918"),
         ("Factura nº 9\nSevilla, a 15 de noviembre de 2026\nVencimiento: 15/12/2026", "9"),
+        ("Factura: FAC2026R7\nSerie: R\nFecha: 15/11/2026", "FAC2026R7"),
+        ("Factura\nFV26-01573\n15 de noviembre de 2026", "FV26-01573"),
+        (
+            "DOCUMENTO        NÚMERO      FECHA\nFactura       1   000347    15/11/2026",
+            "1 000347",
+        ),
+        (
+            "Factura nº 9\nPor el concierto ofrecido en la iglesia mayor el día 9 de agosto de 2026 en"
+            "\n\n\n\n\nEn León, a 15 de noviembre de 2026",
+            "9",
+        ),
         ("Invoice # 0042\nDate: Nov 15, 2026", "0042"),
         ("Factura: 7\nFecha: 15NOV2026", "7"),
     ],
@@ -202,3 +213,17 @@ def test_delivery_notes_below_the_number_make_no_list_of_it():
     head = "Factura    Fecha\nF-471      15/11/2026\n                Artículo    Cantidad\nAlbarán 5500"
     page = text(SUMS).replace(b"FACTURA\nN\xc3\xbamero: F-1\nFecha: 15/11/2026", head.encode())
     assert (said(read(page)), read(page).invoice.number) == ([], "F-471")
+
+
+@pytest.mark.parametrize("line", ["Original: F-88", "Corrección de la factura : F-88, 28/10/2026"])
+def test_the_invoice_corrected(line):
+    sums = "Base -100,00\nIVA 21% -21,00\nTotal -121,00"
+    reading = read(f"Factura rectificativa R-1\n{line}\nFecha: 15/11/2026\n\n{PARTIES}{sums}")
+    invoice = reading.invoice
+    assert (invoice.corrects.number, invoice.issue_date.day, said(reading)) == ("F-88", 15, [])
+
+
+def test_a_company_id_is_a_tax_id():
+    assert (
+        read(text(SUMS).replace(b"CIF B", b"Company ID : B")).invoice.issuer_tax_id == "B12345674"
+    )

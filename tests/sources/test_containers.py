@@ -1,10 +1,12 @@
+import base64
 import email
 import email.policy
 
 import pytest
+from PIL import Image
 
 from facturas.sources import limits
-from tests.papers import bill, mail, read, read_all, said, zipped
+from tests.papers import bill, mail, plain_invoice, read, read_all, said, saved, text, zipped
 
 
 def parts(data, name):
@@ -39,9 +41,47 @@ def test_a_forwarded_mail_is_opened_and_its_logo_is_no_document():
 
 
 def test_an_invoice_written_in_the_mail_itself_is_read():
-    from tests.papers import plain_invoice
-
     assert read(mail({}, plain_invoice(1).decode()), "a.eml").status == "ok"
+
+
+TERMS = {"condiciones.txt": b"Condiciones generales de uso"}
+HTML = """<html><head><style>p { line-height: 1.25 }</style></head><body>
+<p>Emisor: Uno, S.L.<br>CIF B12345674</p><h1>Factura n&ordm; H-1</h1><p>Fecha: 15/11/2026</p>
+<p>Cliente: Dos, S.L.<br>NIF B87654323</p><table><tr><td>Base</td><td>100,00</td></tr>
+<tr><td>IVA 21%</td><td><b>21,00</b></td></tr><tr><td>Total</td><td>121,00</td></tr></table>"""
+
+
+def test_an_invoice_in_the_html_of_a_mail_is_read_beside_its_attachments():
+    message = email.message_from_bytes(mail({}, "Vea la versión HTML"), policy=email.policy.default)
+    message.add_alternative(HTML, "html")
+    message.add_attachment(TERMS["condiciones.txt"], "text", "plain", filename="condiciones.txt")
+    body, terms = read_all(message.as_bytes(), "a.eml")
+    assert (body.status, body.invoice.number, body.invoice.vat_total) == ("ok", "H-1", 2100)
+    assert terms.status == "not_an_invoice"
+
+
+def test_so_is_one_that_charges_no_iva():
+    body = text("Base 100,00 / Total 100,00 / Inversión del sujeto pasivo").decode()
+    assert parts(mail(TERMS | {"a.pdf": bill().pdf()}, body), "a.eml")["body.txt"] == []
+
+
+def test_a_light_picture_in_the_shape_of_a_page_is_no_logo():
+    message = email.message_from_bytes(mail({"a.pdf": bill().pdf()}), policy=email.policy.default)
+    for name, size in {"logo.png": (600, 150), "page.png": (600, 800)}.items():
+        picture = saved(Image.new("L", size), "PNG")
+        message.add_attachment(
+            picture, "image", "png", filename=name, cid=f"<{name}>", disposition="inline"
+        )
+    assert parts(message.as_bytes(), "a.eml") == {"a.pdf": [], "page.png": ["needs_ocr"]}
+
+
+def test_mail_as_programs_save_it():
+    inner = mail({"a.pdf": bill().pdf()})
+    assert parts(b"\xef\xbb\xbf" + inner, "a.eml") == {"a.pdf": []}
+    unnamed = inner.replace(b"a.pdf", b"Uno S.L. 12").replace(b"octet-stream", b"pdf")
+    assert parts(unnamed, "a.eml") == {"Uno S.L. 12": []}
+    head = b"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+    assert parts(head + base64.encodebytes(inner), "a.eml") == {"message.eml/a.pdf": []}
 
 
 def test_two_members_with_one_name_stay_apart():

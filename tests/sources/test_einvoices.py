@@ -3,6 +3,7 @@ import io
 import pytest
 from pypdf import PdfWriter
 
+from examples.paper import pdf
 from tests.papers import bill, facturae, facturae_invoice, facturae_tax, read, read_all, said
 
 
@@ -42,9 +43,10 @@ def cii(code="380", rates=True):
     </SupplyChainTradeTransaction></CrossIndustryInvoice>""".encode()
 
 
-def hybrid(paper, xml):
-    writer = PdfWriter(clone_from=io.BytesIO(paper.pdf()))
-    writer.add_attachment("factur-x.xml", xml)
+def hybrid(data, *attachments, ending="xml"):
+    writer = PdfWriter(clone_from=io.BytesIO(data))
+    for n, attachment in enumerate(attachments):
+        writer.add_attachment(f"{n}.{ending}", attachment)
     writer.write(buffer := io.BytesIO())
     return buffer.getvalue()
 
@@ -60,11 +62,27 @@ def hybrid(paper, xml):
         ),
         (ubl(), "invoice", "U-1", 12100),
         (ubl("CreditNote"), "credit_note", "U-1", -12100),
+        (
+            b"<StandardBusinessDocument>%b</StandardBusinessDocument>" % ubl(),
+            "invoice",
+            "U-1",
+            12100,
+        ),
+        (ubl("SelfBilledInvoice"), "invoice", "U-1", 12100),
         (cii(), "invoice", "C-1", 12100),
         (cii(rates=False), "invoice", "C-1", 12100),
         (cii("381"), "credit_note", "C-1", -12100),
     ],
-    ids=["facturae", "ubl", "ubl credit", "cii", "cii minimum", "cii credit"],
+    ids=[
+        "facturae",
+        "ubl",
+        "ubl credit",
+        "peppol",
+        "self-billed",
+        "cii",
+        "cii minimum",
+        "cii credit",
+    ],
 )
 def test_each_syntax(data, kind, number, total):
     reading = read(data, "a.xsig")
@@ -123,10 +141,58 @@ def test_a_foreign_reverse_charge():
 
 
 def test_an_attached_invoice_is_believed_unless_the_page_says_otherwise():
-    reading = read(hybrid(bill(), cii()))
+    reading = read(hybrid(bill("C-1").pdf(), cii()))
     assert (reading.origin, reading.invoice.number, reading.status) == ("xml", "C-1", "ok")
-    assert said(read(hybrid(bill(cents=50000), cii()))) == ["total_not_on_page"]
-    assert read(hybrid(bill(), b"<broken")).origin == "text"
+    assert said(read(hybrid(bill(cents=50000).pdf(), cii()))) == ["total_not_on_page"]
+    assert said(read(hybrid(bill("Z-2").pdf(), cii()))) == ["other_invoice_on_page"]
+    assert read(hybrid(bill().pdf(), b"<broken")).origin == "text"
+
+
+def test_an_attached_invoice_hides_no_other():
+    pages = pdf(bill("C-1").page(), bill("U-1").page())
+
+    def found(*attachments):
+        readings = read_all(hybrid(pages, *attachments))
+        return [(r.invoice.number, r.origin, r.pages, r.status) for r in readings]
+
+    assert found(cii()) == [("C-1", "xml", (1,), "ok"), ("U-1", "text", (2,), "ok")]
+    assert found(cii(), ubl(), ubl()) == [("C-1", "xml", (1,), "ok"), ("U-1", "xml", (2,), "ok")]
+
+
+def test_a_pdf_attached_to_a_pdf_is_a_part():
+    readings = read_all(hybrid(bill().pdf(), bill("F-2").pdf(), ending="pdf"))
+    assert [(r.part, r.invoice.number) for r in readings] == [(None, "F-1"), ("0.pdf", "F-2")]
+
+
+@pytest.mark.parametrize(
+    ("more", "legends"),
+    [
+        ("Inversión del sujeto pasivo", ("reverse_charge",)),
+        ("Exenta. Sujeto pasivo acogido al art. 20", ()),
+        ("No acogido al régimen especial del criterio de caja", ()),
+    ],
+)
+def test_facturae_legends_in_free_text(more, legends):
+    more = f"<AdditionalData><InvoiceAdditionalInformation>{more}</InvoiceAdditionalInformation></AdditionalData>"
+    assert read(facturae(facturae_invoice(more=more)), "a.xml").invoice.legends == legends
+
+
+def test_a_volume_discount_reduces_however_it_is_signed():
+    header = "<InvoiceClass>OR</InvoiceClass><Corrective><CorrectionMethod>03</CorrectionMethod></Corrective>"
+    assert read(facturae(facturae_invoice(header=header)), "a.xml").invoice.vat_total == -8400
+
+
+@pytest.mark.parametrize(("stated", "status"), [("84.00", "ok"), ("210.00", "needs_review")])
+def test_facturae_total_of_taxes_must_be_that_of_its_rows(stated, status):
+    totals = f"<TotalTaxOutputs>{stated}</TotalTaxOutputs>"
+    assert read(facturae(facturae_invoice(totals=totals)), "a.xml").status == status
+
+
+def test_an_exempt_base_is_not_self_assessed_with_a_reverse_charge():
+    exempt = b"<TaxSubtotal><TaxableAmount>50</TaxableAmount><TaxCategory><ID>E</ID></TaxCategory></TaxSubtotal>"
+    data = ubl(category="AE", rate="0", tax="0", total="150")
+    mixed = data.replace(b"</TaxSubtotal>", b"</TaxSubtotal>" + exempt)
+    assert said(read(mixed, "a.xml")) == ["partly_reversed"]
 
 
 def test_other_xml_is_not_an_invoice():

@@ -1,6 +1,7 @@
 """The review page over real HTTP: what it refuses, and what it serves."""
 
 import io
+import re
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
@@ -164,3 +165,16 @@ def test_bad_queries_are_explained(site):
         f"/client/{CLIENT.tax_id}?box=999",
     ):
         assert site.ask(path).status == 400
+
+
+def test_an_old_form_does_not_take_back_a_newer_decision(site):
+    address, inbox = site.document("t.txt"), site.office.inbox
+    form = dict(
+        re.findall(r'<input[^>]* name="([^"]+)"[^>]* value="([^"]*)"', site.ask(address).text)
+    )
+    assert form["invoice_number"] == "T-1"
+    inbox.record_decision("t.txt", fields={"invoice_number": "T-99"})
+    assert (
+        site.ask(address, form | {"action": "save", "reach": "", "paid": "1/12/26"}).status == 303
+    )
+    assert inbox.extract_invoice("t.txt").invoice.invoice_number == "T-99"

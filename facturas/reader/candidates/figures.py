@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from facturas.reader.captions import (
@@ -9,8 +10,10 @@ from facturas.reader.captions import (
     NONE,
     Caption,
     Headings,
+    caption_of,
     is_figure,
     is_money,
+    is_value,
     left_of,
 )
 from facturas.reader.tokens import Text, Token
@@ -153,7 +156,7 @@ def figures_in(text: Text, headings: Headings) -> list[Figure]:
         # A whole number is money only as a cell or a line's last word, after a money label.
         if not is_money(token) and token is not tokens[-1]:
             continue
-        left = left_of(text, token.phrase, token.index, is_figure)
+        left = _in_brackets(tokens, token) or left_of(text, token.phrase, token.index, is_figure)
         own_caption = left.phrase is token.phrase and left.concepts
         head = NONE if own_caption else heading.caption
         beside, under = role_of(left.concepts), role_of(head.concepts)
@@ -179,6 +182,17 @@ def figures_in(text: Text, headings: Headings) -> list[Figure]:
                 )
             )
     return figures
+
+
+def _in_brackets(tokens: list[Token], token: Token) -> Caption | None:
+    """In a shop's `Total 121,00 (incluye 21,00 € IVA 21%)`, the tax's name follows it."""
+    after = list(takewhile(lambda t: not is_value(t), tokens[token.index + 1 : token.index + 3]))
+    if not any(t.value in TAXES for t in after) or not is_money(token):
+        return None
+    _, bracket, before = token.phrase.text[max(0, token.start - 60) : token.start].rpartition("(")
+    opening = tokens[token.index - 1 :][:1] if token.index else []
+    named = any(t.kind == "label" and t.value not in (*TAXES, "gross") for t in opening)
+    return caption_of(after, token.phrase) if bracket and ")" not in before and not named else None
 
 
 def _below_the_items(text: Text, left: Caption, beside: Role, ended: bool) -> bool:

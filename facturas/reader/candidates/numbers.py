@@ -64,10 +64,11 @@ def numbers_in(text: Text, headings: Headings) -> list[Captioned]:
 
 
 def _labelled_below(text: Text, token: Token) -> bool:
-    """A value with a label of its own is another field, not the next row of a list."""
+    """A date, or a value with a label of its own, is another field and not a list's next row."""
     below = token.phrase.stacked(1, token.span, 4)
     return bool(below) and any(
-        first.kind in ("label", "words") and first.end > 3 for first in text.of[below[0]][:1]
+        first.kind in ("label", "words", "date") and first.end > 3
+        for first in text.of[below[0]][:1]
     )
 
 
@@ -165,7 +166,7 @@ def _counter_cell(text: Text, headings: Headings, token: Token) -> str:
     for cell in phrase.rightwards()[:1] if len(phrase.text) <= 4 else ():
         if cell.text.isdigit() and len(cell.text) > 2 and cell.x0 - phrase.x1 < 4 * phrase.size:
             columns = [headings.of.get(t, NO_HEADING).column for t in (token, *text.of[cell])]
-            return " " + cell.text if columns[0] is columns[-1] else ""
+            return " " + cell.text if columns[0] in (None, columns[-1]) else ""
     return ""
 
 

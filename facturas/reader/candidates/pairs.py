@@ -22,6 +22,7 @@ from facturas.reader.tokens import Text
 
 _QUOTAS = 60  # the most that are tried
 _BASES = 6  # for one cuota at one rate
+_USUAL = (2100, 1000, 400)  # without a printed rate, only today's three are believed
 
 
 @dataclass(slots=True, eq=False)
@@ -159,14 +160,9 @@ def _by_arithmetic(sums: Sums, quota: Figure, possible: frozenset[int]) -> Itera
             on_row = rate in printed or rate in base.left.rates + base.head.rates
             pair = Pair(rate, base, quota, on_row or base is sums.by_rate.get(rate))
             if pair.gap <= slack and (
-                pair.rate_printed or rate in sums.stated_rates or _usual(rate)
+                pair.rate_printed or rate in sums.stated_rates or rate in _USUAL
             ):
                 yield pair
-
-
-def _usual(rate: int) -> bool:
-    """Without a printed rate, only today's three are believed."""
-    return rate in (2100, 1000, 400)
 
 
 def _by_labels(sums: Sums, quota: Figure, possible: frozenset[int]) -> Iterator[Pair]:
@@ -190,15 +186,16 @@ def _by_labels(sums: Sums, quota: Figure, possible: frozenset[int]) -> Iterator[
             key=lambda b: (not same_row(quota, b), not b.named("base"), lines_apart(quota, b)),
         )
         yield Pair(rate, base, quota, bool(printed))
-    if rate:  # a till prints the price with the tax in it
+    # A till prints the price with the tax in it.
+    for tried in [rate] if rate else () if choices else _USUAL:
         low, high = (
-            (quota.cents + side) * (WHOLE + rate) // rate
+            (quota.cents + side) * (WHOLE + tried) // tried
             for side in (-sums.allowance, sums.allowance)
         )
         for gross in sums.between(low, high):
             if gross.named(*TOTALS) or same_row(gross, quota) or not gross.token:
                 base = derived(gross.cents - quota.cents, "price with tax - tax")
-                yield Pair(rate, base, quota, True)
+                yield Pair(tried, base, quota, bool(rate))
 
 
 def _without_quotas(sums: Sums) -> Iterator[Pair]:

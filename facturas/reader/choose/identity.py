@@ -29,9 +29,7 @@ def choose_number(
     best = found[0].candidate
     number = best.printed
     series = series_near(text, best)
-    if (series and not compact(number).startswith(compact(series))) or (
-        series and series.isdigit() and number.isdigit()
-    ):
+    if series and not _holds_series(number, series):
         number = f"{series} {number}"
     known = {compact(number), compact(best.printed), compact(series or "")}
     known.add(compact(number.rpartition(" ")[2]))
@@ -48,6 +46,14 @@ def choose_number(
         notes.doubt("invoice_number", "two_numbers", number, rival.candidate.printed)
     notes.must_be_legible("invoice_number", best.token)
     return number, best.token
+
+
+def _holds_series(number: str, series: str) -> bool:
+    """`FAC2025R7` has its series R inside, but 1342 does not have the series 1."""
+    if series.isdigit() and number.isdigit():
+        return False
+    number, series = compact(number), compact(series)
+    return number.startswith(series) or series in re.findall(r"[A-Z]+|\d+", number)[:-1]
 
 
 def _unlabelled_number(text: Text, main: str, notes: Notes) -> tuple[str | None, Token | None]:

@@ -8,6 +8,7 @@ from facturas.reader.candidates.mentions import Name, Party, name_in, side_of
 from facturas.reader.choose.choice import Notes
 from facturas.reader.clues import FAIR, STRONG, WEAK, Weighed
 from facturas.reader.layout import Phrase, Span
+from facturas.reader.lexicon import squash
 from facturas.reader.tokens import Text
 
 
@@ -158,10 +159,11 @@ def _first(names: list[Name], field: str, other: str | None, notes: Notes) -> st
 
 
 def _headed_names(text: Text, side: str) -> list[Name]:
+    """In a grid, `Vendedor` heads the salesperson."""
     lines: list[Phrase] = []
     for label in text.labelled(side)[:10]:
         phrase = label.phrase
-        if side_of(text, phrase) == side:
+        if side_of(text, phrase) == side and (side == "customer" or len(phrase.row) < 4):
             lines += [
                 phrase,
                 *phrase.stacked(1, Span(phrase.x0, phrase.x1), 1.5),
@@ -197,4 +199,8 @@ def _letterheads(text: Text, taken: set[Phrase], tax_id: Phrase | None) -> list[
     names = [
         name for line in (*firms, *head) if line not in taken and (name := name_in(text, line))
     ]
-    return sorted(names, key=lambda name: not name[2])
+    sites = " ".join(token.value for token in text.all("web")[:20])
+    return sorted(
+        names,
+        key=lambda n: (not n[2], not any(len(w) > 4 and squash(w) in sites for w in n[1].split())),
+    )

@@ -44,7 +44,7 @@ def statement(root: Node) -> Statement:
         "CII",
         invoice,
         header.text("TypeCode") or "380",
-        {row.text("CategoryCode") or "" for row in rows},
+        {row.text("CategoryCode") or "" for row in rows if row.number("BasisAmount") != 0},
         seller.text("PostalTradeAddress/CountryID"),
         settlement.text("InvoiceReferencedDocument/IssuerAssignedID"),
     )

@@ -1,5 +1,6 @@
 """Facturae 3.1 to 3.2.2. One file may be a batch between the same two parties."""
 
+import re
 from dataclasses import replace
 
 from facturas.domain import taxid
@@ -11,9 +12,14 @@ from facturas.sources.limits import Refused
 
 _SYSTEMS: dict[str, TaxSystem] = {"01": "IVA", "03": "IGIC", "02": "IPSI"}
 _IRPF = "04"
+_VOLUME_DISCOUNT = "03"  # it reduces, whatever its sign
 _EVENTS: dict[str, Legend] = {"01": "exempt", "02": "not_subject"}
 # The legends that RF 6.1 prescribes word for word.
-_LITERALS: dict[str, Legend] = {"sujeto pasivo": "reverse_charge", "criterio de caja": "cash_basis"}
+_LITERALS: dict[Legend, str] = {
+    "reverse_charge": r"\binv\S{0,8} (?:del? )?(?:suj\S{0,3} pasivo|subjecte passiu)",
+    "cash_basis": r"criterio de caja|criteri de caixa",
+}
+_DENIED = re.compile(r"\bno (?:\w{2,4} ){0,2}(?:acog|acoll|aplic)[^.;]{0,50}$")
 # Taken off the amount to pay, but not off the invoice.
 _ALREADY_PAID = (
     "TotalPaymentsOnAccount",
@@ -71,6 +77,8 @@ def _statement(node: Node, parties: Invoice, syntax: str) -> Statement:
     if header.text("InvoiceClass") in ("OR", "CR") or (invoice.total or 0) < 0:
         corrective = header.at("Corrective")
         replaces = corrective.text("CorrectionMethod") == "01" and (invoice.total or 0) >= 0
+        if corrective.text("CorrectionMethod") == _VOLUME_DISCOUNT and (invoice.total or 0) > 0:
+            invoice = invoice.negated()
         corrects = Corrects(_number(corrective), "substitution" if replaces else "difference")
         kind, invoice = "credit_note", replace(invoice, corrects=corrects)
     if invoice.tax_system == "none":
@@ -102,6 +110,7 @@ def _with_amounts(invoice: Invoice, node: Node) -> Invoice:
         invoice,
         tax_system="foreign" if foreign else _SYSTEMS[main] if main else "none",
         vat=by_rate(lines),
+        stated_vat_total=_unexplained_total(totals, outputs, lines),
         other=other,
         total=totals.number("InvoiceTotal") if total is None else total + paid,
     )
@@ -109,6 +118,15 @@ def _with_amounts(invoice: Invoice, node: Node) -> Invoice:
     return _with_withholding(
         invoice, [_line(tax) for tax in node.all("TaxesWithheld/Tax") + as_output]
     )
+
+
+def _unexplained_total(totals: Node, outputs: list[Node], lines: list[VatLine]) -> int | None:
+    """The stated total of taxes, unless it adds up. Programs differ on what it takes in."""
+    every = [_line(tax) for tax in outputs]
+    sums = {sum(line.amount for line in group) for group in (lines, every)}
+    sums |= {amount + sum(line.surcharge for line in every) for amount in sums}
+    stated = totals.number("TotalTaxOutputs")
+    return None if stated is None or any(abs(stated - n) <= len(every) for n in sums) else stated
 
 
 def _with_withholding(invoice: Invoice, lines: list[VatLine]) -> Invoice:
@@ -142,8 +160,16 @@ def _legends(node: Node) -> tuple[Legend, ...]:
         for event in events
         if (code := event.text("SpecialTaxableEventCode")) in _EVENTS
     }
-    texts = node.all("LegalLiterals/LegalReference") + [
-        e.at("SpecialTaxableEventReason") for e in events
-    ]
-    said = " ".join(text.text() or "" for text in texts).lower()
-    return tuple(sorted(found | {legend for words, legend in _LITERALS.items() if words in said}))
+    texts = node.all(
+        "LegalLiterals/LegalReference",
+        "AdditionalData/InvoiceAdditionalInformation",
+        "Items/InvoiceLine/SpecialTaxableEvent/SpecialTaxableEventReason",
+    )
+    said = ". ".join(" ".join((text.element.text or "").split()) for text in texts).lower()
+    found |= {
+        legend
+        for legend, pattern in _LITERALS.items()
+        for words in re.finditer(pattern, said)
+        if not _DENIED.search(said[max(0, words.start() - 80) : words.start()])
+    }
+    return tuple(sorted(found))

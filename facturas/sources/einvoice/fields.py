@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from facturas.domain import rates, taxid
 from facturas.domain.content import Statement
+from facturas.domain.findings import failed
 from facturas.domain.invoice import Corrects, DocumentType, Invoice, Legend, TaxSystem, VatLine
 from facturas.domain.money import LARGEST_AMOUNT, hundredths, percent_of
 from facturas.domain.periods import YEARS
@@ -123,4 +124,7 @@ def european(
         invoice = replace(
             invoice, corrects=Corrects(refers, "substitution" if replaces else "difference")
         )
-    return Statement(kind, syntax, invoice)
+    # The untaxed rows are one base, which the buyer would self-assess whole.
+    mixed = "AE" in categories and categories & {"E", "O", "Z"}
+    doubts = (failed("reverse_charge", "partly_reversed"),) if mixed else ()
+    return Statement(kind, syntax, invoice, doubts)

@@ -17,7 +17,7 @@ def statement(root: Node, credit_note: bool) -> Statement:
     ]
     rows = [row for total in taxes for row in total.all("TaxSubtotal")]
     stated = sum(total.number("TaxAmount") or 0 for total in taxes)
-    sums = root.at("LegalMonetaryTotal")
+    sums = root.at("LegalMonetaryTotal", "RequestedMonetaryTotal")
     seller, buyer = (
         root.at("AccountingSupplierParty/Party"),
         root.at("AccountingCustomerParty/Party"),
@@ -42,7 +42,7 @@ def statement(root: Node, credit_note: bool) -> Statement:
         "UBL",
         invoice,
         "381" if credit_note else root.text("InvoiceTypeCode") or "380",
-        {row.text("TaxCategory/ID") or "" for row in rows},
+        {row.text("TaxCategory/ID") or "" for row in rows if row.number("TaxableAmount") != 0},
         seller.text("PostalAddress/Country/IdentificationCode"),
         root.text("BillingReference/InvoiceDocumentReference/ID"),
     )
