@@ -1,5 +1,6 @@
 """Commands that keep running: the service, the MCP server and the review page."""
 
+import gc
 import os
 import signal
 import sys
@@ -27,6 +28,8 @@ def _inbox(
 ) -> Iterator[Inbox]:
     if demo and folders:
         raise UsageError("--demo brings its own folder. Leave the folders out.")
+    # An answer builds thousands of records with no cycles, which would set the collector off often.
+    gc.set_threshold(50_000)
     with ExitStack() as stack:
         inbox = stack.enter_context(demo_inbox()) if demo else Inbox(folders, home)
         if must_name and inbox.desk.unrestricted:

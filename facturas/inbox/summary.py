@@ -46,7 +46,7 @@ def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSumma
         included=[
             Included(**described(entry, books.settled, WITHHOLDING_NOTES)) for entry in included
         ],
-        out_of_period=entries.count_outside(view.db, view.scope, taxpayer, period) - books.put_back,
+        out_of_period=entries.count_dated(view.db, view.scope, taxpayer) - books.dated,
         misfiled=len(books.misfiled),
         not_invoices=tally.counts(view.db, view.scope, "status:")["not_an_invoice"],
         **accounted(

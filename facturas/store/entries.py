@@ -104,10 +104,8 @@ def related(
     return [e for e in others if e.place not in known and e.side != "misfiled" and e.day != BLANK]
 
 
-def count_outside(db: Connection, scope: Scope, taxpayer: str, period: Period) -> int:
-    query = f"""SELECT count(*) FROM entries INDEXED BY entries_by_key WHERE taxpayer = ?
-        AND day NOT BETWEEN ? AND ? AND day != ? AND day != ? AND side != 'misfiled' AND {scope.sql()}"""
-    return int(db.execute(query, (taxpayer, *_days(period), BLANK, UNDATED)).fetchone()[0])
+def count_dated(db: Connection, scope: Scope, taxpayer: str) -> int:
+    return tally.counts(db, scope, f"dated:{taxpayer}:").total()
 
 
 def _unowned(scope: Scope) -> str:

@@ -20,7 +20,7 @@ class Books:
     misfiled: list[Entry]
     closings: list[Closing] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
-    put_back: int = 0  # entries that are stored outside the period, less those stored inside it
+    dated: int = 0  # how many of the taxpayer's dated entries it takes in
 
 
 def _are_visible(journal: Journal, scope: Scope, closings: list[Closing]) -> bool:
@@ -46,14 +46,14 @@ def live_books(
 ) -> Books:
     """`edit` shows what the books would be with other entries: those of the period, then the rest."""
     found = entries.in_period(db, scope, taxpayer, period)
-    stored, closings = len(found), journal.closings_of(taxpayer)
+    undated = len([e for e in found if e.day == UNDATED and e.side != "misfiled"])
+    closings = journal.closings_of(taxpayer)
     # Entries are stored where closings have moved them, which an unrelated folder must not see.
     if hidden := closings and not _are_visible(journal, scope, closings):
         days = str(period.first), str(period.last)
         moved = map(put_back, entries.moved(db, scope, taxpayer))
         found = [e for e in found if not e.own_day]
         found += [e for e in moved if days[0] <= e.day <= days[1] or e.day == UNDATED]
-    shift = len(found) - stored
     found = edit(found, True) if edit else found
     own = [entry for entry in found if entry.side != "misfiled"]
     related = entries.related(db, scope, taxpayer, period, own)
@@ -66,7 +66,7 @@ def live_books(
             for closing in (() if hidden else closings)
             if closing.quarter.first <= period.last and period.first <= closing.quarter.period.last
         ],
-        put_back=shift,
+        dated=len(own) - undated,
     )
 
 

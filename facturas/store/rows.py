@@ -4,7 +4,7 @@ import os
 import secrets
 from sqlite3 import Connection
 
-from facturas.books.entry import BLANK
+from facturas.books.entry import BLANK, UNDATED
 from facturas.store import contents, documents, entries, files, meta, search, tally
 from facturas.store.contents import Content
 from facturas.store.derive import Derived, Deriver
@@ -120,4 +120,9 @@ def _tally_keys(derived: Derived, row: documents.Row, content: Content) -> list[
     keys = [f"status:{row.status}"]
     if row.status != "unsupported":
         keys += [f"type:{row.type}", f"rules:{content.rules}"]
-    return keys + [f"blank:{e.taxpayer}:{e.code}" for e in derived.entries if e.day == BLANK]
+    for entry in derived.entries:
+        if entry.day == BLANK:
+            keys.append(f"blank:{entry.taxpayer}:{entry.code}")
+        elif entry.taxpayer and entry.day != UNDATED and entry.side != "misfiled":
+            keys.append(f"dated:{entry.taxpayer}:")
+    return keys
