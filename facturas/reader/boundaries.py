@@ -6,6 +6,7 @@ from facturas.domain import taxid
 from facturas.domain.checks import expected_total
 from facturas.domain.findings import failed
 from facturas.domain.invoice import INVOICE_TYPES, Invoice, Reading, compact
+from facturas.reader.captions import Headings
 from facturas.reader.document import read_document
 from facturas.reader.tokens import Text
 
@@ -36,12 +37,13 @@ class _Run:
 
 def documents_in(texts: dict[int, Text]) -> list[Reading]:
     """`texts` are the pages by number."""
-    whole = _read(texts, tuple(texts))
+    headed = {number: Headings.on(text) for number, text in texts.items()}
+    whole = _read(headed, tuple(texts))
     if len(texts) == 1 or _plainly_one(whole, texts):
         return [whole]
     runs: list[_Run] = []
     for number in texts:
-        page = _read(texts, (number,))
+        page = _read(headed, (number,))
         unclear = _begins(page, runs[-1]) if runs else False
         if unclear is None:
             runs[-1].pages.append(page)
@@ -49,7 +51,7 @@ def documents_in(texts: dict[int, Text]) -> list[Reading]:
             runs.append(_Run([page], unclear))
     if len(runs) == 1:
         return [whole]
-    readings = [run.pages[0] if len(run.pages) == 1 else _read(texts, run.numbers) for run in runs]
+    readings = [run.pages[0] if len(run.pages) == 1 else _read(headed, run.numbers) for run in runs]
     # The last page of a contract or a quote may have every amount of an invoice, but no number.
     if whole.type not in INVOICE_TYPES and not any(map(_number, readings)):
         return [whole]
@@ -65,8 +67,8 @@ def documents_in(texts: dict[int, Text]) -> list[Reading]:
     return invoices or [whole]
 
 
-def _read(texts: dict[int, Text], pages: tuple[int, ...]) -> Reading:
-    return replace(read_document(Text.joining([texts[n] for n in pages])), pages=pages)
+def _read(headed: dict[int, Headings], pages: tuple[int, ...]) -> Reading:
+    return replace(read_document(Headings.joining([headed[n] for n in pages])), pages=pages)
 
 
 def _fields(reading: Reading) -> Invoice:

@@ -159,9 +159,19 @@ class Headings:
     text: Text
     of: dict[Token, Heading] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        for sheet in self.text.sheets:
-            self._walk(sheet)
+    @classmethod
+    def on(cls, text: Text) -> "Headings":
+        headings = cls(text)
+        for sheet in text.sheets:
+            headings._walk(sheet)
+        return headings
+
+    @classmethod
+    def joining(cls, pages: "list[Headings]") -> "Headings":
+        whole = cls(Text.joining([page.text for page in pages]))
+        for page in pages:
+            whole.of |= page.of
+        return whole
 
     def _walk(self, sheet: Sheet) -> None:
         columns: list[_Column] = []
@@ -234,7 +244,7 @@ class Headings:
     def _assign(
         self, values: list[Token], line: list[Phrase], columns: list[_Column], middle: float
     ) -> None:
-        under: dict[int, list[tuple[Token, Span]]] = {}
+        under: dict[int, list[Token]] = {}
         for token in values:
             span = token.span
             best, nearest = -1, 7 * token.phrase.size
@@ -247,13 +257,11 @@ class Headings:
                 ):
                     best, nearest = number, gap
             if best >= 0 and columns[best].heading.bottom < middle:
-                under.setdefault(best, []).append((token, span))
+                under.setdefault(best, []).append(token)
         for number, cells in under.items():
             column = columns[number]
-            for token, span in cells:
-                caption = (
-                    self._caption(column) if len(cells) == 1 else self._share(column, span, cells)
-                )
+            captions = self._shared(column, cells) if len(cells) > 1 else [self._caption(column)]
+            for token, caption in zip(cells, captions, strict=True):
                 self.of[token] = Heading(caption, column.rows, column)
             column.rows += 1
             column.table.last_used = middle
@@ -276,20 +284,24 @@ class Headings:
             len(last.text) > 2 or "number" in self.text.concepts(column.heading)
         )
 
-    def _share(self, column: _Column, span: Span, cells: list[tuple[Token, Span]]) -> Caption:
+    def _shared(self, column: _Column, cells: list[Token]) -> list[Caption]:
         """Headings set so close that they read as one phrase: each value takes those nearest it."""
-        labels = self.text.of[column.heading][:_REACH]
-        mine = [
-            token
-            for token in labels
-            if min(cells, key=lambda cell: abs(sum(cell[1]) - sum(token.span)))[1] == span
+        labels, whole = self.text.of[column.heading][:_REACH], self._caption(column)
+        one_cell = len({cell.phrase for cell in cells}) == 1
+        if self._has_value(column) or (one_cell and len(labels) < 3):
+            return [whole] * len(cells)
+        middles = [sum(cell.span) for cell in cells]
+        shares: list[list[Token]] = [[] for _ in cells]
+        for label in labels:
+            here = sum(label.span)
+            gaps = [abs(middle - here) for middle in middles]
+            shares[gaps.index(min(gaps))].append(label)
+        for share in filter(None, shares) if one_cell else ():  # `Nº contrato / Fecha`
+            share += [t for t in labels if t.value in _OTHER_PAPERS and t not in share]
+        return [
+            caption_of(share, column.heading)._replace(items=column.table.items) if share else whole
+            for share in shares
         ]
-        one_cell = len({cell[0].phrase for cell in cells}) == 1
-        if not mine or self._has_value(column) or (one_cell and len(labels) < 3):
-            return self._caption(column)
-        if one_cell:  # `Nº contrato / Fecha` dates the contract
-            mine += [t for t in labels if t.value in _OTHER_PAPERS and t not in mine]
-        return caption_of(mine, column.heading)._replace(items=column.table.items)
 
 
 def _overlap(one: Phrase, other: Phrase) -> bool:

@@ -15,12 +15,11 @@ from facturas.reader.choose.kind import choose_kind
 from facturas.reader.choose.parties import choose_parties
 from facturas.reader.choose.treatment import as_correction, legends_in, tax_system
 from facturas.reader.notations import PROFORMA_NUMBER
-from facturas.reader.tokens import Text
 
 
-def read_document(text: Text) -> Reading:
+def read_document(headings: Headings) -> Reading:
     """The fields and the reader's doubts. The checks come afterwards."""
-    notes, headings = Notes(), Headings(text)
+    notes, text = Notes(), headings.text
     figures = figures_in(text, headings)
     if original := original_in(text, figures):
         figures = [figure for figure in figures if figure not in original.figures]

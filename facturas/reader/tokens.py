@@ -33,6 +33,7 @@ class Token:
     value: Any
     phrase: Phrase
     index: int
+    _span: Span | None = None
 
     @property
     def text(self) -> str:
@@ -40,7 +41,9 @@ class Token:
 
     @property
     def span(self) -> Span:
-        return self.phrase.span(self.start, self.end)
+        if self._span is None:
+            self._span = self.phrase.span(self.start, self.end)
+        return self._span
 
     @property
     def place(self) -> tuple[int, bool, int, float, int]:

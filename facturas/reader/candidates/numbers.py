@@ -22,6 +22,7 @@ INVOICE_WORDS = ("invoice", "correction", "refund", "simplified", "exchange")
 NUMBERING = frozenset({*INVOICE_WORDS, "number", "series", "document", "copy", "date", "ticket"})
 # Words that may describe the invoice itself, as in `Factura de servicio 12`.
 DESCRIBING = frozenset({"other_date", "issue", "rent", "goods"})
+_NAMING = (*INVOICE_WORDS, "number", "document", "copy", "corrected", "replaced")
 _MOST = 400
 
 
@@ -42,11 +43,19 @@ class Captioned:
 
 def numbers_in(text: Text, headings: Headings) -> list[Captioned]:
     found: list[Captioned] = []
+    # Most figures are nowhere near a word that could name them. A caption may take two lines.
+    near = {
+        (t.phrase.sheet, t.phrase.line + n) for t in text.labelled(*_NAMING) for n in range(-2, 3)
+    }
     codes = [
         t
         for kind in ("code", "amount", "tax_id", "date")
         for t in text.all(kind)
         if not (t.kind == "amount" and t.value.currency)
+        and (
+            (t.phrase.sheet, t.phrase.line) in near
+            or headings.of.get(t, NO_HEADING).caption.has(*_NAMING)
+        )
     ]
     for token in sorted(codes, key=lambda t: t.place):
         heading = headings.of.get(token, NO_HEADING)
