@@ -22,7 +22,7 @@ class Caption(NamedTuple):
     items: bool = False  # it heads a column of the table of items
 
     def has(self, *concepts: str) -> bool:
-        return any(concept in self.concepts for concept in concepts)
+        return bool(self.concepts) and not set(self.concepts).isdisjoint(concepts)
 
     def then(self, other: "Caption") -> "Caption":
         """This caption continued by another, as when it wraps to a second line."""
