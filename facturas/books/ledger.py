@@ -130,8 +130,9 @@ def issued_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]
         number = entry.number or ""
         for line in entry.lines:
             untaxed = _UNTAXED_SALES.get(entry.regime, ("01", None, "E1"))
+            taxed = "01" if not entry.rent else "11" if entry.irpf else "12"
             scheme, qualification, exemption = (
-                ("01", "S1", None) if line.vat or line.rate else untaxed
+                (taxed, "S1", None) if line.vat or line.rate else untaxed
             )
             yield [
                 *_start(entry, activity),
@@ -139,7 +140,7 @@ def issued_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]
                 *_counterparty(entry, "VENTAS A CONSUMIDOR FINAL"),
                 *("07" if _cash(entry) else scheme, qualification, exemption),
                 *_amounts(line),
-                *_end(entry, line),
+                *_end(entry, line, rent=scheme in ("11", "12")),
             ]
 
 
@@ -185,7 +186,8 @@ def _euros(cents: int) -> Decimal:
 
 def _start(entry: Entry, activity: str) -> list[Cell]:
     kind = "F5" if entry.regime == "import" else "F1"
-    if entry.side == "issued" and not entry.counterparty:
+    abroad = entry.regime in ("export", "outside_eu") and entry.name  # who may have no id
+    if entry.side == "issued" and not entry.counterparty and not abroad:
         kind = "R5" if entry.is_correction else "F2"
     elif entry.is_correction:
         kind = "R1"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from facturas.books.entry import UNDATED, Entry, Line
-from facturas.domain.money import WHOLE, divide
+from facturas.domain.money import WHOLE, divide, percent_of
 from facturas.domain.periods import Quarter
 
 _YEARS_BACK = 4  # LIVA 89
@@ -48,9 +48,8 @@ def netted(corrections: Sequence[Entry], standing: Mapping[str, Entry]) -> list[
         originals = originals_of(entry, standing)
         first = originals[0] if originals else None
         chain = first.key if first else _unseen_original(entry)
-        before, result = invoices.get(chain, first), entry
-        if before and entry.deductible == WHOLE != before.deductible:
-            result = result._replace(deductible=before.deductible).noting("original_share")
+        before = invoices.get(chain, first)
+        result = _like(entry, before) if before else entry
         if entry.substitutes:
             lines = entry.lines[1:] if entry.substitutes == "stated" else entry.lines
             invoices[chain] = result._replace(lines=lines)
@@ -59,6 +58,30 @@ def netted(corrections: Sequence[Entry], standing: Mapping[str, Entry]) -> list[
             invoices[chain] = _plus(before, entry)
         results[entry.key] = result
     return [results[entry.key] for entry in corrections]
+
+
+def _like(entry: Entry, original: Entry) -> Entry:
+    """Where a correction's treatment was only assumed, it takes that of its original."""
+    notes = entry.notes.split()
+    if entry.deductible == WHOLE != original.deductible:
+        entry = entry._replace(deductible=original.deductible)
+        notes.append("original_share")
+    if original.rent and not entry.decisions:
+        entry = entry._replace(rent=True)
+    for guess in ("services_assumed", "no_box"):
+        if guess in notes and guess not in original.notes and original.regime != "domestic":
+            entry = entry._replace(regime=original.regime)
+            notes.remove(guess)
+    rates = {line.rate or 0 for line in original.lines if line.self_assessed}
+    if "self_assessed" in notes and "self_assessed" not in original.notes and len(rates) == 1:
+        rate = rates.pop()
+        lines = [
+            x._replace(rate=rate, vat=percent_of(x.base, rate)) if x.self_assessed else x
+            for x in entry.lines
+        ]
+        entry = entry._replace(lines=tuple(lines))
+        notes.remove("self_assessed")
+    return entry._replace(notes=" ".join(notes))
 
 
 def _unseen_original(entry: Entry) -> object:

@@ -10,12 +10,12 @@ from facturas.domain.money import percent_of
 
 
 def _left_out(invoice: Invoice, choices: Mapping[str, Any]) -> str:
-    if invoice.tax_system in ("IGIC", "IPSI"):
-        return invoice.tax_system.lower()
     if invoice.tax_system == "foreign" and invoice.vat_total:
         return "foreign_vat"
     if invoice.currency != "EUR":
         return "currency"
+    if invoice.tax_system in ("IGIC", "IPSI"):
+        return invoice.tax_system.lower()
     if "cash_basis" in invoice.legends and "paid" not in choices:
         return "cash_basis"
     if "margin_scheme" in invoice.legends and not invoice.vat_total and not choices.get("accept"):
@@ -47,6 +47,8 @@ def treat_sale(entry: Entry, invoice: Invoice, choices: Mapping[str, Any]) -> En
     if all(line.vat for line in entry.lines):
         return entry
     customer, legends = entry.counterparty, invoice.legends
+    if "eu_goods" in legends and not customer:  # exempt only with the buyer's VAT number
+        return entry._replace(code="recipient_unknown")
     if taxid.in_other_eu_state(customer) and "export" not in legends:
         return _abroad(entry, invoice, choices, "eu_goods", "eu_services")
     if "export" in legends or (customer and taxid.country(customer) != "ES"):
@@ -60,7 +62,8 @@ def treat_sale(entry: Entry, invoice: Invoice, choices: Mapping[str, Any]) -> En
 
 def treat_purchase(entry: Entry, invoice: Invoice, choices: Mapping[str, Any]) -> Entry:
     if code := _left_out(invoice, choices):
-        return entry._replace(code=code)
+        imported = code in ("igic", "ipsi") and _is_goods(invoice, choices)
+        return entry._replace(code=code, regime="import" if imported else entry.regime)
     if "vat" in invoice.derived and invoice.stated_vat_total is None:  # LIVA 97.Tres
         return entry._replace(code="vat_not_itemised")
     if invoice.surcharge and "deductible" not in choices:  # LIVA 154

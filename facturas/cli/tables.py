@@ -426,4 +426,7 @@ def _exported(result: upkeep.Exported) -> None:
         line(
             f"Left out: {_counts(result.excluded_counts)}. `facturas vat` gives each one's reason."
         )
+    if result.changes_since_close:
+        changes = many(result.changes_since_close, "change")
+        line(f"Closed quarters are written as filed, without {changes}. `facturas vat` lists them.")
     footer(result.index)

@@ -44,6 +44,7 @@ class Statement:
     syntax: str
     invoice: Invoice | None = None
     doubts: tuple[Finding, ...] = ()
+    items: str = ""  # the descriptions of its lines, for search
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,5 +60,8 @@ class Member:
 
 def text_of(members: Sequence[Member], reading: Reading) -> str:
     """A document's words, in the order in which they are stored."""
-    pages = members[reading.member].pages
+    pages, statements = members[reading.member].pages, members[reading.member].statements
+    if not pages and (invoice := reading.invoice):
+        own = (s.items for s in statements if s.invoice and s.invoice.number == invoice.number)
+        return f"{invoice.number or ''} {next(own, '')}".strip()
     return " ".join([word.text for number in reading.pages for word in pages[number - 1].words])

@@ -4,6 +4,7 @@ import getpass
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Any
 
 from facturas.books import corrections
@@ -113,6 +114,13 @@ def _check_sense(decision: Decision, after: Decided) -> None:
             "bad_before_issue",
         )
         raise FieldError("received", cause)
+    # An advance may come first, but not by years: that is a slip, and would empty a modelo 111.
+    if invoice.issue_date and choices.get("paid", "9") < str(invoice.issue_date - timedelta(366)):
+        cause = UsageError(
+            f"that is over a year before the invoice was issued, on {invoice.issue_date}.",
+            "bad_before_issue",
+        )
+        raise FieldError("paid", cause)
     is_invoice = after.reading.type in INVOICE_TYPES and not after.reading.problem
     if not is_invoice and choices.keys() - {"exclude", "fields"}:
         raise UsageError(

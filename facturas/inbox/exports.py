@@ -139,7 +139,8 @@ def export_documents(view: View, path: bytes, period: Period | None, by_rate: bo
 
 def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate: bool) -> Exported:
     """A taxpayer's invoices, each once, with the amounts as they are booked."""
-    settled = books_of(view.db, view.journal, view.scope, taxpayer, period).settled
+    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    settled = books.settled
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
     left_out += entries.count_unplaced(view.db, view.scope, taxpayer, period)
     rows = (
@@ -147,7 +148,8 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
         for entry in sorted(settled.sound, key=lambda e: e.place)
         for cells in _booked(view, entry, by_rate)
     )
-    return _write(view, path, _COLUMNS | _BOOK_COLUMNS, rows, left_out)
+    written = _write(view, path, _COLUMNS | _BOOK_COLUMNS, rows, left_out)
+    return written.model_copy(update={"changes_since_close": len(books.changes)})
 
 
 def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
@@ -213,7 +215,8 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
             f"facturas clients add {taxpayer}{name} --activity CODE (such as A036533)."
         )
     period = Period(date(quarter.year, 1, 1), quarter.period.last)
-    settled = books_of(view.db, view.journal, view.scope, taxpayer, period).settled
+    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    settled = books.settled
     issued = list(ledger.issued_rows(settled.counted, client.activity))
     received = list(ledger.received_rows(settled.counted, client.activity))
     with sheets.new_file(path) as temporary:
@@ -234,6 +237,7 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
         output_path=shown(path),
         rows=rows,
         by_status={"ok": rows},
+        changes_since_close=len(books.changes),
         excluded_counts=left_out,
         index=view.state(),
     )

@@ -1,8 +1,11 @@
 """Draft tax returns, each box with its documents."""
 
+from datetime import date
+
+from facturas.books.closing import Change
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.returns import Draft, counterparties, iva, withholding
-from facturas.books.settle import settle
+from facturas.books.settle import Settled, settle
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period, Quarter, year_period
 from facturas.inbox.desk import View
@@ -10,7 +13,7 @@ from facturas.inbox.paging import Pager
 from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
 from facturas.inbox.summary import WITHHOLDING_NOTES, accounted, assumptions, described
 from facturas.inbox.wording import Wording
-from facturas.store import entries
+from facturas.store import documents, entries
 from facturas.store.documents import START
 from facturas.store.periods import Books, books_of, live_books
 
@@ -110,15 +113,34 @@ def _drafted(
     included = view.desk.settings.withheld_in_347
     # A close freezes a quarter's IVA. This return is filed later, from all that is known by then.
     today = live_books(view.db, view.journal, view.scope, taxpayer, period).settled
-    there = {entry.key for entry in today.left_out}
-    gone = [c.entry for c in books.changes if c.kind == "removed" and c.entry.key not in there]
-    draft = counterparties.draft_347(today.sound + gone, included)
+    draft = counterparties.draft_347(today.sound + _files_gone(view, books, today), included)
     settled.left_out = [entry for entry in today.left_out if entry.code not in OUTSIDE_IVA]
+    settled.left_out += [
+        entry._replace(code="paid_next_year")
+        for entry in entries.in_period(view.db, view.scope, taxpayer, _year_after(period))
+        if "cash_paid" in entry.notes and (entry.issue_date or "9") <= str(period.last)
+    ]
     return (
         books,
         draft,
         ["over_threshold", "withheld_included" if included else "withheld_left_out"],
     )
+
+
+def _year_after(period: Period) -> Period:
+    return Period(date(period.last.year + 1, 1, 1), date(period.last.year + 1, 12, 31))
+
+
+def _files_gone(view: View, filed: Books, today: Settled) -> list[Entry]:
+    """The invoices of closed quarters that are no longer in any file."""
+    there = {entry.key for entry in today.left_out}
+    return [
+        change.entry
+        for change in filed.changes
+        if change.kind == "removed"
+        and change.entry.key not in there
+        and not documents.copies(view.db, view.scope, change.entry.document)
+    ]
 
 
 def _withheld(view: View, taxpayer: str, period: Period) -> Books:
@@ -143,4 +165,10 @@ def _withheld(view: View, taxpayer: str, period: Period) -> Books:
     settled.left_out = [
         entry for entry in settled.left_out if entry.code not in OUTSIDE_IVA
     ] + doubtful
-    return Books(settled, [])
+    filed = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    changes = [
+        Change("removed", entry, -entry.irpf)
+        for entry in _files_gone(view, filed, settled)
+        if entry.irpf and str(period.first) <= (entry.withheld_on or "") <= str(period.last)
+    ]
+    return Books(settled, [], changes=changes)

@@ -247,6 +247,8 @@ def _letterhead(party: Party) -> bool:
         for m in other.mentions
         if _at_head(other, m) and _on_the_left(m)
     ]
+    if any(x.phrase.top < party.mentions[0].top.top for x in left):
+        return False
     return any(
         _on_the_left(m)
         # A customer's block may have a telephone too, so the sender's on the left comes first.

@@ -87,6 +87,7 @@ WRAPPED = (
 )
 CUT_SHORT = re.compile("(?:" + "|".join(f"({end})" for end, _ in WRAPPED) + ")$")
 DECIMAL = re.compile(r"[\d.,]{1,16}[.,]\d{3,8}")
+FOUR_DECIMALS = re.compile(r"\d{1,3}(?:\.?\d{3}){0,2},\d{4}")
 PROFORMA_NUMBER = re.compile(r"(?:PF|FP[RF]O?|PROF)(?![A-Z])", re.IGNORECASE)
 SERIES = re.compile(r"[A-Z0-9][A-Z0-9/-]{0,9}(?![^\W_])")
 IBAN = re.compile(r"IBAN|\bES\d\d(?: ?\d{4}){5}")
@@ -114,6 +115,10 @@ def amount_of(found: re.Match[str]) -> Amount:
     negative = found["minus"] or found["minus_inside"] or found["minus_after"]
     currency = CURRENCIES.get(found["after"] or found["before"])
     return Amount(-cents if negative else cents, decimals, currency, pieces)
+
+
+def rounded(four_decimals: str) -> Amount:
+    return Amount((int(re.sub(r"\D", "", four_decimals)) + 50) // 100, True, None, None)
 
 
 def percent_in(text: str) -> int:

@@ -103,7 +103,23 @@ def tokenize(page: Page, lexicon: Lexicon) -> Text:
                     text.labels.setdefault(value, []).append(token)
                 elif kind != "words":
                     text.values.setdefault(kind, []).append(token)
+    for token in [t for t in text.all("code") if t.value and _is_a_sum(text, t)][:40]:
+        text.values["code"].remove(token)
+        token.kind, token.value = "amount", notations.rounded(token.text)
+        text.values.setdefault("amount", []).append(token)
     return text
+
+
+def _is_a_sum(text: Text, token: Token) -> bool:
+    """Phone companies print the base and the IVA with four decimals, like a unit price."""
+    phrase = token.phrase
+    if not notations.FOUR_DECIMALS.fullmatch(token.text) or phrase is not phrase.row[-1]:
+        return False
+    cells = [phrase] if token.index else phrase.leftwards()[:1]
+    before = [t for cell in cells for t in text.of[cell][:8] if t is not token]
+    return all(t.kind in ("label", "percent") for t in before) and any(
+        t.value in ("base", "vat", "igic", "net") for t in before
+    )
 
 
 def _complete(phrase: Phrase, the_rest: re.Pattern[str]) -> None:
@@ -227,7 +243,8 @@ def _add_labels(pieces: list[_Piece], text: str, start: int, end: int, lexicon: 
 
 def _unglued(word: str, lexicon: Lexicon) -> list[str]:
     """OCR drops blanks: `TOTALFACTURA` is two labels if known wordings cover all of it."""
-    found: list[str] = []
+    found = ["number"] if word.startswith("no") else []  # `NºFactura`
+    word = word.removeprefix("no")
     while word and word not in notations.CURRENCY_CODES:
         if word[:3] not in lexicon.beginnings or len(word) > 40:
             return []

@@ -36,13 +36,15 @@ def _folder_tag(folder: bytes) -> str:
 def insert(db: Connection, id: int, row: Row, text: str) -> None:
     tags = [_folder_tag(folder) for folder in ancestors(row.path)]
     tags += [f"p{tax_id}" for tax_id in (row.issuer_tax_id, row.recipient_tax_id) if tax_id]
-    tags += [f"a{abs(cents)}" for cents in (row.total, row.base, row.vat) if cents]
+    before_irpf = row.irpf and (row.total or 0) + row.irpf
+    tags += [f"a{abs(cents)}" for cents in (row.total, row.base, row.vat, before_irpf) if cents]
     if row.number:
         tags.append(f"n{compact(row.number)}")
     if row.issue_date:
         day = row.issue_date.replace("-", "")
         tags += [f"d{day}", f"d{day[:6]}", f"d{day[:4]}"]
     names = f"{row.issuer_name or ''}\n{row.recipient_name or ''}"
+    names += "".join(f" {w.replace('.', '')}" for w in names.split() if "." in w[:-1])  # S.L. is SL
     text = f"{text or row.number or ''}\n{file_name(row)} {row.part or ''}"
     db.execute(
         "INSERT INTO search (rowid, text, names, tags) VALUES (?, ?, ?, ?)",

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from examples.paper import Item, Party
 from facturas import FacturasError, UsageError
-from tests.papers import CLIENT, OTHER, bill, sale
+from tests.papers import CLIENT, OTHER, bill, sale, text
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "worked-quarter"
 BREZO = "B99900011"
@@ -198,3 +198,84 @@ def test_a_lawyers_fee_for_a_lease_is_no_rent(office):
         111, "B87654323", "2026-Q3"
     )
     assert (draft.boxes["09"], draft.documents[0].notes[0]) == (30, "rent_mentioned")
+
+
+def issued(body, buyer="Cliente: Nube, S.L.\nNIF B99900029", title="FACTURA", number="F-1"):
+    head = f"Emisor: Demo, S.L.\nCIF B87654323\n\n{title}\nNúmero: {number}\nFecha: 15/11/2026\n\n"
+    return f"{head}{buyer}\n\n{body}".replace(" / ", "\n").encode()
+
+
+def credit(body):
+    return text(f"Rectifica la factura F-1 /  / {body}", "FACTURA RECTIFICATIVA", "R-1")
+
+
+def own(inbox, form, quarter="2026-Q4"):
+    period = {"year": 2026} if form == 347 else {"quarter": quarter}
+    return inbox.tax_return(form, CLIENT.tax_id, **period)
+
+
+def test_a_credit_note_is_rent_if_its_original_is(office):
+    rent = "Alquiler del local / Base 1.000,00 / IVA 21% 210,00 / IRPF 19% -190,00 / Total 1.020,00"
+    less = "Base -200,00 / IVA 21% -42,00 / IRPF 19% 38,00 / Total -204,00"
+    inbox = office.add({"a.txt": text(rent), "b.txt": credit(less)})
+    assert (own(inbox, 115).boxes["03"], own(inbox, 111).boxes["09"]) == (152, 0)
+
+
+def test_a_credit_note_is_self_assessed_like_its_original(office):
+    files = {
+        "a.txt": text("Base 5.000,00 / Total 5.000,00 / Reverse charge"),
+        "b.txt": credit("Base -1.000,00 / Total -1.000,00 / Reverse charge"),
+    }
+    inbox = office.add({n: d.replace(b"B12345674", b"IE9990008U") for n, d in files.items()})
+    inbox.record_decision("a.txt", nature="goods", fields={"self_assessed_rate": 10})
+    assert [(row.key, row.amount) for row in own(inbox, 349).rows] == [("A", 4000)]
+    assert office.vat("2026-Q4").repercutido.vat_amount == 400
+
+
+@pytest.mark.parametrize(
+    ("data", "form", "rows", "left_out"),
+    [
+        (
+            issued("Base 4.000,00 / IVA 21% 840,00 / Base exenta 500,00 / Total 5.340,00 / Exportación"),
+            347, [4840], {},
+        ),
+        (issued("Base 9.000,00 / Total 9.000,00 / Exportación"), 347, [], {"goods_abroad": 1}),
+        (
+            issued("Base 4.000,00 / IVA 21% 840,00 / Total 4.840,00", "Cliente: Juan Ejemplo"),
+            347, [], {"recipient_unknown": 1},
+        ),
+        (
+            issued("Base 5.000,00 / Total 5.000,00 / Entrega intracomunitaria", "Cliente: Muster GmbH"),
+            349, [], {"recipient_unknown": 1},
+        ),
+        (
+            text("Base 1.000,00 / Retención 19% -190,00 / Total 810,00 / Reverse charge").replace(
+                b"B12345674", b"IE9990008U"
+            ),
+            111, [], {"non_resident": 1},
+        ),
+    ],
+    ids=["taxed beside an export", "export", "no buyer", "no EU buyer", "non-resident"],
+)  # fmt: skip
+def test_what_a_return_does_not_take_is_listed(office, data, form, rows, left_out):
+    result = own(office.add({"a.txt": data}), form)
+    assert ([row.amount for row in result.rows], result.excluded_counts) == (rows, left_out)
+
+
+def test_a_cash_basis_invoice_paid_next_year_is_named_in_its_own(office):
+    body = "Base 4.000,00 / IVA 21% 840,00 / Total 4.840,00 / Criterio de caja"
+    inbox = office.add({"a.txt": text(body)})
+    with pytest.raises(UsageError, match="over a year before"):
+        inbox.record_decision("a.txt", paid="2017-01-20")
+    inbox.record_decision("a.txt", paid="2027-01-20")
+    assert own(inbox, 347).excluded_counts == {"paid_next_year": 1}
+
+
+def test_returns_and_exports_report_changes_since_the_close(office):
+    fee = text("Base 1.000,00 / IVA 21% 210,00 / IRPF 15% -150,00 / Total 1.060,00")
+    inbox = office.add({"a.txt": fee, "b.pdf": bill("F-2", 400000, "2026-11-02")})
+    inbox.close_quarter(CLIENT.tax_id, "2026-Q4")
+    (office.folder / "a.txt").unlink()
+    inbox.record_decision("b.pdf", fields={"recipient_tax_id": OTHER.tax_id})
+    assert (own(inbox, 111).changes_effect, own(inbox, 347).rows) == (-150, [])
+    assert inbox.export(office.place / "a.csv", CLIENT.tax_id, "2026-Q4").changes_since_close == 2

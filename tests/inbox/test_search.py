@@ -5,7 +5,7 @@ import pytest
 from examples.paper import Item, Party
 from facturas.store import search
 from tests.office import Office
-from tests.papers import OTHER, bill
+from tests.papers import OTHER, bill, facturae, facturae_invoice, text
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +79,17 @@ def test_pages_go_on_past_a_window(inbox, monkeypatch):
         inbox.search_documents("factura", cursor=first.next_cursor).documents[0].path,
     } == {hit.path for hit in inbox.scan_folder().documents}
     assert "FACTURA" in first.documents[0].untrusted_snippet
+
+
+def test_search_finds_what_is_printed_in_another_way(office):
+    fee = text("Base 1.000,00 / IVA 21% 210,00 / IRPF 15% -150,00 / Total 1.060,00")
+    xml = facturae_invoice().replace(
+        "<InvoiceLine>", "<InvoiceLine><ItemDescription>Tóner</ItemDescription>"
+    )
+    inbox = office.add({"a.txt": fee, "b.xml": facturae(xml)})
+    for query, count in (
+        ({"amount": 1210}, 1),
+        ({"party": "Ficticios SL"}, 2),
+        ({"query": "toner"}, 1),
+    ):
+        assert len(inbox.search_documents(**query).documents) == count, query

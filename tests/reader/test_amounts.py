@@ -59,6 +59,20 @@ def amounts(reading):
         ("Base 100,00 / IVA 21% 21,00 / Base exenta 40,00 / Total 161,00", (14000, 2100, 16100)),
         ("Subtotal 121,00 € / Total 121,00 € (incluye 21,00 € IVA)", (10000, 2100, 12100)),
         ("Total 110,00 € (includes 10,00 € 10% VAT)", (10000, 1000, 11000)),
+        (
+            "Total (base imponible)   92,6800 / IVA (21%)   19,4628 / Total a pagar 112,14",
+            (9268, 1946, 11214),
+        ),
+        (
+            "Base      I.V.A.     Total / 807,00    Exento     807,00 /  / Exenta según el art. 20",
+            (80700, 0, 80700),
+        ),
+        (
+            "Concepto         Base     % IVA    Cuota    Total / Cuota            1,24     21       0,26     1,50 / "
+            "Peajes           27,72    21       5,82     33,54 / TOTAL FACTURA    28,96             6,08     35,04"
+            "\fDetalle / Total dispositivo   33,54",
+            (2896, 608, 3504),
+        ),
         ("Base 1000 / IVA 21% 210 / Total 1210", (100000, 21000, 121000)),
         (
             "Base 1.000,00 / IVA 21% 210,00 / Retención 5% garantía -50,00 / Total a pagar 1.160,00",
@@ -231,3 +245,9 @@ def test_evidence_gives_the_page_the_box_and_the_clues():
     total = reading.evidence["total"]
     assert (total.page, total.text, dict(total.clues)) == (2, "121,00 €", {"named_total": 5})
     assert total.box[0] < 530 < total.box[2] and total.box[1] < 357 < total.box[3]
+
+
+def test_a_substitutions_own_sums_are_not_those_of_its_original():
+    body = "Rectifica la factura F-1 por sustitución / Base 800,00 / IVA 21% 168,00 / IRPF 15% 120,00 / Total 848,00"
+    reading = read(text(body, "FACTURA RECTIFICATIVA", "R-1"))
+    assert (amounts(reading), said(reading)) == ((80000, 16800, 84800), [])

@@ -89,6 +89,12 @@ def test_a_paper_with_iva_and_no_title_does_not_drop_out():
             "\n\n\n\n\nEn León, a 15 de noviembre de 2026",
             "9",
         ),
+        (
+            "DOCUMENTO   SERIE   NÚMERO    FECHA\nFactura     1       003917    15/11/2026",
+            "1 003917",
+        ),
+        ("FACTURA\nCliente: 430 0266\n\n\nNúmero    Fecha\nAB/58     15/11/2026", "AB/58"),
+        ("Factura      CIF B12345674\nNºFactura    187\nFECHA EXP.: 15-11-2026", "187"),
         ("Invoice # 0042\nDate: Nov 15, 2026", "0042"),
         ("Factura: 7\nFecha: 15NOV2026", "7"),
     ],
@@ -227,3 +233,10 @@ def test_a_company_id_is_a_tax_id():
     assert (
         read(text(SUMS).replace(b"CIF B", b"Company ID : B")).invoice.issuer_tax_id == "B12345674"
     )
+
+
+def test_the_block_under_the_letterhead_is_no_second_letterhead():
+    head = "Distribuidora del Sur, S.L.\nCIF B12345674\n\n\nDos, S.L.\nNIF B87654323\n\n"
+    reading = read(f"{head}Factura 9\nFecha: 15/11/2026\n" + SUMS.replace(" / ", "\n"))
+    issuer = reading.invoice.issuer_tax_id, reading.invoice.issuer_name
+    assert (issuer, said(reading)) == (("B12345674", "Distribuidora del Sur, S.L."), [])

@@ -29,18 +29,22 @@ def draft_349(counted: Iterable[Entry]) -> Draft:
 def draft_347(sound: Iterable[Entry], with_withheld: bool) -> Draft:
     everyone = Draft()
     for entry in sound:
-        if (
-            not entry.counterparty
-            or taxid.country(entry.counterparty) != "ES"
-            or entry.regime in ("export", "import")
-        ):
+        lines = entry.lines
+        if not entry.counterparty and _needs_an_id(entry):
+            everyone.left_out.append(entry._replace(code="recipient_unknown"))
+        if not entry.counterparty or taxid.country(entry.counterparty) != "ES":
             continue
+        if entry.regime in ("export", "import"):  # RGAT 33.2: but what is taxed beside it counts
+            lines = tuple(line for line in lines if line.vat and entry.regime == "export")
+            if not lines:
+                everyone.left_out.append(entry._replace(code="goods_abroad"))
+                continue
         key = "B" if entry.side == "issued" else "A"
         # Rents and reverse charge are declared on lines of their own (RGAT 34.1).
         apart = (
             ":rent" if entry.rent else ":reverse_charge" if entry.regime == "reverse_charge" else ""
         )
-        amount = sum(x.base + x.surcharge + (0 if x.self_assessed else x.vat) for x in entry.lines)
+        amount = sum(x.base + x.surcharge + (0 if x.self_assessed else x.vat) for x in lines)
         if entry.irpf and not with_withheld:
             everyone.left_out.append(entry._replace(code="withheld"))
         else:
@@ -53,6 +57,11 @@ def draft_347(sound: Iterable[Entry], with_withheld: bool) -> Draft:
         if abs(sums[_party(next(iter(share)))]) > _THRESHOLD:
             draft.add(entry, share)
     return _as_rows(draft, by_quarter=True)
+
+
+def _needs_an_id(entry: Entry) -> bool:
+    at_home = entry.side == "issued" and entry.regime not in ("export", "outside_eu")
+    return at_home and abs(entry.base + entry.vat) > _THRESHOLD
 
 
 def _party(row: str) -> str:

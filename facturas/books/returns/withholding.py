@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from facturas.books.entry import Entry
 from facturas.books.returns import Draft
+from facturas.domain import taxid
 
 _RENT_RATES = (1900, 760)
 
@@ -17,7 +18,7 @@ def draft_111(paid: Iterable[Entry]) -> Draft:
 def draft_115(paid: Iterable[Entry]) -> Draft:
     entries = list(paid)
     draft = _draft([entry for entry in entries if entry.rent], "01", "02", "03", ("05",))
-    draft.left_out = [
+    draft.left_out += [
         e._replace(code="not_rent") for e in entries if not e.rent and _at_rent_rate(e)
     ]
     return draft
@@ -30,8 +31,12 @@ def _at_rent_rate(entry: Entry) -> bool:
 def _draft(
     entries: list[Entry], payees: str, base: str, withheld: str, results: tuple[str, ...]
 ) -> Draft:
-    draft = Draft({base: 0, withheld: 0}, {payees: len({entry.counterparty for entry in entries})})
+    draft = Draft({base: 0, withheld: 0})
     for entry in entries:
-        draft.add(entry, {base: entry.irpf_base, withheld: entry.irpf})
+        if taxid.country(entry.counterparty) == "ES":
+            draft.add(entry, {base: entry.irpf_base, withheld: entry.irpf})
+        else:
+            draft.left_out.append(entry._replace(code="non_resident"))
+    draft.counts[payees] = len({entry.counterparty for entry, _ in draft.shares})
     draft.boxes |= dict.fromkeys(results, draft.boxes[withheld])
     return draft

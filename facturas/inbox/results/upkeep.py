@@ -74,4 +74,5 @@ class Exported(Result):
     rows: int
     by_status: dict[str, int]
     excluded_counts: dict[str, int]
+    changes_since_close: int = 0  # a closed quarter is written as it was filed, without these
     index: IndexState

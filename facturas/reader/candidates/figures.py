@@ -164,6 +164,8 @@ def figures_in(text: Text, headings: Headings) -> list[Figure]:
             under = "rate"
         if not is_money(token) and not _may_be_whole(token, left, beside, under):
             continue
+        if beside == "untaxed" and under in TOTALS and not (heading.row or head.items):
+            left, beside = NONE, "none"  # `Exento` is the cell under `IVA`
         if head.concepts[:1] == ("gross",):
             under = "amount"
         item = head.items and not _below_the_items(text, left, beside, id(heading.column) in ended)
@@ -172,7 +174,9 @@ def figures_in(text: Text, headings: Headings) -> list[Figure]:
             head, under = NONE, "none"
             ended |= {id(heading.column)} if beside in ("base", "subtotal", "total") else set()
         figure = Figure(amount.cents, token, left, head, beside, under, item=item)
-        figure.alone = not left.skipped and not _followed(text, token)
+        figure.alone = not _followed(text, token) and (
+            not left.skipped or (beside in TOTALS and _sums_its_row(text, token))
+        )
         figure.first_under = heading.rows < 2
         figures.append(figure)
         if amount.pieces:
@@ -222,6 +226,13 @@ def _followed(text: Text, token: Token) -> bool:
         after += text.of[cell][:2]
     following = next((t for t in after if t.kind != "percent"), None)
     return following is not None and is_money(following)
+
+
+def _sums_its_row(text: Text, token: Token) -> bool:
+    """`Total factura  100,00  21,00  121,00`: the caption is the last one's."""
+    cells = token.phrase.leftwards()[:6]
+    amounts = [t.value.cents for cell in cells for t in text.of[cell][:4] if is_money(t)]
+    return len(amounts) > 1 and bool(sum(amounts) == token.value.cents)
 
 
 def rates_in_row(text: Text, figure: Figure) -> set[int]:

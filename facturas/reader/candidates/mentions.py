@@ -84,6 +84,8 @@ def side_of(text: Text, phrase: Phrase, before: int | None = None) -> Side | Non
             return None
         if token.kind != "label" or token.value not in _SIDES:
             continue
+        if _opens_a_name(text, token):
+            return None
         earlier = {t.value for t in tokens[:position] if t.kind == "label"}
         rest = tokens[position + 1 : position + 3]
         if earlier - {"number", "reference", "name", "address", "tax_id", "invoice"}:
@@ -102,6 +104,16 @@ def side_of(text: Text, phrase: Phrase, before: int | None = None) -> Side | Non
             return "customer_number" if token.value == "customer" else None
         return _SIDES[token.value]
     return None
+
+
+def _opens_a_name(text: Text, token: Token) -> bool:
+    """`Distribuidora del Sur, S.A.` is a firm; `Distribuidora: Redes, S.A.` is a third party."""
+    phrase = token.phrase
+    return (
+        token.value == "third_party"
+        and ":" not in phrase.text
+        and "legal_form" in text.concepts(phrase)
+    )
 
 
 def parties_in(text: Text, headings: Headings, number: Token | None) -> list[Party]:
@@ -292,6 +304,7 @@ def name_in(text: Text, phrase: Phrase, before: int | None = None) -> Name | Non
         start < len(tokens)
         and tokens[start].kind == "label"
         and tokens[start].value in (*_SIDES, "name", "privacy")
+        and not _opens_a_name(text, tokens[start])
     ):
         start += 1
     if (

@@ -23,6 +23,7 @@ NUMBERING = frozenset({*INVOICE_WORDS, "number", "series", "document", "copy", "
 # Words that may describe the invoice itself, as in `Factura de servicio 12`.
 DESCRIBING = frozenset({"other_date", "issue", "rent", "goods"})
 _NAMING = (*INVOICE_WORDS, "number", "document", "copy", "corrected", "replaced")
+_OTHERS_NUMBERS = ("customer", "supplier", "contact", "reference", "address", "order", "tax_id")
 _MOST = 400
 
 
@@ -91,8 +92,10 @@ def _numbers_at(
         left = NONE
     if left.phrase is not phrase and left.phrase and phrase.x0 - left.phrase.x1 > 30 * phrase.size:
         left = NONE
-    if index and left.phrase is phrase:
+    if index and (left.phrase is phrase or tokens[0].value in _OTHERS_NUMBERS):
         head = NONE
+    if left.phrase and head.concepts and _is_a_cell(text, left.phrase, head):
+        left = NONE
     captions = [(c, under) for c, under in ((left, False), (head, True)) if c.concepts]
     printed = DOCUMENT_NUMBER.match(phrase.text, start)
     if not printed or not captions or ":" in token.text or printed[0].endswith(("ª", "º")):
@@ -126,6 +129,15 @@ def _numbers_at(
         )
 
 
+def _is_a_cell(text: Text, caption: Phrase, head: Caption) -> bool:
+    """`Factura` under the heading `Documento` is a value, and names nothing beside it."""
+    above = caption.stacked(-1, Span(caption.x0, caption.x1), 1.5)
+    return any(
+        head.phrase in cell.row and text.concepts(cell)[:1] in (["document"], ["rate"])
+        for cell in above
+    )
+
+
 def _ends_caption(token: Token) -> bool:
     return token.kind not in ("label", "words")
 
@@ -153,7 +165,7 @@ def _with_series(tokens: list[Token], token: Token) -> tuple[int, int]:
         # `FRA 12` is a label and a number, unless another label has already announced it.
         if labels and (
             labels[0].start < at
-            or labels[0].value in ("number", "reference", "series")
+            or labels[0].value in ("number", "reference", "series", "tax_id")
             or (len(word) > 2 and not _announced(token, at))
         ):
             break

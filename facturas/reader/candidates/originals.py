@@ -25,6 +25,8 @@ def original_in(text: Text, figures: list[Figure]) -> Original | None:
         return None
     marked = [f for f in figures if f.cents > 0 and not f.piece and _is_marked(text, f)][:_MOST]
     totals = {f.cents for f in figures if f.named(*TOTALS)}
+    if not any(f.named("base", "subtotal", "untaxed", "vat") and f not in marked for f in figures):
+        return None  # the sentence that names the original stands above this invoice's own sums
     for base in marked:
         for vat in marked:
             fits = any(

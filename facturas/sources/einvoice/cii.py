@@ -1,5 +1,7 @@
 """UN/CEFACT Cross Industry Invoice, as in Factur-X. Second names are those of ZUGFeRD 1."""
 
+from dataclasses import replace
+
 from facturas.domain.content import Statement
 from facturas.domain.invoice import Invoice, VatLine
 from facturas.sources.einvoice.fields import Node, by_rate, european, only_totals
@@ -40,7 +42,7 @@ def statement(root: Node) -> Statement:
         total=sums.number("GrandTotalAmount"),
         item_count=max(len(trade.all("IncludedSupplyChainTradeLineItem")), 8),
     )
-    return european(
+    found = european(
         "CII",
         invoice,
         header.text("TypeCode") or "380",
@@ -48,6 +50,7 @@ def statement(root: Node) -> Statement:
         seller.text("PostalTradeAddress/CountryID"),
         settlement.text("InvoiceReferencedDocument/IssuerAssignedID"),
     )
+    return replace(found, items=trade.words("*/SpecifiedTradeProduct/Name"))
 
 
 def _line(row: Node) -> VatLine:

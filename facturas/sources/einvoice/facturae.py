@@ -83,7 +83,9 @@ def _statement(node: Node, parties: Invoice, syntax: str) -> Statement:
         kind, invoice = "credit_note", replace(invoice, corrects=corrects)
     if invoice.tax_system == "none":
         doubts.append(failed("amounts", "no_tax_shown"))
-    return Statement(kind, syntax, invoice, tuple(doubts))
+    return Statement(
+        kind, syntax, invoice, tuple(doubts), node.words("Items/InvoiceLine/ItemDescription")
+    )
 
 
 def _with_amounts(invoice: Invoice, node: Node) -> Invoice:

@@ -47,6 +47,9 @@ class Node:
         texts = (" ".join((node.element.text or "").split())[:200] for node in nodes)
         return next(filter(None, texts), None)
 
+    def words(self, *paths: str) -> str:
+        return " ".join(filter(None, (node.text() for node in self.all(*paths)[:200])))
+
     def number(self, *paths: str) -> int | None:
         """An amount in cents, or a percentage in hundredths."""
         if (text := self.text(*paths)) is None:

@@ -38,7 +38,7 @@ def statement(root: Node, credit_note: bool) -> Statement:
     )
     if (withheld := root.first("WithholdingTaxTotal")) and invoice.total is not None:
         invoice = _less_withholding(invoice, withheld, sums)
-    return european(
+    found = european(
         "UBL",
         invoice,
         "381" if credit_note else root.text("InvoiceTypeCode") or "380",
@@ -46,6 +46,7 @@ def statement(root: Node, credit_note: bool) -> Statement:
         seller.text("PostalAddress/Country/IdentificationCode"),
         root.text("BillingReference/InvoiceDocumentReference/ID"),
     )
+    return replace(found, items=root.words("*/Item/Name", "*/Item/Description"))
 
 
 def _line(row: Node) -> VatLine:
