@@ -109,6 +109,7 @@ def test_numbers_and_dates(head, number):
     [
         ("FACTURA\nNúmero: 1\nFecha: 15/11/2026\nFecha: 15/09/2026", "two_dates"),
         ("FACTURA\nNº factura: 1\nNº factura: 2\nFecha: 15/11/2026", "two_numbers"),
+        ("FACTURA      28\n\n\nNúmero    Fecha\nA-771     15/11/2026", "two_numbers"),
         ("FACTURA\nNúmero: 1", "date_missing"),
     ],
 )

@@ -42,10 +42,23 @@ def choose_number(
         rival and rival.candidate.printed,
         best.printed,
     )
-    if rival and found[0].score - rival.score < WEAK + WEAK:
+    if rival and (
+        found[0].score - rival.score < WEAK + WEAK or _better_named(rival.candidate, best)
+    ):
         notes.doubt("invoice_number", "two_numbers", number, rival.candidate.printed)
     notes.must_be_legible("invoice_number", best.token)
     return number, best.token
+
+
+def _better_named(rival: Captioned, best: Captioned) -> bool:
+    """A figure that only lies beside or under the title does not overrule one called the number."""
+    loose = best.caption.phrase is not best.token.phrase and not best.caption.has("number")
+    return (
+        loose
+        and not (best.caption.phrase and best.caption.phrase.text.endswith(":"))
+        and rival.caption.has("number")
+        and rival.token.phrase.sheet is best.token.phrase.sheet
+    )
 
 
 def _holds_series(number: str, series: str) -> bool:
