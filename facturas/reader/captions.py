@@ -248,10 +248,11 @@ class Headings:
         for token in values:
             span = token.span
             best, nearest = -1, 7 * token.phrase.size
+            shyness = 12 if is_money(token) else 3  # of a heading that lies wholly to its right
             for number, column in enumerate(columns):
                 heading = column.heading
                 # Negative when they overlap. Figures are set right and their headings often left.
-                gap = max(span.x0 - heading.x1, (heading.x0 - span.x1) * 3)
+                gap = max(span.x0 - heading.x1, (heading.x0 - span.x1) * shyness)
                 if gap < nearest and (
                     gap < 0 or not any(p is not token.phrase and _overlap(heading, p) for p in line)
                 ):

@@ -170,7 +170,9 @@ _OTHER_DATES = (
 
 def _of_something_else(day: Captioned) -> bool:
     """The first specific word decides: `Fecha factura / entrega` is the invoice's date."""
-    if day.caption.has("corrected", "replaced"):
+    if day.caption.has("corrected", "replaced") or (
+        day.after_original and not day.level_with_number
+    ):
         return True
     for concept in day.caption.concepts:
         if concept in _OTHER_DATES:

@@ -39,7 +39,7 @@ def read_document(headings: Headings) -> Reading:
     parties = choose_parties(text, candidates, notes)
     american = parties.outside_eu or invoice.currency == "USD"
     issued, operated = choose_dates(
-        dates_in(text, headings), number_token, kind.word, american, notes
+        dates_in(text, headings), numbers, number_token, kind.word, american, notes
     )
 
     invoice = replace(

@@ -182,7 +182,7 @@ def _figures(text: str, original: str, start: int, end: int, lexicon: Lexicon) -
             yield "percent", first, start, notations.percent_in(found[0])
         elif kind == "date" and (day := notations.day_of(found[0], lexicon.months)):
             yield "date", first, start, day
-        elif kind == "tax_id" and _could_be_id(original[first:start]):
+        elif kind == "tax_id" and _could_be_id(original[first:start], original[first - 1 : first]):
             yield "tax_id", first, start, taxid.normalize(found[0])
         elif kind == "tax_id" and not found[0][0].isdigit():
             start = first + 1  # the letter was a word; what follows may still be an id
@@ -200,8 +200,10 @@ def _figures(text: str, original: str, start: int, end: int, lexicon: Lexicon) -
             yield "code", first, start, bool(notations.DECIMAL.fullmatch(found[0]))
 
 
-def _could_be_id(printed: str) -> bool:
+def _could_be_id(printed: str, before: str) -> bool:
     """In `de 1 a 12345678` the `a` is a word: an id's letter is a capital, or joins its digits."""
+    if before == "." and printed[1:3] == ". ":  # the end of `R.G.S.E.A.A. 40.018822`
+        return False
     return printed == printed.upper() or " " not in printed
 
 

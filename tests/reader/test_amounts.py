@@ -73,6 +73,15 @@ def amounts(reading):
             "\fDetalle / Total dispositivo   33,54",
             (2896, 608, 3504),
         ),
+        (
+            "Recargo combustible 7,5 %   14,47 / Base 100,00 / IVA 21% 21,00 / Total 121,00",
+            (10000, 2100, 12100),
+        ),
+        (
+            "BASE            21% IVA         I.R.P.F.    TOTAL FACTURA / "
+            "       1.276,40          268,04                          1.544,44",
+            (127640, 26804, 154444),
+        ),
         ("Base 1000 / IVA 21% 210 / Total 1210", (100000, 21000, 121000)),
         (
             "Base 1.000,00 / IVA 21% 210,00 / Retención 5% garantía -50,00 / Total a pagar 1.160,00",

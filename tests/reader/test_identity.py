@@ -95,6 +95,10 @@ def test_a_paper_with_iva_and_no_title_does_not_drop_out():
         ),
         ("FACTURA\nCliente: 430 0266\n\n\nNúmero    Fecha\nAB/58     15/11/2026", "AB/58"),
         ("Factura      CIF B12345674\nNºFactura    187\nFECHA EXP.: 15-11-2026", "187"),
+        (
+            "FACTURA\n15/11/2026\n#R-9\n\n\n\n\nFactura rectificada    Fecha de factura\nFA-211                 24/02/2026",
+            "R-9",
+        ),
         ("Invoice # 0042\nDate: Nov 15, 2026", "0042"),
         ("Factura: 7\nFecha: 15NOV2026", "7"),
     ],
@@ -241,3 +245,12 @@ def test_the_block_under_the_letterhead_is_no_second_letterhead():
     reading = read(f"{head}Factura 9\nFecha: 15/11/2026\n" + SUMS.replace(" / ", "\n"))
     issuer = reading.invoice.issuer_tax_id, reading.invoice.issuer_name
     assert (issuer, said(reading)) == (("B12345674", "Distribuidora del Sur, S.L."), [])
+
+
+@pytest.mark.parametrize(
+    ("code", "doubts"), [("R.G.S.E.A.A. 40.018822", []), ("Sanitario A40018822", ["two_issuers"])]
+)
+def test_a_code_in_the_small_print_does_not_replace_a_labelled_issuer(code, doubts):
+    reading = read(text(f"{SUMS} /  /  / Inscrita en el Registro Mercantil de Soria. {code}"))
+    assert said(reading) == doubts
+    assert doubts or reading.invoice.issuer_tax_id == "B12345674"

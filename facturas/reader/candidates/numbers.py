@@ -40,6 +40,7 @@ class Captioned:
     main: str = "invoice"  # the word by which this document calls itself
     near_number: bool = False
     level_with_number: bool = False
+    after_original: bool = False  # in a grid, next to the number of the invoice corrected
 
 
 def numbers_in(text: Text, headings: Headings) -> list[Captioned]:

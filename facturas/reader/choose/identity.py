@@ -57,7 +57,7 @@ def _better_named(rival: Captioned, best: Captioned) -> bool:
         loose
         and not (best.caption.phrase and best.caption.phrase.text.endswith(":"))
         and rival.caption.has("number")
-        and rival.token.phrase.sheet is best.token.phrase.sheet
+        and _close(rival.token, best.token, 14)
     )
 
 
@@ -98,13 +98,18 @@ def referred_number(numbers: list[Captioned], own: str | None, *concepts: str) -
     return None
 
 
-def _close(one: Token, other: Token) -> bool:
+def _close(one: Token, other: Token, lines: float = 4.5) -> bool:
     a, b = one.phrase, other.phrase
-    return a.sheet is b.sheet and abs(a.top - b.top) < 4.5 * a.sheet.size
+    return a.sheet is b.sheet and abs(a.top - b.top) < lines * a.sheet.size
 
 
 def choose_dates(
-    dates: list[Captioned], number: Token | None, main: str, american: bool, notes: Notes
+    dates: list[Captioned],
+    numbers: list[Captioned],
+    number: Token | None,
+    main: str,
+    american: bool,
+    notes: Notes,
 ) -> tuple[date | None, date | None]:
     """The dates of issue and of the operation. `american` says that the month may come first."""
     values = [candidate.token.value for candidate in dates]
@@ -118,7 +123,9 @@ def choose_dates(
         found: date = (month_first and value.month_first) or value.day_first or value.month_first
         return found
 
+    originals = {n.token.phrase for n in numbers if n.under and n.caption.has("corrected")}
     for candidate in dates:
+        candidate.after_original = not originals.isdisjoint(candidate.token.phrase.leftwards()[:1])
         candidate.main = main
         candidate.near_number = number is not None and _close(candidate.token, number)
         candidate.level_with_number = (

@@ -100,7 +100,8 @@ def _sides(
     for other in rest:
         if other is last:
             continue
-        if first.score - other.score < FAIR and _alike(first, other):
+        outranked = other.score >= FAIR and _solid(other.candidate) > _solid(first.candidate)
+        if outranked or (first.score - other.score < FAIR and _alike(first, other)):
             notes.doubt("parties", "two_issuers", first.candidate.tax_id, other.candidate.tax_id)
         elif other.score - _solid(other.candidate) - last.score + _solid(last.candidate) < FAIR:
             notes.doubt("parties", "two_recipients", last.candidate.tax_id, other.candidate.tax_id)
