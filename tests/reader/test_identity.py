@@ -96,7 +96,8 @@ def test_a_paper_with_iva_and_no_title_does_not_drop_out():
         ("FACTURA\nCliente: 430 0266\n\n\nNúmero    Fecha\nAB/58     15/11/2026", "AB/58"),
         ("Factura      CIF B12345674\nNºFactura    187\nFECHA EXP.: 15-11-2026", "187"),
         (
-            "FACTURA\n15/11/2026\n#R-9\n\n\n\n\nFactura rectificada    Fecha de factura\nFA-211                 24/02/2026",
+            "FACTURA\n15/11/2026\n#R-9\n\n\n\n\n"
+            "Factura rectificada    Fecha de factura\nFA-211                 24/02/2026",
             "R-9",
         ),
         ("Invoice # 0042\nDate: Nov 15, 2026", "0042"),
@@ -254,3 +255,10 @@ def test_a_code_in_the_small_print_does_not_replace_a_labelled_issuer(code, doub
     reading = read(text(f"{SUMS} /  /  / Inscrita en el Registro Mercantil de Soria. {code}"))
     assert said(reading) == doubts
     assert doubts or reading.invoice.issuer_tax_id == "B12345674"
+
+
+def test_a_company_is_not_named_after_its_department():
+    page = text(f"{SUMS} /  / Gestoría Demo, S.L.").replace(
+        "Cliente: Gestoría Demo, S.L.".encode(), b"Cliente: Dpto. Compras"
+    )
+    assert read(page).invoice.recipient_name == "Gestoría Demo, S.L."

@@ -1,5 +1,6 @@
 """Who sold and who bought. A swap shows in no sum, so it takes positive evidence."""
 
+import re
 from dataclasses import dataclass
 
 from facturas.domain import taxid
@@ -60,6 +61,7 @@ def choose_parties(text: Text, found: list[Party], notes: Notes) -> Parties:
             chosen.recipient_name,
             notes,
         )
+    _name_the_companies(text, chosen, notes)
     if chosen.issuer_tax_id and (country := taxid.country(chosen.issuer_tax_id)):
         chosen.outside_eu = country != "ES" and country not in taxid.EU_PREFIXES
     else:
@@ -149,6 +151,20 @@ def _noted(
     if named and named.name:
         notes.printed(f"{side}_name", named.name, text=named.name_text)
     return party.candidate.tax_id, named.name_text if named else None
+
+
+def _name_the_companies(text: Text, chosen: Parties, notes: Notes) -> None:
+    """A company's name ends in its legal form. If one such name is left over, it is that party's."""
+    phrases = dict.fromkeys(token.phrase for token in text.labelled("legal_form")[:20])
+    names = [name_in(text, p) for p in phrases if len(p.text) < 70 and not p.sheet.margin]
+    firms = {squash(name[1]): name for name in names if name and name[2]}
+    for side, other in (("issuer", "recipient"), ("recipient", "issuer")):
+        own, theirs = (squash(getattr(chosen, f"{s}_name") or "") for s in (side, other))
+        free = [name for key, name in firms.items() if theirs not in key and key not in theirs]
+        is_company = re.match(r"[AB]\d{8}$", getattr(chosen, f"{side}_tax_id") or "")
+        in_full = any(key in own for key in firms) or own.endswith(("sl", "sa", "slu", "sau"))
+        if is_company and not in_full and len(free) == 1:
+            setattr(chosen, f"{side}_name", _first(free, f"{side}_name", None, notes))
 
 
 def _first(names: list[Name], field: str, other: str | None, notes: Notes) -> str | None:
