@@ -100,6 +100,12 @@ def test_a_paper_with_iva_and_no_title_does_not_drop_out():
             "Factura rectificada    Fecha de factura\nFA-211                 24/02/2026",
             "R-9",
         ),
+        ("Factura: 7\nFecha: 15/11/2026\nFecha original: 10/11/2026", "7"),
+        (
+            "FACTURA    FECHA         CLIENTE\nFV/7       15/11/2026    430\n\n"
+            "Código    Descripción    Precio\nAlbarán Nº 4118 de fecha 03/11/2026",
+            "FV/7",
+        ),
         ("Invoice # 0042\nDate: Nov 15, 2026", "0042"),
         ("Factura: 7\nFecha: 15NOV2026", "7"),
     ],

@@ -89,6 +89,9 @@ def titles_in(text: Text) -> list[Title]:
         ]
         if any("item" in text.concepts(p) for p in neighbours) and len(neighbours) > 1:
             continue  # a column of the items
+        among_items = any(h.sheet is sheet and h.line < phrase.line for h in item_headings)
+        if among_items and token.value == "delivery_note" and any(t.kind == "date" for t in rest):
+            continue  # it heads a group of lines
         found.append(
             Title(
                 token,
@@ -98,7 +101,7 @@ def titles_in(text: Text) -> list[Title]:
                 size,
                 depth,
                 len(neighbours) > 1,
-                any(h.sheet is sheet and h.line < phrase.line for h in item_headings),
+                among_items,
             )
         )
     if found:
