@@ -118,8 +118,12 @@ class Watcher:
         if time.monotonic() - self.beat > _TICK / 2:
             self.beat = time.monotonic()
             self._store.home.beat(self._owner)
-            self._read.set()  # a long sweep, or a process that died, may have left files pending
         return self._go_on()
+
+    def _sweeping(self) -> bool:
+        if time.monotonic() - self.beat > _TICK / 2:
+            self._read.set()  # a long sweep's first files need not wait for its end
+        return self._alive()
 
     def _repeat(self, wake: threading.Event, seconds: float, step: Callable[[], None]) -> None:
         """No fault ends a loop: a full disk or a lost index is waited out."""
@@ -158,6 +162,8 @@ class Watcher:
         self._check_code()
         with self._store.reading(snapshot=False) as (db, _):
             birth = meta.get(db, "birth")
+            if files.any_pending(db, self._scope):  # left by a process that died, perhaps
+                self._read.set()
             for root in self._roots if self._go_on() else ():
                 inside = [
                     check_folder(db, folder.path)
@@ -174,10 +180,10 @@ class Watcher:
                 hints = root.listener.take() if root.listener else Hints()
                 self._add_retries(root, hints)
                 if hints.everything or time.monotonic() >= root.sweep_due:
-                    self._sweep(root, Sweep(self._store, db, root.path, self._alive), hints)
+                    self._sweep(root, Sweep(self._store, db, root.path, self._sweeping), hints)
                 elif hints:
                     root.sweep_due, due = 0, root.sweep_due  # if this fails, the hints are lost
-                    Sweep(self._store, db, root.path, self._alive).parts(
+                    Sweep(self._store, db, root.path, self._sweeping).parts(
                         hints.shallow, outermost(hints.deep), hints.written
                     )
                     root.sweep_due = due

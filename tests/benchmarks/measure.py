@@ -3,6 +3,7 @@
 import resource
 import subprocess
 import time
+from contextlib import suppress
 from statistics import median
 
 import psutil
@@ -47,7 +48,8 @@ def cost(command, **options):
             own = sum(process.cpu_times()[:2])
         except psutil.Error:
             pass
-        time.sleep(0.05)
+        with suppress(psutil.TimeoutExpired):  # seldom, since looking takes a core's time too
+            process.wait(0.2)
     assert process.returncode == 0
     return time.perf_counter() - began, max(spent() - before, own + sum(workers.values()))
 
