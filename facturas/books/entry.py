@@ -47,6 +47,11 @@ class Line(NamedTuple):
     surcharge: int = 0
     self_assessed: bool = False  # the buyer works out the tax, and both owes and deducts it
 
+    @property
+    def charged(self) -> int:
+        """What the seller asks for it, before any withholding."""
+        return self.base + self.surcharge + (0 if self.self_assessed else self.vat)
+
     def negated(self) -> "Line":
         return self._replace(base=-self.base, vat=-self.vat, surcharge=-self.surcharge)
 

@@ -212,9 +212,8 @@ def _counterparty(entry: Entry, anonymous: str) -> list[Cell]:
 
 
 def _amounts(line: Line) -> list[Cell]:
-    total = line.base if line.self_assessed else line.base + line.vat + line.surcharge
     rate = None if line.rate is None else _euros(line.rate)
-    return [_euros(total), _euros(line.base), rate, _euros(line.vat)]
+    return [_euros(line.charged), _euros(line.base), rate, _euros(line.vat)]
 
 
 def _end(entry: Entry, line: Line, rent: bool = False) -> list[Cell]:
@@ -222,7 +221,7 @@ def _end(entry: Entry, line: Line, rent: bool = False) -> list[Cell]:
         [_euros(line.surcharge_rate), _euros(line.surcharge)] if line.surcharge else [None, None]
     )
     paid: list[Cell] = (
-        [date.fromisoformat(entry.day), _amounts(line)[0], "04"] if _cash(entry) else [None] * 3
+        [date.fromisoformat(entry.day), _euros(line.charged), "04"] if _cash(entry) else [None] * 3
     )
     # Situación 4: no cadastral reference is given.
     return [*surcharge, *paid, None, None, None, None, "4" if rent else None, None, None]

@@ -157,7 +157,7 @@ def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
     filed = _row_from(entry)
     live = (row for row in documents.of_file(view.db, entry.path) if row.document == entry.document)
     # A substitution is booked as what it changes, and its total with it.
-    change = sum(x.base + x.surcharge + x.vat * (not x.self_assessed) for x in entry.lines)
+    change = sum(line.charged for line in entry.lines)
     row = next((row for row in live if _identity(row) == _identity(filed)), filed)._replace(
         status="ok",
         findings="",

@@ -112,7 +112,9 @@ def _drafted(
         return books, counterparties.draft_349(settled.counted), []
     included = view.desk.settings.withheld_in_347
     # A close freezes a quarter's IVA. This return is filed later, from all that is known by then.
-    today = live_books(view.db, view.journal, view.scope, taxpayer, period).settled
+    today = settled
+    if books.closings:
+        today = live_books(view.db, view.journal, view.scope, taxpayer, period).settled
     draft = counterparties.draft_347(today.sound + _files_gone(view, books, today), included)
     settled.left_out = [entry for entry in today.left_out if entry.code not in OUTSIDE_IVA]
     settled.left_out += [
@@ -165,6 +167,8 @@ def _withheld(view: View, taxpayer: str, period: Period) -> Books:
     settled.left_out = [
         entry for entry in settled.left_out if entry.code not in OUTSIDE_IVA
     ] + doubtful
+    if not view.journal.closings_of(taxpayer):
+        return Books(settled, [])
     filed = books_of(view.db, view.journal, view.scope, taxpayer, period)
     changes = [
         Change("removed", entry, -entry.irpf)

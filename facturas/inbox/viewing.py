@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.keys import invoice_key
-from facturas.books.totals import totals_of
+from facturas.books.returns.iva import by_quarter
 from facturas.domain.content import UNITS_PER_POINT, Page
 from facturas.domain.errors import NotFound
 from facturas.domain.periods import Period, Quarter
@@ -54,15 +54,10 @@ def history(
         lambda view: books_of(view.db, view.journal, view.scope, tax_id, period),
         fresh=False,
     )
-    rows = []
-    for quarter in Quarter.within(period):
-        start, end = str(quarter.first), str(quarter.period.last)
-        totals = totals_of(e for e in books.settled.counted if start <= e.day <= end)
-        deductible = totals.deductible.vat
-        rows.append(
-            (str(quarter), (totals.net + deductible) / 100, deductible / 100, totals.net / 100)
-        )
-    return rows
+    rows = by_quarter(books.settled.counted, Quarter.within(period))
+    return [
+        (row.id, row.parts["27"] / 100, row.parts["45"] / 100, row.amount / 100) for row in rows
+    ]
 
 
 def _by_id(view: View, id: str) -> Opened:

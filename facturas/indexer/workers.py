@@ -149,11 +149,10 @@ class Workers:
         """Waits for `enough` jobs. Each result is its function's value, or a Failure."""
         deadline = time.monotonic() + seconds
         waiting = {job.future for job in self._jobs.values()}
-        while (lacking := min(enough, len(self._jobs)) - len(self._jobs) + len(waiting)) > 0 and (
-            left := deadline - time.monotonic()
-        ) > 0:
-            # Each wake-up looks at every job, so there is none for each of a batch.
-            time.sleep(min(left, 0.002 * (lacking - 1)))
+        may_remain = max(0, len(waiting) - enough)
+        while len(waiting) > may_remain and (left := deadline - time.monotonic()) > 0:
+            # Each wake-up looks at every job, so let several finish first.
+            time.sleep(min(left, 0.002 * (len(waiting) - may_remain - 1)))
             waiting = wait(waiting, max(0, deadline - time.monotonic()), FIRST_COMPLETED).not_done
         # A worker that dies may take the pool's channel lock with it, so all are replaced.
         broken = self._pool is not None and (self._context.lost_one() or not self._pool.active)

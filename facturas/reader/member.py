@@ -58,14 +58,13 @@ class MemberReader:
         """An attached e-invoice stands in for its own pages, and for no other invoice's."""
         statements = self.member.statements
         others = [r for r in printed if not any(_prints(r, s) for s in statements)]
+        rival = next((r.invoice for r in others if r.invoice and r.status == "ok"), None)
         found = []
         for statement in statements:
-            own = [
-                n for r in printed if len(printed) > 1 and _prints(r, statement) for n in r.pages
-            ]
-            reading = self._stated(statement, tuple(own or self._texts))
-            rival = next((r.invoice for r in others if r.invoice and r.status == "ok"), None)
-            if rival and not any(_prints(r, statement) for r in printed):
+            own = [n for r in printed if _prints(r, statement) for n in r.pages]
+            pages = own if own and len(printed) > 1 else self._texts
+            reading = self._stated(statement, tuple(pages))
+            if rival and not own:
                 doubt = failed("invoice_number", "other_invoice_on_page", rival.number or "")
                 reading = replace(reading, doubts=reading.doubts or (doubt,))
             found.append(reading)

@@ -44,7 +44,7 @@ def draft_347(sound: Iterable[Entry], with_withheld: bool) -> Draft:
         apart = (
             ":rent" if entry.rent else ":reverse_charge" if entry.regime == "reverse_charge" else ""
         )
-        amount = sum(x.base + x.surcharge + (0 if x.self_assessed else x.vat) for x in lines)
+        amount = sum(line.charged for line in lines)
         if entry.irpf and not with_withheld:
             everyone.left_out.append(entry._replace(code="withheld"))
         else:

@@ -190,13 +190,14 @@ def figures_in(text: Text, headings: Headings) -> list[Figure]:
 
 def _in_brackets(tokens: list[Token], token: Token) -> Caption | None:
     """In a shop's `Total 121,00 (incluye 21,00 € IVA 21%)`, the tax's name follows it."""
-    after = list(takewhile(lambda t: not is_value(t), tokens[token.index + 1 : token.index + 3]))
-    if not any(t.value in TAXES for t in after) or not is_money(token):
-        return None
     _, bracket, before = token.phrase.text[max(0, token.start - 60) : token.start].rpartition("(")
-    opening = tokens[token.index - 1 :][:1] if token.index else []
-    named = any(t.kind == "label" and t.value not in (*TAXES, "gross") for t in opening)
-    return caption_of(after, token.phrase) if bracket and ")" not in before and not named else None
+    if not bracket or ")" in before or not is_money(token):
+        return None
+    previous = tokens[max(0, token.index - 1) : token.index]
+    if any(t.kind == "label" and t.value not in (*TAXES, "gross") for t in previous):
+        return None
+    after = list(takewhile(lambda t: not is_value(t), tokens[token.index + 1 : token.index + 3]))
+    return caption_of(after, token.phrase) if any(t.value in TAXES for t in after) else None
 
 
 def _below_the_items(text: Text, left: Caption, beside: Role, ended: bool) -> bool:

@@ -1,7 +1,5 @@
 """UN/CEFACT Cross Industry Invoice, as in Factur-X. Second names are those of ZUGFeRD 1."""
 
-from dataclasses import replace
-
 from facturas.domain.content import Statement
 from facturas.domain.invoice import Invoice, VatLine
 from facturas.sources.einvoice.fields import Node, by_rate, european, only_totals
@@ -42,15 +40,15 @@ def statement(root: Node) -> Statement:
         total=sums.number("GrandTotalAmount"),
         item_count=max(len(trade.all("IncludedSupplyChainTradeLineItem")), 8),
     )
-    found = european(
+    return european(
         "CII",
         invoice,
         header.text("TypeCode") or "380",
         {row.text("CategoryCode") or "" for row in rows if row.number("BasisAmount") != 0},
         seller.text("PostalTradeAddress/CountryID"),
         settlement.text("InvoiceReferencedDocument/IssuerAssignedID"),
+        trade.words("*/SpecifiedTradeProduct/Name"),
     )
-    return replace(found, items=trade.words("*/SpecifiedTradeProduct/Name"))
 
 
 def _line(row: Node) -> VatLine:

@@ -109,6 +109,7 @@ def european(
     categories: set[str],
     country: str | None,
     refers: str | None,
+    items: str,
 ) -> Statement:
     """A UBL or CII invoice, with what its type code and tax categories mean."""
     legends = {_LEGENDS[c] for c in categories if c in _LEGENDS}
@@ -130,4 +131,4 @@ def european(
     # The untaxed rows are one base, which the buyer would self-assess whole.
     mixed = "AE" in categories and categories & {"E", "O", "Z"}
     doubts = (failed("reverse_charge", "partly_reversed"),) if mixed else ()
-    return Statement(kind, syntax, invoice, doubts)
+    return Statement(kind, syntax, invoice, doubts, items)

@@ -38,15 +38,15 @@ def statement(root: Node, credit_note: bool) -> Statement:
     )
     if (withheld := root.first("WithholdingTaxTotal")) and invoice.total is not None:
         invoice = _less_withholding(invoice, withheld, sums)
-    found = european(
+    return european(
         "UBL",
         invoice,
         "381" if credit_note else root.text("InvoiceTypeCode") or "380",
         {row.text("TaxCategory/ID") or "" for row in rows if row.number("TaxableAmount") != 0},
         seller.text("PostalAddress/Country/IdentificationCode"),
         root.text("BillingReference/InvoiceDocumentReference/ID"),
+        root.words("*/Item/Name", "*/Item/Description"),
     )
-    return replace(found, items=root.words("*/Item/Name", "*/Item/Description"))
 
 
 def _line(row: Node) -> VatLine:
