@@ -140,6 +140,15 @@ def _extraction(result: documents.Extraction) -> None:
             for name, e in (result.evidence or {}).items()
         ],
     )
+    table(
+        "Options",
+        ["Field", "Value", "Caption", "Where", "Score"],
+        [
+            (name, o.value, o.untrusted_caption, o.relation, o.score)
+            for name, options in (result.options or {}).items()
+            for o in options
+        ],
+    )
     for text in (*result.warnings, *(result.signals or ())):
         line(text)
     line()

@@ -1,6 +1,18 @@
 """What a check, a doubt or a refusal says, in a form that can be worded in any language."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Relation = Literal["left", "above", "wrapped", "margin", "footer", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """How to find a value again on another document of the same layout. It has no coordinates."""
+
+    caption: str  # folded, and without its figures
+    relation: Relation  # where the caption stands; with none, where the value does
+    shape: str  # `A` for a run of letters and `9` for one of digits: F26-0450 is `A9-9`
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +21,7 @@ class Finding:
     passed: bool
     says: str  # a key of the message catalogue
     values: tuple[int | str, ...] = ()  # for the message's gaps; an integer is money, in cents
+    anchor: Anchor | None = None  # of the printed value that a reader's doubt is about
 
 
 def passed(check: str, says: str, *values: int | str) -> Finding:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal
 
-from facturas.domain.findings import Finding
+from facturas.domain.findings import Anchor, Finding
 
 DocumentType = Literal[
     "invoice",
@@ -124,6 +124,15 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Option:
+    """A printed value that a field could have, under one of its captions."""
+
+    value: str  # as the field would hold it: an ISO date, a normalised id, an amount as 1250.00
+    anchor: Anchor
+    score: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """One document as it was read. A non-invoice keeps the fields that could be made out."""
 
@@ -140,6 +149,7 @@ class Reading:
     checks: tuple[Finding, ...] = ()
     problem: Finding | None = None
     evidence: dict[str, Evidence] = field(default_factory=dict)
+    options: dict[str, tuple[Option, ...]] = field(default_factory=dict)  # by field, best first
 
     @property
     def failures(self) -> list[Finding]:

@@ -19,6 +19,7 @@ from facturas.inbox.results.documents import (
     Corrected,
     Extraction,
     FieldEvidence,
+    FieldOption,
     InvoiceFields,
     TaxIdVerdict,
     VatRow,
@@ -147,6 +148,19 @@ def extraction_of(
                 runner_up=e.runner_up,
             )
             for name, e in (reading.evidence.items() if wanted else ())
+        }
+        result.options = {
+            name: [
+                FieldOption(
+                    value=o.value,
+                    untrusted_caption=o.anchor.caption,
+                    relation=o.anchor.relation,
+                    shape=o.anchor.shape,
+                    score=o.score,
+                )
+                for o in options
+            ]
+            for name, options in (reading.options.items() if wanted else ())
         }
         result.untrusted_text_preview = file.content.texts[file.ordinal][:_PREVIEW]
     return result

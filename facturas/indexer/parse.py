@@ -11,7 +11,7 @@ from facturas.domain.invoice import Reading
 from facturas.indexer.rules import Rules
 from facturas.reader import lexicon
 from facturas.reader.member import MemberReader, read_members, with_parts
-from facturas.sources import containers, load
+from facturas.sources import containers, load, rendering
 from facturas.sources.containers import Item
 from facturas.sources.formats import Format
 from facturas.store.contents import Content, Ocr
@@ -29,7 +29,7 @@ def parse(id: str, data: bytes, format: Format, rules: Rules, with_ocr: bool) ->
                 continue
             reader, pictures = _read(item, member, wordings)
             if pictures and with_ocr:
-                reader = MemberReader(load.with_ocr(item, reader.member, pictures), wordings)
+                reader = MemberReader(rendering.with_ocr(item, reader.member, pictures), wordings)
         except MemoryError:
             raise
         except Exception as error:  # a fault of ours on one member must not lose the others
@@ -46,11 +46,11 @@ def _read(item: Item, member: Member, wordings: lexicon.Lexicon) -> tuple[Member
     if item.format != "pdf":
         return reader, reader.unread
     if pages := reader.may_hold_codes:
-        scanned = load.with_codes(item, member, pages)
+        scanned = rendering.with_codes(item, member, pages)
         if any(page.codes for page in scanned.pages):
             reader = MemberReader(scanned, wordings)
     lacking = reader.lacking_issuer
-    return reader, reader.unread + (load.pages_with_pictures(item, lacking) if lacking else [])
+    return reader, reader.unread + (rendering.pages_with_pictures(item, lacking) if lacking else [])
 
 
 def reread(stored: Content, rules: Rules) -> Content:
@@ -87,7 +87,7 @@ def ready() -> bool:
 
 
 def page_picture(data: bytes, format: Format, name: str | None, page: int) -> bytes:
-    picture = load.page_picture(_item(data, format, name), page, 130)
+    picture = rendering.page_picture(_item(data, format, name), page, 130)
     picture.thumbnail((1800, 1800))
     picture.save(buffer := io.BytesIO(), "JPEG", quality=85)
     return buffer.getvalue()

@@ -61,7 +61,7 @@ class Content:
         dumped = _readings_codec().dump_json(tuple(readings), exclude_defaults=True)
         content = cls(id, rules, ocr, zlib.compress(dumped, 1), packed or pack(members))
         # What the rows need travels from the worker ready made, sparing the writer the unpacking.
-        content.plain_readings = tuple(replace(reading, evidence={}) for reading in readings)
+        content.plain_readings = tuple(replace(r, evidence={}, options={}) for r in readings)
         content.texts = tuple(text_of(members, reading) for reading in readings)
         return content
 
@@ -75,7 +75,7 @@ class Content:
 
     @cached_property
     def plain_readings(self) -> tuple[Reading, ...]:
-        """The readings, perhaps without their evidence."""
+        """The readings, perhaps without their evidence and options."""
         return self.readings
 
     @cached_property

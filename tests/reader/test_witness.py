@@ -1,7 +1,7 @@
 import pytest
 
 from examples.paper import Mark, Party
-from facturas.sources import load
+from facturas.sources import rendering
 from tests.papers import bill, qr, read, said
 
 VERIFACTU = "https://verifactu.example/ValidarQR?nif={}&numserie={}&fecha={}&importe={}"
@@ -40,7 +40,7 @@ def test_an_unannounced_code_settles_a_reading_in_doubt():
 
 
 def test_a_sound_page_that_announces_nothing_is_not_rendered(monkeypatch):
-    monkeypatch.delattr(load, "page_picture")
+    monkeypatch.delattr(rendering, "page_picture")
     assert read(bill().pdf()).status == "ok"
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from facturas.domain.findings import Relation
 from facturas.domain.invoice import DocumentType, Origin, Status, TaxSystem
 from facturas.domain.taxid import Kind
 from facturas.inbox.results import IndexState, Result
@@ -107,6 +108,14 @@ class FieldEvidence(Result):
     runner_up: str | None
 
 
+class FieldOption(Result):
+    value: str
+    untrusted_caption: str
+    relation: Relation
+    shape: str
+    score: int
+
+
 class Extraction(Result):
     path: str
     part: str | None
@@ -121,6 +130,7 @@ class Extraction(Result):
     decisions: list[int]
     signals: list[str] | None = None
     evidence: dict[str, FieldEvidence] | None = None
+    options: dict[str, list[FieldOption]] | None = None
     untrusted_text_preview: str | None = None
 
 

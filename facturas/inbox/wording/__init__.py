@@ -15,7 +15,12 @@ _SPANISH_MARKS = str.maketrans(",.", ".,")
 
 @cache
 def catalogue() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
+    """The messages of all the files beside this one. Several files may add to one section."""
+    sections: dict[str, dict[str, list[str]]] = {}
+    for path in sorted(Path(__file__).parent.glob("*.toml")):
+        for name, messages in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            sections.setdefault(name, {}).update(messages)
+    return sections
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,62 @@
+"""Pages as pictures, and the second passes that look at them: QR codes and OCR."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from facturas.domain.content import Member, Page
+from facturas.sources import pdf
+from facturas.sources.containers import Item
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_CODE_DPI = 120  # the lowest that finds a 20 mm code is 100
+_OCR_DPI = 200
+_PIXELS = 9_000_000
+
+
+def page_picture(item: Item, number: int, dpi: int) -> "Image":
+    if item.format == "picture":
+        from facturas.sources.pictures import picture_of
+
+        return picture_of(item.data, number, _PIXELS)
+    with pdf.opened(item.data) as document:
+        return pdf.render(document, number, dpi, _PIXELS)
+
+
+def pages_with_pictures(item: Item, numbers: Collection[int]) -> list[int]:
+    with pdf.opened(item.data) as document:
+        return [number for number in numbers if pdf.has_pictures(document, number)]
+
+
+def with_codes(item: Item, member: Member, numbers: Collection[int]) -> Member:
+    pages = [
+        replace(page, codes=_codes(page_picture(item, page.number, _CODE_DPI)))
+        if page.number in numbers
+        else page
+        for page in member.pages
+    ]
+    return replace(member, pages=tuple(pages))
+
+
+def _codes(picture: "Image") -> tuple[str, ...]:
+    import zxingcpp
+
+    found = zxingcpp.read_barcodes(
+        picture.convert("L"), formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+    )
+    return tuple(sorted({code.text[:500] for code in found}))
+
+
+def with_ocr(item: Item, member: Member, numbers: Collection[int]) -> Member:
+    pages = [_recognised(item, page) if page.number in numbers else page for page in member.pages]
+    return replace(member, pages=tuple(pages))
+
+
+def _recognised(item: Item, page: Page) -> Page:
+    from facturas.sources.ocr import words_in
+
+    picture = page_picture(item, page.number, _OCR_DPI)
+    words = words_in(picture, page.width / picture.width, page.words)
+    return replace(page, words=page.words + words, scanned=False, ocr=True, codes=_codes(picture))
