@@ -163,22 +163,51 @@ class Sheet:
 
 
 def sheets_of(page: Page) -> list[Sheet]:
-    """The main text first. Text that runs diagonally is a stamp or a watermark, and is dropped."""
-    ways: dict[float, list[Word]] = {}
-    for word in page.words:
-        ways.setdefault(word.angle, []).append(word)
+    """The main text first. Text that runs diagonally is left to `stamps_of`."""
+    ways = _ways(page)
     if not ways:
         return []
-    main = max(sorted(ways), key=lambda angle: sum(len(word.text) for word in ways[angle]))
+    main = _main_angle(ways)
     sheets = []
     for turn in (0, 90, 180, 270):
         angle = (main + turn) % 360
-        words = [
-            w for a, ws in ways.items() if abs((a - angle + 180) % 360 - 180) < _SKEW for w in ws
-        ]
-        if words:
+        if words := _take_running(ways, angle):
             sheets.append(_sheet(Sheet(page, angle, bool(turn)), words))
     return sheets
+
+
+def stamps_of(page: Page) -> list[str]:
+    """The text of each line that runs diagonally: a stamp or a watermark."""
+    ways = _ways(page)
+    if len(ways) < 2:
+        return []
+    main = _main_angle(ways)
+    for turn in (0, 90, 180, 270):
+        _take_running(ways, main + turn)
+    stamps = []
+    while ways:
+        angle = _main_angle(ways)
+        for line in _lines([_upright(word, angle) for word in _take_running(ways, angle)]):
+            words = _without_letter_spacing(line) if _is_letter_spaced(line) else line
+            stamps.append(" ".join(word.text for word in words))
+    return stamps
+
+
+def _ways(page: Page) -> dict[float, list[Word]]:
+    ways: dict[float, list[Word]] = {}
+    for word in page.words:
+        ways.setdefault(word.angle, []).append(word)
+    return ways
+
+
+def _main_angle(ways: dict[float, list[Word]]) -> float:
+    return max(sorted(ways), key=lambda angle: sum(len(word.text) for word in ways[angle]))
+
+
+def _take_running(ways: dict[float, list[Word]], angle: float) -> list[Word]:
+    """Removes and returns the words that run about that way."""
+    near = [way for way in ways if abs((way - angle + 180) % 360 - 180) < _SKEW]
+    return [word for way in near for word in ways.pop(way)]
 
 
 def _turn(x: float, y: float, angle: float) -> tuple[float, float]:
@@ -255,6 +284,11 @@ def _joined(words: list[Word]) -> Word:
     )
 
 
+def _is_letter_spaced(words: list[Word]) -> bool:
+    count = len(words)
+    return count > 3 and sum([len(word.text) == 1 for word in words]) > max(3, 0.6 * count)
+
+
 def _without_letter_spacing(words: list[Word]) -> list[Word]:
     """`F A C T U R A  N º` as two words: the gap between words is the wider one."""
     gaps = [after.x0 - before.x1 for before, after in pairwise(words)]
@@ -268,10 +302,9 @@ def _without_letter_spacing(words: list[Word]) -> list[Word]:
 
 
 def _phrase(words: list[Word], sheet: Sheet) -> Phrase:
-    texts = [word.text for word in words]
-    if len(texts) > 3 and sum([len(text) == 1 for text in texts]) > max(3, 0.6 * len(texts)):
+    if _is_letter_spaced(words):
         words = _without_letter_spacing(words)
-        texts = [word.text for word in words]
+    texts = [word.text for word in words]
     _, x0, top, _, bottom, _, _ = words[0]
     return Phrase(
         " ".join(texts), words, x0, words[-1].x1, top, bottom, max(bottom - top, 1), sheet, 0
