@@ -8,13 +8,12 @@ from facturas.books.decisions import Decided
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, Line, Side
 from facturas.books.keys import figures_of, invoice_key, key_for
 from facturas.books.treatment import treat_purchase, treat_sale
-from facturas.domain import taxid
+from facturas.domain import rates, taxid
 from facturas.domain.findings import Finding
 from facturas.domain.invoice import Invoice
 from facturas.domain.money import WHOLE, percent_of
 
 _ORIGINS = ("typed", "xml", "text", "ocr")  # best source first
-_PROFESSIONAL_RATES = (1500, 700)
 _SUMS = ("vat_math", "total_math", "vat_total_math")
 
 
@@ -120,7 +119,7 @@ def _described(blank: Entry, document: Decided, invoice: Invoice) -> Entry:
         key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}"  # its look-alikes
     adds_up = not any(failure.id in _SUMS for failure in document.failures)
     # A lawyer's fee may speak of a lease.
-    says_rent, fee = "rent" in invoice.legends, invoice.irpf_rate in _PROFESSIONAL_RATES
+    says_rent, fee = "rent" in invoice.legends, invoice.irpf_rate in rates.PROFESSIONAL_IRPF
     unsettled = 2 * bool(document.failures) + (not document.applied)
     return blank._replace(
         key=key or blank.key,

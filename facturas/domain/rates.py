@@ -6,28 +6,27 @@ from datetime import date
 from functools import cache
 from importlib.resources import files
 
-GENERAL_IVA = 2100
-_IPSI = range(50, 1001)
-
 
 @dataclass(frozen=True, slots=True)
-class _Dated:
+class _DatedRate:
     rate: int
     surcharges: tuple[int, ...]
     first: date
     last: date
+    tags: tuple[str, ...]
 
 
 @cache
-def _table() -> dict[str, list[_Dated]]:
+def _table() -> dict[str, list[_DatedRate]]:
     data = tomllib.loads(files(__package__).joinpath("rates.toml").read_text(encoding="utf-8"))
     return {
         tax: [
-            _Dated(
+            _DatedRate(
                 round(row["rate"] * 100),
                 tuple(round(rate * 100) for rate in row.get("surcharges", ())),
                 row.get("from", date.min),
                 row.get("to", date.max),
+                tuple(row.get("tags", ())),
             )
             for row in rows
         ]
@@ -44,7 +43,7 @@ def ever(tax: str) -> frozenset[int]:
 def in_force(tax: str, rate: int, first: date, last: date) -> bool:
     """Whether the rate applied on any day of the range."""
     if tax == "IPSI":
-        return rate == 0 or rate in _IPSI
+        return rate == 0 or min(ever(tax)) <= rate <= max(ever(tax))
     return any(r.rate == rate and r.first <= last and first <= r.last for r in _table()[tax])
 
 
@@ -52,3 +51,17 @@ def in_force(tax: str, rate: int, first: date, last: date) -> bool:
 def surcharges(rate: int) -> tuple[int, ...]:
     """The recargos de equivalencia that go with an IVA rate."""
     return next((row.surcharges for row in _table()["IVA"] if row.rate == rate), ())
+
+
+def _tagged(tax: str, tag: str) -> tuple[int, ...]:
+    return tuple(row.rate for row in _table()[tax] if tag in row.tags)
+
+
+(GENERAL_IVA,) = _tagged("IVA", "general")
+(REDUCED_IVA,) = _tagged("IVA", "reduced")
+(SUPER_REDUCED_IVA,) = _tagged("IVA", "super_reduced")
+USUAL_IVA = _tagged("IVA", "usual")
+USUAL_SURCHARGES = tuple(surcharges(rate)[0] for rate in USUAL_IVA)
+USUAL_IRPF = _tagged("IRPF", "usual")
+PROFESSIONAL_IRPF = _tagged("IRPF", "professional")
+RENT_IRPF, RENT_IRPF_CEUTA_MELILLA = _tagged("IRPF", "rent")

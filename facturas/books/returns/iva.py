@@ -6,13 +6,23 @@ from collections.abc import Iterable, Iterator
 from facturas.books.entry import Entry, Line
 from facturas.books.returns import Draft, Row
 from facturas.books.totals import totals_of
+from facturas.domain import rates
 from facturas.domain.money import percent_of
 from facturas.domain.periods import Quarter
 
 FIRST_YEAR = 2025
 # Each pair is a base's box and its tax's.
-_BY_RATE = {400: ("01", "03"), 1000: ("04", "06"), 2100: ("07", "09")}
-_SURCHARGES = {175: ("156", "158"), 50: ("168", "170"), 140: ("19", "21"), 520: ("22", "24")}
+_BY_RATE = {
+    rates.SUPER_REDUCED_IVA: ("01", "03"),
+    rates.REDUCED_IVA: ("04", "06"),
+    rates.GENERAL_IVA: ("07", "09"),
+}
+_SURCHARGES = {
+    rates.surcharges(rates.GENERAL_IVA)[1]: ("156", "158"),  # tobacco
+    rates.surcharges(rates.SUPER_REDUCED_IVA)[0]: ("168", "170"),
+    rates.surcharges(rates.REDUCED_IVA)[0]: ("19", "21"),
+    rates.surcharges(rates.GENERAL_IVA)[0]: ("22", "24"),
+}
 _CORRECTED, _CORRECTED_SURCHARGE = ("14", "15"), ("25", "26")
 _DEDUCTED = {"eu_goods": ("36", "37"), "eu_services": ("36", "37"), "import": ("32", "33")}
 _UNTAXED = {

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from facturas.books.entry import Entry
 from facturas.books.returns import Draft
-from facturas.domain import taxid
+from facturas.domain import rates, taxid
 
-_RENT_RATES = (1900, 760)
+_RENT_RATES = (rates.RENT_IRPF, rates.RENT_IRPF_CEUTA_MELILLA)
 
 
 def draft_111(paid: Iterable[Entry]) -> Draft:
