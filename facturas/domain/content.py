@@ -34,6 +34,8 @@ class Page:
     scanned: bool = False  # a picture whose text has not been read yet
     ocr: bool = False
     codes: tuple[str, ...] = ()  # what its QR codes hold
+    layered: bool = False  # the words are what a scanner recognised, and OCR has not run yet
+    layer: tuple[Word, ...] = ()  # the scanner's words, kept apart once OCR has run
 
 
 @dataclass(frozen=True, slots=True)

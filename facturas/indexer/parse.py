@@ -49,8 +49,12 @@ def _read(item: Item, member: Member, wordings: lexicon.Lexicon) -> tuple[Member
         scanned = rendering.with_codes(item, member, pages)
         if any(page.codes for page in scanned.pages):
             reader = MemberReader(scanned, wordings)
-    lacking = reader.lacking_issuer
-    return reader, reader.unread + (rendering.pages_with_pictures(item, lacking) if lacking else [])
+    wanted = {*reader.unread, *reader.layered}
+    if lacking := set(reader.lacking_issuer) - wanted:
+        wanted.update(rendering.pages_with_pictures(item, lacking))
+    if unsettled := set(reader.unsettled) - wanted:
+        wanted.update(rendering.pages_of_one_picture(item, unsettled))
+    return reader, sorted(wanted)
 
 
 def reread(stored: Content, rules: Rules) -> Content:

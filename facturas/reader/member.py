@@ -9,6 +9,7 @@ from facturas.domain.findings import failed, refusal
 from facturas.domain.invoice import INVOICE_TYPES, Reading, compact
 from facturas.reader.boundaries import documents_in
 from facturas.reader.captions import is_money
+from facturas.reader.layers import reconciled, unchecked
 from facturas.reader.lexicon import Lexicon
 from facturas.reader.tokens import Text, tokenize
 from facturas.reader.witness import witnessed
@@ -23,26 +24,46 @@ class MemberReader:
         self.unread = [
             p.number for p in member.pages if self._is_unread(p) and not member.statements
         ]
-        self.readings = self._read()
+        self.layered = [p.number for p in member.pages if p.layered and not member.statements]
+        self.readings = self._read(lexicon)
 
     def _is_unread(self, page: Page) -> bool:
         """A short invoice on a picture of its letterhead has figures; a scanner's stamp has none."""
         amounts = self._texts[page.number].all("amount")
         return page.scanned and sum(map(is_money, amounts)) < 2
 
-    def _read(self) -> list[Reading]:
+    def _read(self, lexicon: Lexicon) -> list[Reading]:
         member = self.member
         if member.problem:
             return [Reading(problem=member.problem)]
-        legible = {n: text for n, text in self._texts.items() if text.of and n not in self.unread}
-        found = [self._completed(reading) for reading in documents_in(legible)] if legible else []
+        found = self._documents()
         if member.statements:
             return self._with_statements([r for r in found if r.type in INVOICE_TYPES])
+        if any(page.layer for page in member.pages):
+            found = reconciled(found, MemberReader(_as_scanned(member), lexicon).readings)
+        if self.layered:
+            found = self._without_trusting_layers(found)
         if self.unread:
             found.append(Reading(pages=tuple(self.unread), problem=refusal("needs_ocr")))
         if not found:
             cause = "illegible" if any(page.ocr for page in member.pages) else "blank"
             found.append(Reading(pages=tuple(self._texts), problem=refusal(cause)))
+        return found
+
+    def _documents(self) -> list[Reading]:
+        legible = {n: text for n, text in self._texts.items() if text.of and n not in self.unread}
+        return [self._completed(reading) for reading in documents_in(legible)] if legible else []
+
+    def _without_trusting_layers(self, readings: list[Reading]) -> list[Reading]:
+        """Until OCR has run, a scanner's text can neither pass an invoice nor rule one out."""
+        found = []
+        for reading in readings:
+            if set(reading.pages).isdisjoint(self.layered):
+                found.append(reading)
+            elif reading.type in INVOICE_TYPES:
+                found.append(unchecked(reading))
+            else:
+                found.append(Reading(pages=reading.pages, problem=refusal("needs_ocr")))
         return found
 
     def _completed(self, reading: Reading) -> Reading:
@@ -110,6 +131,25 @@ class MemberReader:
             and reading.origin == "text"
             and any(f.says in ("id_missing", "one_party") for f in reading.failures)
         ]
+
+    @property
+    def unsettled(self) -> list[int]:
+        """Pages whose text makes no whole invoice. It may be only a stamp on a scan of one."""
+        return [
+            number
+            for reading in self.readings
+            if reading.origin == "text"
+            and not self.member.statements
+            and (reading.type == "other" or reading.status == "needs_review")
+            and not (reading.invoice and reading.invoice.total)
+            for number in reading.pages
+        ]
+
+
+def _as_scanned(member: Member) -> Member:
+    """With the scanner's words in the place of OCR's."""
+    pages = (replace(p, words=p.layer, layer=()) if p.layer else p for p in member.pages)
+    return replace(member, pages=tuple(pages))
 
 
 def _prints(reading: Reading, statement: Statement) -> bool:

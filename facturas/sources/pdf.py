@@ -10,7 +10,10 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from facturas.domain.content import UNITS_PER_POINT, Page, Word
+from facturas.sources.gibberish import is_gibberish
 from facturas.sources.limits import Refused, check_characters, check_pages
+from facturas.sources.pdf_notes import has_notes, undrawn_words
+from facturas.sources.pdf_objects import Drawing
 from facturas.sources.pdf_words import page_words
 
 if TYPE_CHECKING:
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 _PDFIUM = threading.Lock()
 # A scanner or a signing program may stamp a line or two of text on what is still a picture.
 _STAMP_WORDS = 40
+_WHOLE_PAGE = 0.6  # a scan may be shrunk to make room for such a stamp
 
 
 @contextmanager
@@ -43,39 +47,40 @@ def pdf_pages(document: Any) -> tuple[Page, ...]:
     pages, characters = [], 0
     for index in range(len(document)):
         page = document[index]
-        if document.formenv:  # filled-in fields become text only once flattened
+        notes: tuple[Word, ...] = ()
+        if has_notes(page):  # notes and filled-in fields become text only once flattened
+            notes = undrawn_words(page)
             pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
             page.close()
             page = document[index]
         text_page = page.get_textpage()
-        characters += text_page.count_chars()
+        characters += text_page.count_chars() + sum(len(word.text) for word in notes)
         check_characters(characters)
-        words = page_words(page, text_page)
-        if _is_garbled(words):
-            words = ()
-        width, height = (int(side * UNITS_PER_POINT) for side in page.get_size())
-        scanned = len(words) < _STAMP_WORDS and _is_picture(page, bool(words))
-        pages.append(Page(index + 1, width, height, words, scanned))
+        pages.append(_page(page, index + 1, page_words(page, text_page) + notes))
         page.close()
     return tuple(pages)
 
 
-def _is_garbled(words: tuple[Word, ...]) -> bool:
-    """A font with no map to Unicode gives control codes or private characters for its letters."""
-    sample = "".join([word.text for word in words[:200]])
-    return not sample.isprintable() and sum(map(str.isprintable, sample)) < 0.7 * len(sample)
+def _page(page: Any, number: int, words: tuple[Word, ...]) -> Page:
+    width, height = (int(side * UNITS_PER_POINT) for side in page.get_size())
+    if not words or is_gibberish(words):
+        # Letters drawn as outlines need OCR too; only a blank page does not.
+        return Page(number, width, height, (), scanned=bool(pdfium.FPDFPage_CountObjects(page)))
+    drawing = Drawing(page)
+    if drawing.hides_text:
+        return Page(number, width, height, words, layered=True)
+    scanned = len(words) < _STAMP_WORDS and drawing.picture_share > 1 / 3
+    return Page(number, width, height, words, scanned)
 
 
-def _is_picture(page: Any, has_words: bool) -> bool:
-    if not has_words:  # letters drawn as outlines need OCR too; only a blank page does not
-        return bool(pdfium.FPDFPage_CountObjects(page))
-    width, height = page.get_size()
-    bounds = (image.get_bounds() for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
-    return bool(sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in bounds) > width * height / 3)
+def may_draw_words(document: Any, number: int) -> bool:
+    """Whether a page has any picture or outlines, such as a logo or a line up its margin."""
+    drawing = Drawing(document[number - 1])
+    return drawing.picture_share > 0 or drawing.has_outlines
 
 
-def has_pictures(document: Any, number: int) -> bool:
-    return any(True for _ in document[number - 1].get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
+def is_one_picture(document: Any, number: int) -> bool:
+    return Drawing(document[number - 1]).picture_share > _WHOLE_PAGE
 
 
 def render(document: Any, number: int, dpi: int, pixels: int) -> "Image":

@@ -17,7 +17,7 @@ _Box = tuple[float, float, float, float]  # left, top, right, bottom, with y gro
 
 def page_words(page: Any, text_page: Any) -> tuple[Word, ...]:
     """Two boxes a word; only a word that is turned or oddly wide is taken apart."""
-    left, bottom, right, top = page.get_bbox()
+    left, _, _, top = page.get_bbox()
     handle, rect = text_page.raw, pdfium.FS_RECTF()
     loose_box, unit = pdfium.FPDFText_GetLooseCharBox, UNITS_PER_POINT
     lines: dict[tuple[float, float], tuple[int, int] | None] = {}
@@ -39,11 +39,19 @@ def page_words(page: Any, text_page: Any) -> tuple[Word, ...]:
             words.append(Word(found[0], x1, line[0], x2, line[1]))
         else:
             words += _by_character(handle, found[0], start, left, top)
-    rotation = page.get_rotation()
-    if rotation:
-        size = int((right - left) * unit), int((top - bottom) * unit)
-        return tuple(_on_turned_page(word, rotation, *size) for word in words)
-    return tuple(words)
+    return on_shown_page(page, words)
+
+
+def on_shown_page(page: Any, words: list[Word]) -> tuple[Word, ...]:
+    """Drops the words that the page's crop box cuts off, and turns the others with the page."""
+    left, bottom, right, top = page.get_bbox()
+    width, height = int((right - left) * UNITS_PER_POINT), int((top - bottom) * UNITS_PER_POINT)
+    shown = [
+        w for w in words if 0 <= w.x0 + w.x1 <= 2 * width and 0 <= w.top + w.bottom <= 2 * height
+    ]
+    if rotation := page.get_rotation():
+        return tuple(_on_turned_page(word, rotation, width, height) for word in shown)
+    return tuple(shown)
 
 
 def _line(

@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 from PIL import Image, ImageOps
 
@@ -32,12 +33,21 @@ def _frame(picture: Image.Image, number: int, pixels: int) -> Image.Image:
     scale = min(1, math.sqrt(pixels / area))
     picture.draft("RGB", (math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
     frame = ImageOps.exif_transpose(picture)
+    if frame.mode.startswith(("I", "F")):
+        frame = _in_eight_bits(frame)
     if frame.has_transparency_data:  # a screenshot's clear background would turn black
         frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
     frame = frame.convert("RGB")
     side = math.ceil(max(frame.size) * min(1, math.sqrt(pixels / (frame.width * frame.height))))
     frame.thumbnail((side, side))
     return frame
+
+
+def _in_eight_bits(frame: Image.Image) -> Image.Image:
+    """Pillow would cut deeper greys off at 255. Scanners fill 10 to 16 bits: white is the lightest."""
+    deep = frame.convert("F")
+    lightest = cast(float, deep.getextrema()[1]) or 1
+    return deep.point(lambda grey: grey * (255 / lightest)).convert("L")
 
 
 def picture_pages(data: bytes) -> tuple[Page, ...]:

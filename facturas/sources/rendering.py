@@ -27,7 +27,12 @@ def page_picture(item: Item, number: int, dpi: int) -> "Image":
 
 def pages_with_pictures(item: Item, numbers: Collection[int]) -> list[int]:
     with pdf.opened(item.data) as document:
-        return [number for number in numbers if pdf.has_pictures(document, number)]
+        return [number for number in numbers if pdf.may_draw_words(document, number)]
+
+
+def pages_of_one_picture(item: Item, numbers: Collection[int]) -> list[int]:
+    with pdf.opened(item.data) as document:
+        return [number for number in numbers if pdf.is_one_picture(document, number)]
 
 
 def with_codes(item: Item, member: Member, numbers: Collection[int]) -> Member:
@@ -58,5 +63,7 @@ def _recognised(item: Item, page: Page) -> Page:
     from facturas.sources.ocr import words_in
 
     picture = page_picture(item, page.number, _OCR_DPI)
+    if page.layered:
+        page = replace(page, words=(), layered=False, layer=page.words)
     words = words_in(picture, page.width / picture.width, page.words)
     return replace(page, words=page.words + words, scanned=False, ocr=True, codes=_codes(picture))

@@ -1,0 +1,92 @@
+"""What a PDF page draws besides its text, and whether that text can be seen at all."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+_DEPTH = 8  # of forms inside forms
+_LETTER_SEGMENTS = 10  # a rule or a box has fewer
+_FEWEST_OUTLINES = 150  # segments: about a tax id drawn as outlines
+
+
+class Drawing:
+    """A page's objects. They are valid while the page is open."""
+
+    def __init__(self, page: Any) -> None:
+        self._page = page
+        self._texts: list[Any] = []
+        self._paths: list[Any] = []
+        self._beneath = 0  # how many of the texts are drawn before a large picture
+        self.picture_share = 0.0  # of the page's area
+        width, height = page.get_size()
+        raw = page.raw
+        own = (pdfium.FPDFPage_GetObject(raw, n) for n in range(pdfium.FPDFPage_CountObjects(raw)))
+        self._collect(own, 1 / max(width * height, 1), _DEPTH)
+
+    def _collect(self, objects: Iterator[Any], scale: float, depth: int) -> None:
+        for drawn in objects:
+            kind = pdfium.FPDFPageObj_GetType(drawn)
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                self._texts.append(drawn)
+            elif kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self._paths.append(drawn)
+            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                self.picture_share += (share := scale * _enlargement(drawn))
+                if share > 0.1:
+                    self._beneath = len(self._texts)
+            elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth:
+                self._collect(_inside(drawn), scale * _enlargement(drawn), depth - 1)
+
+    @property
+    def has_outlines(self) -> bool:
+        """Whether it has enough curves to hold letters that are drawn, not typeset."""
+        counts = map(pdfium.FPDFPath_CountSegments, self._paths)
+        return bool(sum(n for n in counts if n >= _LETTER_SEGMENTS) >= _FEWEST_OUTLINES)
+
+    @property
+    def hides_text(self) -> bool:
+        """A scanner puts what it recognised under its picture, or over it in invisible type."""
+        if not self.picture_share or not self._texts:
+            return False
+        sample = self._texts[:: len(self._texts) // 20 + 1]
+        if 2 * sum(map(_is_invisible, sample)) > len(sample):
+            return True
+        return 2 * self._beneath > len(self._texts) and not self._shows(
+            self._texts[: self._beneath]
+        )
+
+    def _shows(self, texts: list[Any]) -> bool:
+        """The picture above may be a watermark that lets the text through."""
+        before = self._thumbnail()
+        for text in texts:
+            pdfium.FPDFPageObj_SetIsActive(text, False)
+        after = self._thumbnail()
+        for text in texts:
+            pdfium.FPDFPageObj_SetIsActive(text, True)
+        return before != after
+
+    def _thumbnail(self) -> bytes:
+        scale = 400 / max(*self._page.get_size(), 1)
+        return bytes(self._page.render(scale=scale, grayscale=True).to_pil().tobytes())
+
+
+def _inside(form: Any) -> Iterator[Any]:
+    count = pdfium.FPDFFormObj_CountObjects(form)
+    return (pdfium.FPDFFormObj_GetObject(form, n) for n in range(count))
+
+
+def _enlargement(drawn: Any) -> float:
+    """By how much its matrix multiplies an area. A picture starts as a square of side 1."""
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFPageObj_GetMatrix(drawn, matrix)
+    return float(abs(matrix.a * matrix.d - matrix.b * matrix.c))
+
+
+def _is_invisible(text: Any) -> bool:
+    mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
+    if mode != pdfium.FPDF_TEXTRENDERMODE_FILL:
+        return bool(mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    return pdfium.FPDFPageObj_GetFillColor(text, red, green, blue, alpha) and not alpha.value
