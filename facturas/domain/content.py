@@ -26,6 +26,41 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Bend:
+    """How the rows of a photo sink and its columns lean, over the text turned upright."""
+
+    angle: float  # of the text
+    x0: int
+    top: int
+    x1: int
+    bottom: int
+    sags: tuple[tuple[int, ...], ...]  # how far below level, on a grid, row by row
+    leans: tuple[float, float] = (0, 0)  # of the columns at the left and at the right
+
+    def drift(self, x: float, y: float) -> float:
+        """How far a point lies to the right of where its column crosses the middle of the text."""
+        left, right = self.leans
+        lean = left + (right - left) * (x - self.x0) / max(self.x1 - self.x0, 1)
+        return lean * (y - (self.top + self.bottom) / 2)
+
+    def sag(self, x: float, y: float) -> float:
+        row, down = _on_grid(y, self.top, self.bottom, len(self.sags))
+        column, across = _on_grid(x, self.x0, self.x1, len(self.sags[0]))
+        above, below = (
+            sags[column] + across * (sags[column + 1] - sags[column])
+            for sags in self.sags[row : row + 2]
+        )
+        return above + down * (below - above)
+
+
+def _on_grid(place: float, first: int, last: int, points: int) -> tuple[int, float]:
+    """The grid point before a place, and the share of the way to the next."""
+    steps = min(1, max(0, (place - first) / max(last - first, 1))) * (points - 1)
+    point = min(int(steps), points - 2)
+    return point, steps - point
+
+
+@dataclass(frozen=True, slots=True)
 class Page:
     number: int
     width: int
@@ -36,6 +71,7 @@ class Page:
     codes: tuple[str, ...] = ()  # what its QR codes hold
     layered: bool = False  # the words are what a scanner recognised, and OCR has not run yet
     layer: tuple[Word, ...] = ()  # the scanner's words, kept apart once OCR has run
+    bend: Bend | None = None  # of curled or slanted paper; the words keep their true places
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,13 +5,13 @@ Distances are in font heights, so that moving or scaling a page changes nothing.
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from facturas.domain.content import UNITS_PER_POINT, Page, Word
+from facturas.domain.content import UNITS_PER_POINT, Bend, Page, Word
 
 _PHRASE_GAP = 0.72  # a wider blank parts two cells; a typewriter's space is about 0.55
 _ROW_OFFSET = 0.58  # how far apart the middles of two phrases in one row may be
@@ -119,7 +119,7 @@ class Phrase:
 
     def box(self, span: Span) -> tuple[float, float, float, float]:
         """A part of the phrase on the page as shown, in points."""
-        corners = [_turn(x, y, self.sheet.angle) for x in span for y in (self.top, self.bottom)]
+        corners = [self.sheet.on_page(x, y) for x in span for y in (self.top, self.bottom)]
         xs, ys = zip(*corners, strict=True)
         x0, top, x1, bottom = (
             round(side / UNITS_PER_POINT, 1) for side in (min(xs), min(ys), max(xs), max(ys))
@@ -150,6 +150,19 @@ class Sheet:
     def phrases(self) -> Iterator[Phrase]:
         return (phrase for line in self.lines for phrase in line)
 
+    @property
+    def bend(self) -> Bend | None:
+        bend = self.page.bend
+        return bend if bend and bend.angle == self.angle else None
+
+    def on_page(self, x: float, y: float) -> tuple[float, float]:
+        """Where a point of the straightened sheet lies on the page as shown."""
+        if bend := self.bend:
+            straight_x, straight_y = x, y
+            for _ in range(3):  # the bend is known by places on the paper, so close in on it
+                x, y = straight_x + bend.drift(x, y), straight_y + bend.sag(x, y)
+        return _turn(x, y, self.angle)
+
     def depth(self, phrase: Phrase) -> float:
         """How far below the first line a phrase lies, in lines of body text."""
         return (self.middles[phrase.line] - self.middles[0]) / self.size
@@ -164,21 +177,22 @@ class Sheet:
 
 def sheets_of(page: Page) -> list[Sheet]:
     """The main text first. Text that runs diagonally is left to `stamps_of`."""
-    ways = _ways(page)
+    ways = _ways(page.words)
     if not ways:
         return []
     main = _main_angle(ways)
     sheets = []
     for turn in (0, 90, 180, 270):
-        angle = (main + turn) % 360
-        if words := _take_running(ways, angle):
+        if words := _take_running(ways, main + turn):
+            # In perspective a margin is not quite at a right angle.
+            angle = _main_angle(_ways(words)) if turn else main
             sheets.append(_sheet(Sheet(page, angle, bool(turn)), words))
     return sheets
 
 
 def stamps_of(page: Page) -> list[str]:
     """The text of each line that runs diagonally: a stamp or a watermark."""
-    ways = _ways(page)
+    ways = _ways(page.words)
     if len(ways) < 2:
         return []
     main = _main_angle(ways)
@@ -193,9 +207,9 @@ def stamps_of(page: Page) -> list[str]:
     return stamps
 
 
-def _ways(page: Page) -> dict[float, list[Word]]:
+def _ways(words: Iterable[Word]) -> dict[float, list[Word]]:
     ways: dict[float, list[Word]] = {}
-    for word in page.words:
+    for word in words:
         ways.setdefault(word.angle, []).append(word)
     return ways
 
@@ -224,9 +238,18 @@ def _upright(word: Word, angle: float) -> Word:
     )
 
 
+def _straightened(word: Word, bend: Bend) -> Word:
+    x, y = (word.x0 + word.x1) / 2, (word.top + word.bottom) / 2
+    x0, x1 = (round(side - bend.drift(side, y)) for side in (word.x0, word.x1))
+    sag = round(bend.sag(x, y))
+    return word._replace(x0=x0, top=word.top - sag, x1=x1, bottom=word.bottom - sag)
+
+
 def _sheet(sheet: Sheet, words: list[Word]) -> Sheet:
     if sheet.angle:
         words = [_upright(word, sheet.angle) for word in words]
+    if bend := sheet.bend:
+        words = [_straightened(word, bend) for word in words]
     for line in _lines(words):
         phrases = [_phrase(run, sheet) for run in _runs(line)]
         # Nothing real has this many cells in a row; folding it keeps row searches short.

@@ -11,6 +11,7 @@ from facturas.reader.boundaries import documents_in
 from facturas.reader.captions import is_money
 from facturas.reader.layers import reconciled, unchecked
 from facturas.reader.lexicon import Lexicon
+from facturas.reader.lost_ids import with_lost_id_doubted
 from facturas.reader.tokens import Text, tokenize
 from facturas.reader.witness import witnessed
 
@@ -73,7 +74,10 @@ class MemberReader:
             if reading.type == "other" and not reading.signals:
                 # Nothing was recognised: it may as well be an invoice too blurred to read.
                 return replace(reading, problem=refusal("illegible"))
-        return _checked(witnessed(reading, [code for page in pages for code in page.codes]))
+        reading = _checked(witnessed(reading, [code for page in pages for code in page.codes]))
+        if reading.origin == "ocr":
+            return with_lost_id_doubted(reading, [word for page in pages for word in page.words])
+        return reading
 
     def _with_statements(self, printed: list[Reading]) -> list[Reading]:
         """An attached e-invoice stands in for its own pages, and for no other invoice's."""

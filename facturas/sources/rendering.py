@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _CODE_DPI = 120  # the lowest that finds a 20 mm code is 100
-_OCR_DPI = 200
+_OCR_DPI = 400  # for a till ticket; the limit on pixels gives A4 about 300
 _PIXELS = 9_000_000
 
 
@@ -65,5 +65,12 @@ def _recognised(item: Item, page: Page) -> Page:
     picture = page_picture(item, page.number, _OCR_DPI)
     if page.layered:
         page = replace(page, words=(), layered=False, layer=page.words)
-    words = words_in(picture, page.width / picture.width, page.words)
-    return replace(page, words=page.words + words, scanned=False, ocr=True, codes=_codes(picture))
+    words, bend = words_in(picture, page.width / picture.width, page.words)
+    return replace(
+        page,
+        words=page.words + words,
+        scanned=False,
+        ocr=True,
+        codes=_codes(picture),
+        bend=bend,
+    )

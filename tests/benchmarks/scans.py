@@ -1,29 +1,16 @@
-"""OCR: invoices printed to poor pictures, against what their own text gives."""
+"""OCR: invoices printed to poor pictures, against what their own text gives.
 
-import random
+Each invoice gets one kind of damage, in turn; another `--seed` deals them anew.
+"""
+
 import time
-
-import numpy
-import pypdfium2
-from PIL import Image
+from collections import Counter
 
 from facturas.domain.invoice import compact
 from tests.benchmarks.measure import report
+from tests.damage import DAMAGES, damaged_pdf
 from tests.layouts import Generated
-from tests.papers import picture_of, read_all, said, saved
-
-
-def scanned(data, seed):
-    """At 200 dpi, skewed by up to 2 degrees, noisy, as JPEG of quality 60; one in three turned."""
-    rng, pages = random.Random(seed), []
-    turn = rng.choice([0] * 6 + [90, 180, 270])
-    for number in range(len(pypdfium2.PdfDocument(data))):
-        page = picture_of(data, 200, number).convert("L")
-        page = page.rotate(turn + rng.uniform(-2, 2), Image.Resampling.BICUBIC, True, fillcolor=255)
-        noise = numpy.random.default_rng(seed).normal(0, 8, page.size[::-1])
-        pages.append(Image.fromarray((numpy.asarray(page) + noise).clip(0, 255).astype("uint8")))
-    pdf = saved(pages[0], "PDF", save_all=True, append_images=pages[1:], resolution=200, quality=60)
-    return pdf, len(pages)
+from tests.papers import content_of, read_all, said
 
 
 def substance(reading):
@@ -46,19 +33,26 @@ def run(place, options):
         originals = {path.name: path.read_bytes() for path in sorted(options.corpus.glob("*.pdf"))}
     else:
         originals = {str(seed): Generated(seed).pdf() for seed in range(25)}
-    bookable = untouched = wrong = pages = cpu = 0
+    bookable, untouched = Counter(), Counter()
+    wrong = pages = cpu = 0
     for seed, (name, data) in enumerate(originals.items(), options.seed):
         truth = [substance(r) for r in read_all(data) if r.status == "ok"]
-        picture, count = scanned(data, seed)
+        if not truth:  # nothing to compare with
+            continue
+        damage = list(DAMAGES)[seed % len(DAMAGES)]
+        picture = damaged_pdf(data, damage, seed)
         began = time.process_time()
-        readings = read_all(picture, ocr=True)
-        cpu, pages = cpu + time.process_time() - began, pages + count
-        passed = [substance(r) for r in readings if r.status == "ok"]
-        bookable += len(truth)
-        untouched += sum(found in passed for found in truth)
+        content = content_of(picture, ocr=True)
+        cpu, pages = cpu + time.process_time() - began, pages + len(content.members[0].pages)
+        passed = [substance(r) for r in content.readings if r.status == "ok"]
+        bookable[damage] += len(truth)
+        untouched[damage] += sum(found in passed for found in truth)
         wrong += sum(found not in truth for found in passed)
         if passed != truth:
-            print(f"  {name}: {[said(r) or substance(r) for r in readings]}")
-    report(f"scans untouched, of {bookable}", 100 * untouched / bookable, "%", 80, at_least=True)
+            print(f"  {name}, {damage}: {[said(r) or substance(r) for r in content.readings]}")
+    for damage, count in bookable.items():
+        report(f"  {damage}: untouched, of {count}", untouched[damage], "")
+    share = 100 * untouched.total() / bookable.total()
+    report(f"scans untouched, of {bookable.total()}", share, "%", 80, at_least=True)
     report("scans wrong but ok", wrong, "", 0)
     report("OCR, CPU for each page", cpu / pages, "s", 6)

@@ -14,7 +14,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from examples.paper import HEIGHT, WIDTH, Mark, Picture, lines, pdf
-from facturas.domain.content import Member
+from facturas.domain.content import Member, Word
 from facturas.indexer.parse import ocr_failed, reread
 from facturas.indexer.rules import Rules
 from facturas.reader import lexicon
@@ -185,3 +185,15 @@ def test_deep_greys_keep_their_ink(kind, white):
     picture.putpixel((5, 5), white // 5)
     grey = decoded(saved(picture, kind), 1, 1000).convert("L")
     assert (grey.getpixel((5, 5)), grey.getpixel((0, 0))) == pytest.approx((51, 255), abs=1)
+
+
+@pytest.mark.parametrize(("misread", "confidence"), [("887654323", 99), ("88765432", 40)])
+def test_a_buyers_id_that_ocr_misread_is_not_dropped_in_silence(misread, confidence):
+    (page,) = content_of(bill().pdf()).members[0].pages
+    words = tuple(
+        Word(misread, *word[1:6], confidence) if word.text == "B87654323" else Word(*word[:6], 99)
+        for word in page.words
+        if word.text != "NIF:"
+    )
+    member = Member(pages=(replace(page, words=words, ocr=True),))
+    assert [said(reading) for reading in read_members([member], lexicon.load())] == [["id_misread"]]
