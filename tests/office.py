@@ -67,15 +67,19 @@ class Office:
 
     def add(self, files):
         """As `put`, but parsed here beforehand, which spares a test of the books its workers."""
-        desk = self.inbox.desk
-        with desk.store.writing() as rows:
+        workspace = self.inbox.workspace
+        with workspace.store.writing() as writer:
             for name, data in files.items():
-                loaded = disk.load(os.fsencode(self.put(name, data)), desk.settings)
+                loaded = disk.load(os.fsencode(self.put(name, data)), workspace.settings)
                 if not loaded.cause:
                     contents.save(
-                        rows.db,
+                        writer.db,
                         parse(
-                            loaded.id, loaded.data, loaded.format, current_rules(desk.home), False
+                            loaded.id,
+                            loaded.data,
+                            loaded.format,
+                            current_rules(workspace.home),
+                            False,
                         ),
                     )
         return self.inbox

@@ -12,7 +12,7 @@ _YEARS_TO_DEDUCT = 4  # LIVA 99.Tres
 
 
 @dataclass(frozen=True, slots=True)
-class Closing:
+class ClosedQuarter:
     number: int
     taxpayer: str
     quarter: Quarter
@@ -28,7 +28,9 @@ class Change:
     effect: int  # on the quarter's result
 
 
-def placed(entry: Entry, closed: Collection[Quarter], filed_on: str | None, seen: bool) -> Entry:
+def move_to_counting_day(
+    entry: Entry, closed: Collection[Quarter], filed_on: str | None, seen: bool
+) -> Entry:
     """The entry on the day on which it counts.
 
     `filed_on` is its day in a closed quarter that counted it; `seen` says that one left it out.
@@ -51,7 +53,7 @@ def placed(entry: Entry, closed: Collection[Quarter], filed_on: str | None, seen
     return entry
 
 
-def put_back(entry: Entry) -> Entry:
+def move_to_own_day(entry: Entry) -> Entry:
     """The entry as it would be with no quarter closed."""
     if not entry.own_day:
         return entry
@@ -61,7 +63,7 @@ def put_back(entry: Entry) -> Entry:
         code="" if entry.code == "expired" else entry.code,
         notes=" ".join(note for note in entry.notes.split() if note != "late"),
     )
-    return placed(entry, (), None, False)
+    return move_to_counting_day(entry, (), None, False)
 
 
 def changes(frozen: Iterable[Entry], live: Iterable[Entry]) -> list[Change]:

@@ -38,7 +38,7 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True)
-class Decided:
+class DecidedDocument:
     reading: Reading  # with the corrections
     choices: dict[str, Any] = field(default_factory=dict)
     applied: tuple[int, ...] = ()
@@ -56,7 +56,9 @@ class Decided:
         return "needs_review" if self.failures else "ok"
 
 
-def decided(document: str, reading: Reading, decisions: Iterable[Decision]) -> Decided:
+def apply_decisions(
+    document: str, reading: Reading, decisions: Iterable[Decision]
+) -> DecidedDocument:
     """`decisions` are those in force on this document or its invoice key, oldest first."""
     identity = invoice_key(reading), figures_of(reading)
     recipient = recipient_of(reading)
@@ -97,10 +99,12 @@ def decided(document: str, reading: Reading, decisions: Iterable[Decision]) -> D
         outdated.append(accepted.number)
         accepted = None
     choices |= {"accept": accepted is not None, "exclude": bool(excluded_by)}
-    return Decided(reading, choices, tuple(applied), tuple(outdated), frozenset(excluded_by))
+    return DecidedDocument(
+        reading, choices, tuple(applied), tuple(outdated), frozenset(excluded_by)
+    )
 
 
-def with_defaults(document: Decided, defaults: Iterable[Decision]) -> Decided:
+def apply_defaults(document: DecidedDocument, defaults: Iterable[Decision]) -> DecidedDocument:
     """A document's own decisions come before its supplier's default, and that before its client's."""
     choices, applied = dict(document.choices), list(document.applied)
     for default in sorted(defaults, key=lambda d: (d.reach == "client", -d.number)):

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Side = Literal["issued", "received", "misfiled"]
+EntrySide = Literal["issued", "received", "misfiled"]
 Regime = Literal[
     "domestic",
     "eu_goods",
@@ -63,7 +63,7 @@ class Entry(NamedTuple):
     day: str  # decides the quarter
     path: bytes
     ordinal: int  # of the document in its file
-    side: Side
+    side: EntrySide
     document: str
     part: str | None
     code: str  # why it is left out whatever other documents say; empty if it may count

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from datetime import date
 
-from facturas.books.decisions import Decided
-from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, Line, Side
+from facturas.books.decisions import DecidedDocument
+from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, EntrySide, Line
 from facturas.books.keys import figures_of, invoice_key, key_for
 from facturas.books.treatment import treat_purchase, treat_sale
 from facturas.domain import rates, taxid
@@ -18,7 +18,7 @@ _SUMS = ("vat_math", "total_math", "vat_total_math")
 
 
 @dataclass(frozen=True, slots=True)
-class Filed:
+class Location:
     """Where a document lies."""
 
     path: bytes
@@ -35,16 +35,16 @@ def findings_in(text: str) -> list[Finding]:
     return [Finding(row[0], False, row[1], tuple(row[2:])) for row in json.loads(text or "[]")]
 
 
-def entries_of(filed: Filed, document: Decided) -> list[Entry]:
+def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
     reading, status = document.reading, document.status
     blank = Entry(
-        filed.client, BLANK, filed.path, filed.ordinal, "received", filed.document, reading.part,
+        location.client, BLANK, location.path, location.ordinal, "received", location.document, reading.part,
         code="excluded" if document.excluded_by else "",
         findings=findings_text(document.failures) if status != "not_an_invoice" else "",
-        key="#" + filed.document,
+        key="#" + location.document,
         type=reading.type,
         decisions=" ".join(map(str, document.applied)),
-        folder_of=filed.client,
+        folder_of=location.client,
     )  # fmt: skip
     invoice = reading.invoice
     if reading.problem:
@@ -55,9 +55,9 @@ def entries_of(filed: Filed, document: Decided) -> list[Entry]:
     if status == "not_an_invoice":
         return _look_alikes(blank, invoice)
     entry = _described(blank, document, invoice)
-    sides = _parties(filed.client, invoice, status == "ok")
+    sides = _parties(location.client, invoice, status == "ok")
     entries = [_posted(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
-    if filed.client and all(taxpayer != filed.client for _, taxpayer in sides):
+    if location.client and all(taxpayer != location.client for _, taxpayer in sides):
         entries.append(entry._replace(side="misfiled", day=entry.issue_date or UNDATED))
     return entries
 
@@ -79,7 +79,7 @@ def _look_alikes(blank: Entry, invoice: Invoice) -> list[Entry]:
         number=invoice.number,
         total=invoice.total,
     )
-    named: dict[str | None, Side] = {
+    named: dict[str | None, EntrySide] = {
         invoice.issuer_tax_id: "issued",
         invoice.recipient_tax_id: "received",
     }
@@ -89,9 +89,9 @@ def _look_alikes(blank: Entry, invoice: Invoice) -> list[Entry]:
     return found or ([entry] if customs else [])
 
 
-def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[Side, str]]:
+def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[EntrySide, str]]:
     """Each party that files here. One that is unknown may be the folder's client, or anyone."""
-    ids: dict[Side, str | None] = {
+    ids: dict[EntrySide, str | None] = {
         "issued": invoice.issuer_tax_id,
         "received": invoice.recipient_tax_id,
     }
@@ -107,7 +107,7 @@ def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[Side, str
     return found
 
 
-def _described(blank: Entry, document: Decided, invoice: Invoice) -> Entry:
+def _described(blank: Entry, document: DecidedDocument, invoice: Invoice) -> Entry:
     reading = document.reading
     key = invoice_key(reading)
     if (
@@ -143,7 +143,9 @@ def _described(blank: Entry, document: Decided, invoice: Invoice) -> Entry:
     )
 
 
-def _posted(entry: Entry, document: Decided, invoice: Invoice, side: Side, taxpayer: str) -> Entry:
+def _posted(
+    entry: Entry, document: DecidedDocument, invoice: Invoice, side: EntrySide, taxpayer: str
+) -> Entry:
     choices, sale = document.choices, side == "issued"
     other = invoice.recipient_tax_id if sale else invoice.issuer_tax_id
     entry = entry._replace(

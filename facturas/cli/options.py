@@ -109,7 +109,7 @@ def progress_bar(inbox: Inbox) -> Iterator[None]:
         return
     from facturas.cli.progress import Bar
 
-    inbox.desk.progress = bar = Bar()
+    inbox.workspace.progress = bar = Bar()
     try:
         yield
     finally:

@@ -15,7 +15,7 @@ from facturas.domain.errors import UsageError
 from facturas.inbox import service
 from facturas.inbox.api import Inbox
 from facturas.inbox.demo import demo_inbox
-from facturas.inbox.desk import NO_FOLDER
+from facturas.inbox.workspace import NO_FOLDER
 
 demo = click.option(
     "--demo", is_flag=True, help="Use a temporary copy of the demo inbox, with a temporary home."
@@ -32,7 +32,7 @@ def _inbox(
     gc.set_threshold(50_000)
     with ExitStack() as stack:
         inbox = stack.enter_context(demo_inbox()) if demo else Inbox(folders, home)
-        if must_name and inbox.desk.unrestricted:
+        if must_name and inbox.workspace.unrestricted:
             raise UsageError(NO_FOLDER)
         yield inbox
 

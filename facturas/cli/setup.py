@@ -42,7 +42,7 @@ def install(folders: tuple[str, ...], only_print: bool, platform: str, home: str
     from facturas.inbox import installing
 
     inbox = Inbox(folders, home)
-    inbox.desk.need_folders()
+    inbox.workspace.need_folders()
     definition = installing.definition(inbox, platform, with_folders=only_print)
     if not only_print:
         click.echo(f"Wrote {installing.save_folders(inbox)}", err=True)
@@ -103,9 +103,9 @@ def mcp_config(
     from facturas.inbox import installing
 
     inbox = Inbox(folders, home)
-    inbox.desk.need_folders()
-    flags = ["--home", str(inbox.desk.home.path), *["--allow-decisions"] * allow_decisions]
-    words = installing.command_line("serve", *flags, *map(os.fsdecode, inbox.desk.folders))
+    inbox.workspace.need_folders()
+    flags = ["--home", str(inbox.workspace.home.path), *["--allow-decisions"] * allow_decisions]
+    words = installing.command_line("serve", *flags, *map(os.fsdecode, inbox.workspace.folders))
     for_code = installing.quoted(["claude", "mcp", "add", "facturas", "--", *words])
     server = {"command": words[0], "args": words[1:]}
     if client == "claude-code" and not as_json:

@@ -10,13 +10,13 @@ from typing import Literal
 
 from stdnum.es import cif, dni
 
-Kind = Literal["DNI", "NIE", "NIF_KLM", "CIF"]
+TaxIdKind = Literal["DNI", "NIE", "NIF_KLM", "CIF"]
 
 EU_PREFIXES = frozenset(
     {"AT", "BE", "BG", "CY", "CZ", "DE", "DK", "EE", "EL", "FI", "FR", "HR", "HU", "IE"}
     | {"IT", "LT", "LU", "LV", "MT", "NL", "PL", "PT", "RO", "SE", "SI", "SK", "XI"}
 )
-_SHAPES: dict[Kind, re.Pattern[str]] = {
+_SHAPES: dict[TaxIdKind, re.Pattern[str]] = {
     "DNI": re.compile(r"[0-9]{8}[A-Z]"),
     "NIE": re.compile(r"[XYZ][0-9]{7}[A-Z]"),
     "NIF_KLM": re.compile(r"[KLM][0-9]{7}[A-Z]"),
@@ -31,7 +31,7 @@ _ENDS_IN_DIGIT = "ABEH"
 class Verdict:
     normalized: str
     valid: bool
-    kind: Kind | None
+    kind: TaxIdKind | None
     control: str | None = None  # what the last character should be, when it is wrong
 
 
@@ -60,7 +60,7 @@ def check_spanish(text: str) -> Verdict:
     return Verdict(nif, bool(nif[kind != "DNI" : 8].strip("0")) or kind == "NIE", kind)
 
 
-def _controls(kind: Kind, body: str) -> str:
+def _controls(kind: TaxIdKind, body: str) -> str:
     if kind == "CIF":
         both = cif.calc_check_digits(body)
         digit, letter = both[0], both[1]

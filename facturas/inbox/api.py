@@ -23,7 +23,6 @@ from facturas.inbox import (
     summary,
     upkeep,
 )
-from facturas.inbox.desk import NO_FOLDER, Desk, checked_text
 from facturas.inbox.extraction import own_id
 from facturas.inbox.paging import DEFAULT_LIMIT, Pager
 from facturas.inbox.paths import StrPath, shown
@@ -46,12 +45,13 @@ from facturas.inbox.results.upkeep import (
     Reindexed,
 )
 from facturas.inbox.wording import Language
+from facturas.inbox.workspace import NO_FOLDER, Workspace, checked_text
 from facturas.store.search import Query
 
 
 def read(path: StrPath, *, force: bool = False, home: StrPath | None = None) -> list[Extraction]:
     """Every document of one file, in detail, with no index."""
-    return list(extraction.read_loose([path], home, detailed=True, force=force))
+    return list(extraction.read_without_index([path], home, detailed=True, force=force))
 
 
 class Inbox:
@@ -64,17 +64,19 @@ class Inbox:
     def __init__(
         self, folders: Iterable[StrPath] | StrPath | None = (), home: StrPath | None = None
     ) -> None:
-        self.desk = Desk([folders] if isinstance(folders, str | os.PathLike) else folders, home)
+        self.workspace = Workspace(
+            [folders] if isinstance(folders, str | os.PathLike) else folders, home
+        )
 
     @property
     def folders(self) -> list[str]:
-        return [shown(folder) for folder in self.desk.folders]
+        return [shown(folder) for folder in self.workspace.folders]
 
     def speaking(self, language: Language) -> "Inbox":
         """The same inbox, wording its findings in `en` or `es`."""
         other = copy.copy(self)
-        other.desk = copy.copy(self.desk)
-        other.desk.language = language
+        other.workspace = copy.copy(self.workspace)
+        other.workspace.language = language
         return other
 
     @contextmanager
@@ -82,38 +84,40 @@ class Inbox:
         """Follows the folders in the background, so that questions need not sweep them."""
         from facturas.indexer.watcher import Watcher
 
-        if self.desk.unrestricted and not self.desk.folders:
+        if self.workspace.unrestricted and not self.workspace.folders:
             raise UsageError(NO_FOLDER)
         # A watcher waits out every fault, so a home that cannot be used is refused here.
         self.index_status(limit=1)
-        self.desk.watcher = watcher = Watcher(self.desk.store, self.desk.settings, self.desk.scope)
+        self.workspace.watcher = watcher = Watcher(
+            self.workspace.store, self.workspace.settings, self.workspace.scope
+        )
         watcher.start()
         try:
             yield self
         finally:
-            self.desk.watcher = None
+            self.workspace.watcher = None
             watcher.stop()
 
     def sync(self) -> Indexed:
-        return upkeep.index(self.desk)
+        return upkeep.index(self.workspace)
 
     def reindex(self, dry_run: bool = False, full: bool = False) -> Reindexed:
-        return upkeep.reindex(self.desk, dry_run, full)
+        return upkeep.reindex(self.workspace, dry_run, full)
 
     def index_status(
         self, limit: int = DEFAULT_LIMIT, cursor: str | None = None, verify: bool = False
     ) -> IndexStatus:
-        return self.desk.answer(
-            self.desk.scope,
+        return self.workspace.answer(
+            self.workspace.scope,
             lambda view: upkeep.status(view, Pager(limit, cursor), verify),
             fresh=False,
         )
 
     def forget(self, folder: StrPath) -> Forgotten:
-        return self.desk.retrying(lambda: upkeep.forget(self.desk, folder))
+        return self.workspace.retrying(lambda: upkeep.forget(self.workspace, folder))
 
     def backup(self, output: StrPath | None = None) -> Backup:
-        return self.desk.retrying(lambda: upkeep.backup(self.desk, output))
+        return self.workspace.retrying(lambda: upkeep.backup(self.workspace, output))
 
     def scan_folder(
         self,
@@ -124,13 +128,14 @@ class Inbox:
         status: str | None = None,
     ) -> Scan:
         pager = Pager(limit, cursor)
-        return self.desk.answer(
-            self.desk.scope_of(folder, recursive), lambda view: listing.scan(view, pager, status)
+        return self.workspace.answer(
+            self.workspace.scope_of(folder, recursive),
+            lambda view: listing.scan(view, pager, status),
         )
 
     def classify_document(self, path: StrPath, part: str | None = None) -> Classification:
         return extraction.classification_of(
-            extraction.open_file(self.desk, path, part), self.desk.wording
+            extraction.open_file(self.workspace, path, part), self.workspace.wording
         )
 
     def extract_invoice(
@@ -142,9 +147,9 @@ class Inbox:
     ) -> Extraction:
         if response_format not in ("concise", "detailed"):
             raise UsageError("response_format must be concise or detailed.")
-        file = extraction.open_file(self.desk, path, part)
+        file = extraction.open_file(self.workspace, path, part)
         return extraction.extraction_of(
-            file, self.desk.wording, response_format == "detailed", force
+            file, self.workspace.wording, response_format == "detailed", force
         )
 
     @staticmethod
@@ -167,8 +172,8 @@ class Inbox:
             _period(quarter, from_, to),
             Pager(limit, cursor),
         )
-        return self.desk.answer(
-            self.desk.scope_of(folder, recursive),
+        return self.workspace.answer(
+            self.workspace.scope_of(folder, recursive),
             lambda view: summary.summary(view, pager, taxpayer, period),
         )
 
@@ -188,8 +193,8 @@ class Inbox:
             returns.period_for(str(form), quarter, year),
             Pager(limit, cursor),
         )
-        return self.desk.answer(
-            self.desk.scope_of(folder),
+        return self.workspace.answer(
+            self.workspace.scope_of(folder),
             lambda view: returns.tax_return(view, pager, str(form), taxpayer, period, box),
         )
 
@@ -201,24 +206,26 @@ class Inbox:
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
     ) -> ReviewQueue:
-        scope, pager = self.desk.scope_of(folder), Pager(limit, cursor)
+        scope, pager = self.workspace.scope_of(folder), Pager(limit, cursor)
         if own_tax_id:
             taxpayer, period = (
                 own_id(own_tax_id),
                 Quarter.parse(quarter).period if quarter else ALL_TIME,
             )
-            return self.desk.answer(
+            return self.workspace.answer(
                 scope, lambda view: queue.taxpayers_queue(view, pager, taxpayer, period)
             )
         if quarter:
             raise UsageError("A quarter is one taxpayer's: give own_tax_id too, or leave both out.")
-        return self.desk.answer(scope, lambda view: queue.everyones_queue(view, pager))
+        return self.workspace.answer(scope, lambda view: queue.everyones_queue(view, pager))
 
     def clients_overview(
         self, quarter: str | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
     ) -> Overview:
         wanted, pager = Quarter.parse(quarter) if quarter else None, Pager(limit, cursor)
-        return self.desk.answer(self.desk.scope, lambda view: clients.overview(view, pager, wanted))
+        return self.workspace.answer(
+            self.workspace.scope, lambda view: clients.overview(view, pager, wanted)
+        )
 
     def search_documents(
         self,
@@ -244,8 +251,8 @@ class Inbox:
         if wanted == Query():
             raise UsageError("Say what to look for: words, a party, a number, an amount or dates.")
         pager = Pager(limit, cursor)
-        return self.desk.answer(
-            self.desk.scope_of(folder), lambda view: listing.find(view, pager, wanted)
+        return self.workspace.answer(
+            self.workspace.scope_of(folder), lambda view: listing.find(view, pager, wanted)
         )
 
     def record_decision(
@@ -266,17 +273,23 @@ class Inbox:
         if applies_to not in ("document", "supplier", "client"):
             raise UsageError("applies_to must be document, supplier or client.")
         settings = {"deductible": deductible, "received": received, "paid": paid, "nature": nature}
-        request = deciding.Request(fields or {}, settings, accept, exclude, applies_to, why, who)
+        request = deciding.DecisionRequest(
+            fields or {}, settings, accept, exclude, applies_to, why, who
+        )
         return deciding.record(
-            self.desk, extraction.open_file(self.desk, path, part, must_choose=True), request
+            self.workspace,
+            extraction.open_file(self.workspace, path, part, must_choose=True),
+            request,
         )
 
     def decisions(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Decisions:
         pager = Pager(limit, cursor)
-        return self.desk.answer(self.desk.scope, lambda view: deciding.listed(view, pager))
+        return self.workspace.answer(
+            self.workspace.scope, lambda view: deciding.listed(view, pager)
+        )
 
     def undo(self, number: int, who: str | None = None) -> Recorded:
-        return deciding.undo(self.desk, number, who)
+        return deciding.undo(self.workspace, number, who)
 
     def add_client(
         self,
@@ -285,25 +298,25 @@ class Inbox:
         folders: Iterable[StrPath] = (),
         activity: str | None = None,
     ) -> ClientRecord:
-        return clients.add_client(self.desk, tax_id, name, folders, activity)
+        return clients.add_client(self.workspace, tax_id, name, folders, activity)
 
     def remove_client(self, tax_id: str) -> ClientRecord:
-        return clients.remove_client(self.desk, tax_id)
+        return clients.remove_client(self.workspace, tax_id)
 
     def close_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
-        clients.close(self.desk, own_id(own_tax_id), Quarter.parse(quarter), who)
+        clients.close(self.workspace, own_id(own_tax_id), Quarter.parse(quarter), who)
         return self.vat_summary(own_tax_id, quarter)
 
     def reopen_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
-        clients.reopen(self.desk, own_id(own_tax_id), Quarter.parse(quarter), who)
+        clients.reopen(self.workspace, own_id(own_tax_id), Quarter.parse(quarter), who)
         return self.vat_summary(own_tax_id, quarter)
 
     def export_csv(
         self, output_path: StrPath, folder: StrPath | None = None, recursive: bool = True
     ) -> Exported:
-        path = exports.target(self.desk, output_path, (".csv",), anywhere=False)
-        return self.desk.answer(
-            self.desk.scope_of(folder, recursive),
+        path = exports.target(self.workspace, output_path, (".csv",), anywhere=False)
+        return self.workspace.answer(
+            self.workspace.scope_of(folder, recursive),
             lambda view: exports.export_documents(view, path, None, False),
         )
 
@@ -320,15 +333,15 @@ class Inbox:
         """CSV or XLSX, by the ending, at any path. With a tax id, that taxpayer's books."""
         period = _period(quarter, from_, to) if quarter or from_ or to else None
         scope, path = (
-            self.desk.scope_of(None, recursive),
-            exports.target(self.desk, output_path, (".csv", ".xlsx"), anywhere=True),
+            self.workspace.scope_of(None, recursive),
+            exports.target(self.workspace, output_path, (".csv", ".xlsx"), anywhere=True),
         )
         if not own_tax_id:
-            return self.desk.answer(
+            return self.workspace.answer(
                 scope, lambda view: exports.export_documents(view, path, period, by_rate)
             )
         taxpayer = own_id(own_tax_id)
-        return self.desk.answer(
+        return self.workspace.answer(
             scope,
             lambda view: exports.export_books(view, path, taxpayer, period or ALL_TIME, by_rate),
         )
@@ -337,9 +350,9 @@ class Inbox:
         self, output_path: StrPath, own_tax_id: str, quarter: str, anywhere: bool = False
     ) -> Exported:
         taxpayer, wanted = own_id(own_tax_id), Quarter.parse(quarter)
-        path = exports.target(self.desk, output_path, (".xlsx",), anywhere)
-        return self.desk.answer(
-            self.desk.scope_of(None),
+        path = exports.target(self.workspace, output_path, (".xlsx",), anywhere)
+        return self.workspace.answer(
+            self.workspace.scope_of(None),
             lambda view: exports.export_ledger(view, path, taxpayer, wanted),
         )
 

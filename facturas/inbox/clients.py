@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from facturas.books import flags
-from facturas.books.closing import Closing
+from facturas.books.closing import ClosedQuarter
 from facturas.books.entry import TO_REVIEW
 from facturas.books.flags import Flag
 from facturas.books.ledger import parse_activity
@@ -15,11 +15,11 @@ from facturas.domain import taxid
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.deciding import author
-from facturas.inbox.desk import Desk, View
 from facturas.inbox.extraction import own_id
 from facturas.inbox.paging import Pager
 from facturas.inbox.paths import StrPath, printable, resolved, shown
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
+from facturas.inbox.workspace import View, Workspace
 from facturas.store import documents, entries, folders, tally
 from facturas.store.journal import Client
 from facturas.store.periods import Books, books_of, live_books
@@ -30,30 +30,36 @@ def visible_clients(view: View) -> dict[str, Client]:
     return {
         tax_id: client
         for tax_id, client in view.journal.clients().items()
-        if view.desk.unrestricted
+        if view.workspace.unrestricted
         or any(map(view.scope.touches, client.folders))
         or entries.last_day(view.db, view.scope, tax_id, str(date.max))
     }
 
 
-def record_of(desk: Desk, client: Client) -> ClientRecord:
-    visible = [shown(f) for f in client.folders if desk.unrestricted or desk.scope.holds(f)]
+def record_of(workspace: Workspace, client: Client) -> ClientRecord:
+    visible = [
+        shown(f) for f in client.folders if workspace.unrestricted or workspace.scope.holds(f)
+    ]
     return ClientRecord(
         tax_id=client.tax_id, name=client.name, activity=client.activity, folders=visible
     )
 
 
 def add_client(
-    desk: Desk, tax_id: str, name: str | None, places: Iterable[StrPath], activity: str | None
+    workspace: Workspace,
+    tax_id: str,
+    name: str | None,
+    places: Iterable[StrPath],
+    activity: str | None,
 ) -> ClientRecord:
     """Registering a client again keeps what is not given, and adds the folders."""
     field = "tax_id"
     try:
         tax_id, field = own_id(tax_id), "activity"
         code, field = parse_activity(activity) if activity else None, "folder"
-        paths = [_folder(desk, folder) for folder in places]
-        with desk.store.writing() as rows:
-            clients = rows.journal.clients()
+        paths = [_folder(workspace, folder) for folder in places]
+        with workspace.store.writing() as writer:
+            clients = writer.journal.clients()
             for other in clients.values():
                 if other.tax_id != tax_id and set(paths) & set(other.folders):
                     raise UsageError(
@@ -71,16 +77,16 @@ def add_client(
             client = Client(
                 tax_id, name, code or old.activity, tuple(dict.fromkeys([*old.folders, *paths]))
             )
-            rows.journal.add_client(client, author(None))
-            desk.home.set_roots({*desk.home.roots(), *paths})
+            writer.journal.add_client(client, author(None))
+            workspace.home.set_roots({*workspace.home.roots(), *paths})
     except UsageError as error:
         raise FieldError(field, error) from error
-    return record_of(desk, client)
+    return record_of(workspace, client)
 
 
-def _folder(desk: Desk, typed: StrPath) -> bytes:
-    path = resolved(typed, b"" if desk.unrestricted else desk.folders[0])
-    if not os.path.isdir(path) or not (desk.unrestricted or desk.allows(path)):
+def _folder(workspace: Workspace, typed: StrPath) -> bytes:
+    path = resolved(typed, b"" if workspace.unrestricted else workspace.folders[0])
+    if not os.path.isdir(path) or not (workspace.unrestricted or workspace.allows(path)):
         raise UsageError(
             f"{shown(path)} is not a folder inside the allowed folders. Check its spelling.",
             "bad_folder",
@@ -88,13 +94,15 @@ def _folder(desk: Desk, typed: StrPath) -> bytes:
     return path
 
 
-def remove_client(desk: Desk, tax_id: str) -> ClientRecord:
-    with desk.store.writing() as rows:
-        client = visible_clients(View(rows.db, rows.journal, desk.scope, desk)).get(own_id(tax_id))
+def remove_client(workspace: Workspace, tax_id: str) -> ClientRecord:
+    with workspace.store.writing() as writer:
+        client = visible_clients(View(writer.db, writer.journal, workspace.scope, workspace)).get(
+            own_id(tax_id)
+        )
         if not client:
             raise FacturasError(f"{tax_id} is not a client. `facturas clients` lists them.")
-        rows.journal.add_client(client, author(None), removed=True)
-    return record_of(desk, client)
+        writer.journal.add_client(client, author(None), removed=True)
+    return record_of(workspace, client)
 
 
 def with_folders_in(view: View, clients: dict[str, Client]) -> set[str]:
@@ -107,7 +115,7 @@ def flags_of(
     year = Period(period.first.replace(month=1, day=1), period.last.replace(month=12, day=31))
     sales = entries.sales_numbers(view.db, view.scope, client.tax_id, year)
     # An offline share is reported by the index's state, and may take long to answer.
-    state = {f: folders.latest_word(view.db, f) for f in client.folders if view.scope.holds(f)}
+    state = {f: folders.latest_state(view.db, f) for f in client.folders if view.scope.holds(f)}
     gone = [f for f, word in state.items() if word and not word.offline and not os.path.isdir(f)]
     return [
         *(Flag("folder_gone", folder, ()) for folder in gone),
@@ -139,7 +147,7 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
     page = pager.pick(
         "clients", clients.values(), lambda c: (c.name.casefold(), c.tax_id), ("", "")
     )
-    unowned = entries.count_unplaced(view.db, view.scope, "-", quarter.period)
+    unowned = entries.count_unattributed(view.db, view.scope, "-", quarter.period)
     return Overview(
         quarter=str(quarter),
         total_clients=len(clients),
@@ -156,7 +164,7 @@ def _row(view: View, client: Client, quarter: Quarter, with_folders: set[str]) -
     waiting = [entry for entry in books.settled.left_out if entry.code in TO_REVIEW]
     blank = tally.counts(view.db, view.scope, f"blank:{client.tax_id}:")
     return ClientRow(
-        **dict(record_of(view.desk, client)),
+        **dict(record_of(view.workspace, client)),
         net_vat=totals_of(books.settled.counted).net / 100,
         documents=len(books.settled.counted),
         to_review=len(waiting) + blank["unreadable"],
@@ -166,18 +174,18 @@ def _row(view: View, client: Client, quarter: Quarter, with_folders: set[str]) -
                 flag.code for flag in flags_of(view, books, client, quarter.period, with_folders)
             )
         ),
-        closed=bool(books.closings),
+        closed=bool(books.closed_quarters),
         changes_since_close=len(books.changes),
     )
 
 
-def close(desk: Desk, taxpayer: str, quarter: Quarter, who: str | None) -> None:
-    desk.need_folders()
-    caught_up = desk.answer(desk.scope, lambda view: view.caught_up)
-    with desk.store.writing() as rows:
-        view = View(rows.db, rows.journal, desk.scope, desk, caught_up)
-        books = live_books(rows.db, rows.journal, desk.scope, taxpayer, quarter.period)
-        if books.closings:
+def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None) -> None:
+    workspace.need_folders()
+    caught_up = workspace.answer(workspace.scope, lambda view: view.caught_up)
+    with workspace.store.writing() as writer:
+        view = View(writer.db, writer.journal, workspace.scope, workspace, caught_up)
+        books = live_books(writer.db, writer.journal, workspace.scope, taxpayer, quarter.period)
+        if books.closed_quarters:
             raise FacturasError(
                 f"{quarter} is already closed for {taxpayer}. Use `facturas reopen` first."
             )
@@ -190,18 +198,20 @@ def close(desk: Desk, taxpayer: str, quarter: Quarter, who: str | None) -> None:
             raise FacturasError(
                 f"{quarter} cannot be closed while the index is not complete: {cause}. See `facturas status`."
             )
-        if not entries.last_day(rows.db, desk.scope, taxpayer, str(date.max)) and (
-            taxpayer not in with_folders_in(view, rows.journal.clients())
+        if not entries.last_day(writer.db, workspace.scope, taxpayer, str(date.max)) and (
+            taxpayer not in with_folders_in(view, writer.journal.clients())
         ):
-            raise FacturasError(desk.wording.say("assumption", "no_documents"))
-        closing = Closing(0, taxpayer, quarter, desk.scope.folders, "", author(who))
-        rows.journal.add_closing(closing, books.settled.counted, books.settled.left_out)
+            raise FacturasError(workspace.wording.say("assumption", "no_documents"))
+        closed = ClosedQuarter(0, taxpayer, quarter, workspace.scope.folders, "", author(who))
+        writer.journal.close_quarter(closed, books.settled.counted, books.settled.left_out)
 
 
-def reopen(desk: Desk, taxpayer: str, quarter: Quarter, who: str | None) -> None:
-    with desk.store.writing() as rows:
-        closings = live_books(rows.db, rows.journal, desk.scope, taxpayer, quarter.period).closings
-        if not closings:
+def reopen(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None) -> None:
+    with workspace.store.writing() as writer:
+        closed_quarters = live_books(
+            writer.db, writer.journal, workspace.scope, taxpayer, quarter.period
+        ).closed_quarters
+        if not closed_quarters:
             raise FacturasError(f"{quarter} is not closed for {taxpayer} in these folders.")
-        for closing in closings:
-            rows.journal.reverse("reopen", closing.number, author(who))
+        for closed in closed_quarters:
+            writer.journal.reverse("reopen", closed.number, author(who))

@@ -8,18 +8,18 @@ from datetime import timedelta
 from typing import Any
 
 from facturas.books import corrections
-from facturas.books.decisions import Decided, Decision, Reach, decided
+from facturas.books.decisions import DecidedDocument, Decision, Reach, apply_decisions
 from facturas.books.entry import TO_REVIEW
 from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
 from facturas.domain.money import as_typed, parse_percent
 from facturas.domain.periods import parse_day
-from facturas.inbox.desk import Desk, View, checked_text
-from facturas.inbox.extraction import Opened, extraction_of, opened
+from facturas.inbox.extraction import OpenedDocument, extraction_of, opened
 from facturas.inbox.paging import Pager
 from facturas.inbox.paths import shown
 from facturas.inbox.results.documents import DecisionRecord, Decisions, Recorded
+from facturas.inbox.workspace import View, Workspace, checked_text
 from facturas.store import documents, entries
 from facturas.store.derive import Deriver, supplier_of
 
@@ -33,7 +33,7 @@ _LAST = 2**62
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class DecisionRequest:
     """A decision as it was typed."""
 
     fields: Mapping[str, object] = field(default_factory=dict)
@@ -51,7 +51,7 @@ def author(who: str | None) -> str:
     return "unknown"
 
 
-def _choices(request: Request) -> dict[str, Any]:
+def _choices(request: DecisionRequest) -> dict[str, Any]:
     choices: dict[str, Any] = {
         name: True for name in ("accept", "exclude") if getattr(request, name)
     }
@@ -72,7 +72,9 @@ def _choices(request: Request) -> dict[str, Any]:
     return choices
 
 
-def tried(view: View, file: Opened, request: Request) -> tuple[Decision, Decided]:
+def preview_decision(
+    view: View, file: OpenedDocument, request: DecisionRequest
+) -> tuple[Decision, DecidedDocument]:
     """The decision, not yet stored, and the document as it would leave it."""
     reading, choices = file.as_read, _choices(request)
     corrections.check_fits(file.document.reading, choices.get("fields", {}))
@@ -96,12 +98,12 @@ def tried(view: View, file: Opened, request: Request) -> tuple[Decision, Decided
         taxpayer=Deriver(view.journal).client_of(file.path),
     )
     earlier = view.journal.decisions_on(file.id, key)
-    after = decided(file.id, reading, [*earlier, decision]).reading
+    after = apply_decisions(file.id, reading, [*earlier, decision]).reading
     decision = replace(decision, key_after=invoice_key(after), figures_after=figures_of(after))
-    return decision, decided(file.id, reading, [*earlier, decision])
+    return decision, apply_decisions(file.id, reading, [*earlier, decision])
 
 
-def _check_sense(decision: Decision, after: Decided) -> None:
+def _check_sense(decision: Decision, after: DecidedDocument) -> None:
     invoice, choices = after.reading.invoice or Invoice(), decision.choices
     if not choices:
         raise UsageError(
@@ -137,27 +139,29 @@ def _check_sense(decision: Decision, after: Decided) -> None:
         )
 
 
-def record(desk: Desk, file: Opened, request: Request) -> Recorded:
-    with desk.store.writing() as rows:
-        view = View(rows.db, rows.journal, desk.scope, desk)
-        decision, after = tried(view, file, request)
+def record(workspace: Workspace, file: OpenedDocument, request: DecisionRequest) -> Recorded:
+    with workspace.store.writing() as writer:
+        view = View(writer.db, writer.journal, workspace.scope, workspace)
+        decision, after = preview_decision(view, file, request)
         _check_sense(decision, after)
         if request.reach != "document":
             decision = _as_default(view, file, decision, after)
-        (number,) = rows.journal.add_decisions([decision])
-        rows.catch_up()
-        stored = rows.journal.decision(number)
+        (number,) = writer.journal.add_decisions([decision])
+        writer.catch_up()
+        stored = writer.journal.decision(number)
         assert stored
         now = opened(view, file.path, file.content, file.ordinal)
-        document = extraction_of(now, desk.wording)
+        document = extraction_of(now, workspace.wording)
         # A sound reading may still wait for something else, such as the day it was paid.
-        codes = {e.code for e in entries.of_file(rows.db, file.path) if e.ordinal == file.ordinal}
+        codes = {e.code for e in entries.of_file(writer.db, file.path) if e.ordinal == file.ordinal}
         waiting = sorted(codes & TO_REVIEW - {"needs_review", "unreadable"})
-        document.warnings += [desk.wording.say("excluded", code) for code in waiting]
+        document.warnings += [workspace.wording.say("excluded", code) for code in waiting]
         return Recorded(decision=record_of(view, stored), document=document)
 
 
-def _as_default(view: View, file: Opened, decision: Decision, after: Decided) -> Decision:
+def _as_default(
+    view: View, file: OpenedDocument, decision: Decision, after: DecidedDocument
+) -> Decision:
     derived = Deriver(view.journal).derive(file.path, file.content)[file.ordinal]
     buyer = next((entry.taxpayer for entry in derived.entries if entry.side == "received"), "")
     supplier = supplier_of(after.reading) if decision.reach == "supplier" else ""
@@ -169,7 +173,7 @@ def _as_default(view: View, file: Opened, decision: Decision, after: Decided) ->
 
 
 def _is_visible(view: View, decision: Decision) -> bool:
-    if view.desk.unrestricted or view.scope.holds(decision.path):
+    if view.workspace.unrestricted or view.scope.holds(decision.path):
         return True
     return bool(documents.copies(view.db, view.scope, decision.document, decision.key_after))
 
@@ -179,7 +183,7 @@ def record_of(view: View, decision: Decision) -> DecisionRecord:
     holding = [
         row for row in copies if decision.number in row.decisions or decision.reach != "document"
     ]
-    known = view.desk.unrestricted or view.scope.holds(decision.path)
+    known = view.workspace.unrestricted or view.scope.holds(decision.path)
     path = (holding or copies)[0].path if copies else decision.path if known else None
     state: Any = (
         "in_force"
@@ -224,16 +228,16 @@ def listed(view: View, pager: Pager) -> Decisions:
     )
 
 
-def undo(desk: Desk, number: int, who: str | None) -> Recorded:
-    with desk.store.writing() as rows:
-        view = View(rows.db, rows.journal, desk.scope, desk)
-        decision = rows.journal.decision(number) if 0 < number < _LAST else None
+def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:
+    with workspace.store.writing() as writer:
+        view = View(writer.db, writer.journal, workspace.scope, workspace)
+        decision = writer.journal.decision(number) if 0 < number < _LAST else None
         if not decision or not _is_visible(view, decision):
             raise FacturasError(f"There is no decision {number}. `facturas decisions` lists them.")
         if decision.undone:
             raise FacturasError(f"Decision {number} was already undone ({decision.undone}).")
-        rows.journal.reverse("undo", number, author(who))
-        rows.catch_up()
+        writer.journal.reverse("undo", number, author(who))
+        writer.catch_up()
         return Recorded(
-            decision=record_of(view, rows.journal.decision(number) or decision), document=None
+            decision=record_of(view, writer.journal.decision(number) or decision), document=None
         )

@@ -14,13 +14,13 @@ from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.money import percent_of
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox import sheets
-from facturas.inbox.desk import Desk, View
 from facturas.inbox.listing import failed_checks
 from facturas.inbox.paths import StrPath, resolved, shown
 from facturas.inbox.results.upkeep import Exported
 from facturas.inbox.wording import Wording
+from facturas.inbox.workspace import View, Workspace
 from facturas.store import documents, entries
-from facturas.store.documents import Row
+from facturas.store.documents import StoredDocument
 from facturas.store.periods import books_of
 
 # Each column with its width in a workbook.
@@ -34,13 +34,15 @@ _BOOK_COLUMNS = {"direction": 10, "quarter": 10, "deductible_vat": 15, "left_out
 _LEDGER_BYTES = 4 * 1024 * 1024
 
 
-def target(desk: Desk, typed: StrPath, endings: tuple[str, ...], anywhere: bool) -> bytes:
+def target(workspace: Workspace, typed: StrPath, endings: tuple[str, ...], anywhere: bool) -> bytes:
     """Where to write. A tool writes only inside the allowed folders; a command, wherever it is told."""
     folder, name = os.path.split(os.fspath(typed))
     if not name.lower().endswith(endings) or not name.isprintable():
         raise UsageError(f"The output's name must end in {' or '.join(endings)}.")
     parent = (
-        resolved(folder or ".") if anywhere else desk.inside(folder or ".", os.path.isdir, "folder")
+        resolved(folder or ".")
+        if anywhere
+        else workspace.inside(folder or ".", os.path.isdir, "folder")
     )
     path = os.path.join(parent, os.fsencode(name))
     if os.path.lexists(path):
@@ -56,7 +58,7 @@ def _day(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None
 
 
-def _cells(row: Row, wording: Wording, by_rate: bool) -> Iterator[list[Cell]]:
+def _cells(row: StoredDocument, wording: Wording, by_rate: bool) -> Iterator[list[Cell]]:
     """By rate, what belongs to the whole invoice goes on its first row alone, so that columns sum."""
     whole = row.lines[0][0] if len(row.lines) == 1 else None, row.base, row.vat, row.surcharge
     for position, (rate, base, vat, surcharge) in enumerate(
@@ -142,7 +144,7 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
     settled = books.settled
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
-    left_out += entries.count_unplaced(view.db, view.scope, taxpayer, period)
+    left_out += entries.count_unattributed(view.db, view.scope, taxpayer, period)
     rows = (
         cells
         for entry in sorted(settled.sound, key=lambda e: e.place)
@@ -181,11 +183,11 @@ def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
         ]
 
 
-def _identity(row: Row) -> tuple[str | None, ...]:
+def _identity(row: StoredDocument) -> tuple[str | None, ...]:
     return row.number, row.issue_date, row.issuer_tax_id, row.recipient_tax_id
 
 
-def _row_from(entry: Entry) -> Row:
+def _row_from(entry: Entry) -> StoredDocument:
     parties = [(entry.taxpayer, None), (entry.counterparty or None, entry.name)]
     issuer, recipient = parties if entry.side == "issued" else parties[::-1]
     dates = entry.issue_date, entry.operation_date
@@ -201,7 +203,7 @@ def _row_from(entry: Entry) -> Row:
         "",
         (),
     )
-    return Row(
+    return StoredDocument(
         *head, entry.number, *dates, *issuer, *recipient, "EUR", "IVA", 0, 0, 0, 0, None, 0, []
     )
 
@@ -229,7 +231,7 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
             raise FacturasError(
                 "The ledger would pass AEAT's limit of 4 MB. Use `facturas export` for these books."
             )
-    left_out = Counter(entry.code for entry in settled.left_out) + entries.count_unplaced(
+    left_out = Counter(entry.code for entry in settled.left_out) + entries.count_unattributed(
         view.db, view.scope, taxpayer, period
     )
     rows = len(issued) + len(received)

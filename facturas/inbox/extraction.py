@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from facturas.books.decisions import Decided, decided
+from facturas.books.decisions import DecidedDocument, apply_decisions
 from facturas.books.keys import invoice_key
 from facturas.domain import taxid
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import Invoice, Reading
-from facturas.inbox.desk import Desk, View, checked_text
 from facturas.inbox.paths import StrPath, resolved, shown
 from facturas.inbox.results import euros
 from facturas.inbox.results.documents import (
@@ -25,6 +24,7 @@ from facturas.inbox.results.documents import (
     VatRow,
 )
 from facturas.inbox.wording import Wording
+from facturas.inbox.workspace import View, Workspace, checked_text
 from facturas.indexer.rules import checked_rules, has_ocr
 from facturas.indexer.settings import load_settings
 from facturas.store import contents, files
@@ -36,13 +36,13 @@ _PARTS_LISTED = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Opened:
+class OpenedDocument:
     """One document of a file, as it was read and as it stands with its decisions."""
 
     path: bytes
     content: Content
     ordinal: int
-    document: Decided
+    document: DecidedDocument
 
     @property
     def as_read(self) -> Reading:
@@ -53,45 +53,47 @@ class Opened:
         return self.content.document_id(self.as_read)
 
 
-def opened(view: View, path: bytes, content: Content, ordinal: int) -> Opened:
+def opened(view: View, path: bytes, content: Content, ordinal: int) -> OpenedDocument:
     reading = content.readings[ordinal]
     id = content.document_id(reading)
-    return Opened(
+    return OpenedDocument(
         path,
         content,
         ordinal,
-        decided(id, reading, view.journal.decisions_on(id, invoice_key(reading))),
+        apply_decisions(id, reading, view.journal.decisions_on(id, invoice_key(reading))),
     )
 
 
-def open_file(desk: Desk, typed: StrPath, part: str | None, must_choose: bool = False) -> Opened:
+def open_file(
+    workspace: Workspace, typed: StrPath, part: str | None, must_choose: bool = False
+) -> OpenedDocument:
     """Reads the file first if it is new. One in an offline folder is answered from its rows."""
 
     def exists(path: bytes) -> bool:
-        with desk.store.reading() as (db, _):
+        with workspace.store.reading() as (db, _):
             away = not os.path.isdir(os.path.dirname(path)) or not os.listdir(os.path.dirname(path))
             return os.path.isfile(path) or (
                 bool(files.read_stamp(db, path))
                 and away
-                and not View(db, _, desk.scope, desk).state().complete
+                and not View(db, _, workspace.scope, workspace).state().complete
             )
 
-    def ask() -> Opened:
-        path = desk.inside(typed, exists, "file")
-        desk.sync_file(path)
-        with desk.store.reading() as (db, journal):
+    def ask() -> OpenedDocument:
+        path = workspace.inside(typed, exists, "file")
+        workspace.sync_file(path)
+        with workspace.store.reading() as (db, journal):
             content = contents.of_file(db, path)
             if files.is_pending(db, path) or not content:
                 cause = "still_pending" if files.is_pending(db, path) else "unsupported"
-                raise FacturasError(f"{shown(path)}: {desk.wording.finding(refusal(cause))}")
+                raise FacturasError(f"{shown(path)}: {workspace.wording.finding(refusal(cause))}")
             return opened(
-                View(db, journal, desk.scope, desk),
+                View(db, journal, workspace.scope, workspace),
                 path,
                 content,
                 _ordinal(content, part, must_choose),
             )
 
-    return desk.retrying(ask)
+    return workspace.retrying(ask)
 
 
 def _ordinal(content: Content, part: str | None, must_choose: bool) -> int:
@@ -111,7 +113,7 @@ def _ordinal(content: Content, part: str | None, must_choose: bool) -> int:
 
 
 def extraction_of(
-    file: Opened, wording: Wording, detailed: bool = False, force: bool = False
+    file: OpenedDocument, wording: Wording, detailed: bool = False, force: bool = False
 ) -> Extraction:
     document, reading = file.document, file.document.reading
     status = document.status
@@ -166,7 +168,7 @@ def extraction_of(
     return result
 
 
-def _warnings(file: Opened, wording: Wording) -> list[str]:
+def _warnings(file: OpenedDocument, wording: Wording) -> list[str]:
     reading, count = file.document.reading, len(file.content.readings)
     found = [wording.finding(reading.problem)] if reading.problem else []
     if count > 1:
@@ -191,7 +193,9 @@ def checks_of(reading: Reading, wording: Wording, every: bool) -> list[Check]:
     ]
 
 
-def _fields(invoice: Invoice, document: Decided, wording: Wording, detailed: bool) -> InvoiceFields:
+def _fields(
+    invoice: Invoice, document: DecidedDocument, wording: Wording, detailed: bool
+) -> InvoiceFields:
     corrects = invoice.corrects
     return InvoiceFields(
         invoice_number=invoice.number,
@@ -233,7 +237,7 @@ def _fields(invoice: Invoice, document: Decided, wording: Wording, detailed: boo
     )
 
 
-def classification_of(file: Opened, wording: Wording) -> Classification:
+def classification_of(file: OpenedDocument, wording: Wording) -> Classification:
     reading = file.document.reading
     pages = file.content.members[reading.member].pages
     return Classification(
@@ -250,11 +254,11 @@ def classification_of(file: Opened, wording: Wording) -> Classification:
     )
 
 
-def read_loose(
+def read_without_index(
     paths: Iterable[StrPath], home: StrPath | None, detailed: bool, force: bool
 ) -> Iterator[Extraction]:
     """With no index. The home is only looked at, for config.toml and rules.toml."""
-    from facturas.indexer.loose import read_files
+    from facturas.indexer.unindexed import read_files
 
     given, place = list(paths), Home(home)
     settings = load_settings(place)
@@ -264,7 +268,7 @@ def read_loose(
     ):
         for ordinal, reading in enumerate(content.readings):
             yield extraction_of(
-                Opened(os.fsencode(path), content, ordinal, Decided(reading)),
+                OpenedDocument(os.fsencode(path), content, ordinal, DecidedDocument(reading)),
                 wording,
                 detailed,
                 force,

@@ -61,8 +61,8 @@ def _for_systemd(word: str) -> str:
 
 
 def definition(inbox: Inbox, platform: str, with_folders: bool) -> Definition:
-    folders = [os.fsdecode(folder) for folder in inbox.desk.folders] if with_folders else []
-    words = command_line("watch", "--home", str(inbox.desk.home.path), *folders)
+    folders = [os.fsdecode(folder) for folder in inbox.workspace.folders] if with_folders else []
+    words = command_line("watch", "--home", str(inbox.workspace.home.path), *folders)
     if platform == "darwin":
         agent = {
             "Label": "facturas",
@@ -100,7 +100,7 @@ def definition(inbox: Inbox, platform: str, with_folders: bool) -> Definition:
 
 def save_folders(inbox: Inbox) -> Path:
     """Into config.toml, keeping its other settings and comments."""
-    home = inbox.desk.home
+    home = inbox.workspace.home
     home.create()
     config = tomlkit.parse(read_text(home.config))
     config["folders"] = inbox.folders

@@ -6,26 +6,26 @@ from typing import Any, get_args
 from facturas.books.posting import findings_in
 from facturas.domain.errors import UsageError
 from facturas.domain.invoice import Status, compact
-from facturas.inbox.desk import View
 from facturas.inbox.paging import Pager
 from facturas.inbox.paths import shown
 from facturas.inbox.results import euros
 from facturas.inbox.results.documents import Counts, DocumentRow, Hit, Hits, Scan
 from facturas.inbox.wording import Wording
+from facturas.inbox.workspace import View
 from facturas.store import documents, search, tally
-from facturas.store.documents import START, Row
+from facturas.store.documents import START, StoredDocument
 
 STATUSES = (*get_args(Status), "unsupported")
 _NEWEST = 2**62
 
 
-def failed_checks(row: Row, wording: Wording) -> list[str]:
+def failed_checks(row: StoredDocument, wording: Wording) -> list[str]:
     """Past the first few only their ids, so that a page of rows stays short."""
     found = findings_in(row.findings) if row.findings else []
     return [f"{f.id}: {wording.finding(f) if n < 4 else '...'}" for n, f in enumerate(found)]
 
 
-def row_fields(row: Row, wording: Wording) -> dict[str, Any]:
+def row_fields(row: StoredDocument, wording: Wording) -> dict[str, Any]:
     return {
         "path": shown(row.path),
         "part": row.part,
@@ -57,7 +57,7 @@ def counts_of(view: View) -> Counts:
     )
 
 
-def page_of_rows(view: View, pager: Pager, status: str | None) -> list[Row]:
+def page_of_rows(view: View, pager: Pager, status: str | None) -> list[StoredDocument]:
     after = pager.after("documents", START)
     rows = documents.listed(view.db, view.scope, after, status) if after else iter(())
     return pager.take("documents", rows, lambda row: row.place)
@@ -70,7 +70,10 @@ def scan(view: View, pager: Pager, status: str | None) -> Scan:
     matching = counts.by_status | {"unsupported": counts.unsupported}
     return Scan(
         folder=shown(
-            next((f for f in view.desk.folders if f in view.scope.folders), view.scope.folders[0])
+            next(
+                (f for f in view.workspace.folders if f in view.scope.folders),
+                view.scope.folders[0],
+            )
         ),
         total_documents=matching.get(status, 0) if status else sum(counts.by_status.values()),
         documents=[

@@ -5,12 +5,12 @@ from facturas.books.posting import findings_in
 from facturas.books.settle import Settled
 from facturas.domain.periods import Period
 from facturas.inbox.clients import flags_of, with_folders_in
-from facturas.inbox.desk import View
 from facturas.inbox.paging import Key, Pager
 from facturas.inbox.paths import shown
 from facturas.inbox.results import Notice, euros
 from facturas.inbox.results.books import QueueItem, ReviewQueue
 from facturas.inbox.summary import reason_for
+from facturas.inbox.workspace import View
 from facturas.store import documents, entries
 from facturas.store.documents import START
 from facturas.store.journal import Client
@@ -55,12 +55,12 @@ def taxpayers_queue(view: View, pager: Pager, taxpayer: str, period: Period) -> 
         place = after[1:] if after[0] == 0 else START
         others += entries.blank(view.db, view.scope, taxpayer, place, pager.limit + 1, "unreadable")
     page = pager.pick("queue", own + others, lambda entry: (-abs(entry.vat), *entry.place), _FIRST)
-    unplaced = entries.count_unplaced(view.db, view.scope, taxpayer, period)
+    unattributed = entries.count_unattributed(view.db, view.scope, taxpayer, period)
     clients = view.journal.clients()
     client = clients.get(taxpayer, Client(taxpayer, ""))
     flags = flags_of(view, books, client, period, with_folders_in(view, clients))
     return ReviewQueue(
-        total=len(own) + sum(count for code, count in unplaced.items() if code in TO_REVIEW),
+        total=len(own) + sum(count for code, count in unattributed.items() if code in TO_REVIEW),
         documents=[_item(view, entry, books.settled) for entry in page],
         flags=[
             Notice(

@@ -8,11 +8,11 @@ from facturas.books.returns import Draft, counterparties, iva, withholding
 from facturas.books.settle import Settled, settle
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period, Quarter, year_period
-from facturas.inbox.desk import View
 from facturas.inbox.paging import Pager
 from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
 from facturas.inbox.summary import WITHHOLDING_NOTES, accounted, assumptions, described
 from facturas.inbox.wording import Wording
+from facturas.inbox.workspace import View
 from facturas.store import documents, entries
 from facturas.store.documents import START
 from facturas.store.periods import Books, books_of, live_books
@@ -110,10 +110,10 @@ def _drafted(
         return books, draft, ["in_full", "no_credit"]
     if form == "349":
         return books, counterparties.draft_349(settled.counted), []
-    included = view.desk.settings.withheld_in_347
+    included = view.workspace.settings.withheld_in_347
     # A close freezes a quarter's IVA. This return is filed later, from all that is known by then.
     today = settled
-    if books.closings:
+    if books.closed_quarters:
         today = live_books(view.db, view.journal, view.scope, taxpayer, period).settled
     draft = counterparties.draft_347(today.sound + _files_gone(view, books, today), included)
     settled.left_out = [entry for entry in today.left_out if entry.code not in OUTSIDE_IVA]
@@ -167,7 +167,7 @@ def _withheld(view: View, taxpayer: str, period: Period) -> Books:
     settled.left_out = [
         entry for entry in settled.left_out if entry.code not in OUTSIDE_IVA
     ] + doubtful
-    if not view.journal.closings_of(taxpayer):
+    if not view.journal.closed_quarters_of(taxpayer):
         return Books(settled, [])
     filed = books_of(view.db, view.journal, view.scope, taxpayer, period)
     changes = [

@@ -19,10 +19,10 @@ def start_log(inbox: Inbox | None) -> None:
     """To stderr, and for the service also to a file of bounded size in the home."""
     handlers: list[logging.Handler] = [logging.StreamHandler()]
     if inbox:
-        inbox.desk.home.create()
+        inbox.workspace.home.create()
         handlers.append(
             RotatingFileHandler(
-                inbox.desk.home.log,
+                inbox.workspace.home.log,
                 maxBytes=_LOG_BYTES,
                 backupCount=2,
                 encoding="utf-8",
@@ -45,7 +45,7 @@ def _notify(message: str) -> None:
 
 def keep_running(inbox: Inbox, stop: threading.Event) -> bool:
     """Blocks until `stop` is set. True if it ended because facturas was upgraded."""
-    watcher = inbox.desk.watcher
+    watcher = inbox.workspace.watcher
     assert watcher
     log.info("watching %s", ", ".join(map(repr, inbox.folders)))
     _notify("READY=1")  # before the first sweep, which may take hours

@@ -11,7 +11,6 @@ from facturas.books.posting import findings_in
 from facturas.books.settle import Settled
 from facturas.books.totals import SideTotal, totals_of
 from facturas.domain.periods import Period, Quarter
-from facturas.inbox.desk import View
 from facturas.inbox.paging import Pager
 from facturas.inbox.paths import shown
 from facturas.inbox.results import Notice, euros
@@ -25,6 +24,7 @@ from facturas.inbox.results.books import (
     VatSummary,
 )
 from facturas.inbox.wording import Wording
+from facturas.inbox.workspace import View
 from facturas.store import entries, tally
 from facturas.store.documents import START
 from facturas.store.periods import Books, books_of
@@ -140,12 +140,12 @@ def accounted(
 ) -> dict[str, Any]:
     """The fields of `Accounted`. Call it after paging the answer's other lists."""
     settled, wording = books.settled, view.wording
-    counts = Counter([e.code for e in settled.left_out]) + entries.count_unplaced(
+    counts = Counter([e.code for e in settled.left_out]) + entries.count_unattributed(
         view.db, view.scope, taxpayer, period
     )
     left_out = settled.left_out
     if counts.total() > len(left_out) and (after := pager.after("excluded", START)):
-        left_out = left_out + entries.unplaced(
+        left_out = left_out + entries.unattributed(
             view.db, view.scope, taxpayer, period, after, pager.limit + 1
         )
     excluded = [
@@ -174,7 +174,7 @@ def accounted(
     ]
     if not settled.counted and not entries.last_day(view.db, view.scope, taxpayer, str(date.max)):
         assumed = assumptions(wording, (), ["no_documents"], []) + assumed
-    closed = {closing.quarter for closing in books.closings}
+    closed = {each.quarter for each in books.closed_quarters}
     return {
         "own_tax_id": taxpayer,
         "period": Dates.model_validate({"from": str(period.first), "to": str(period.last)}),

@@ -8,7 +8,6 @@ from typing import Any
 
 from facturas.books.posting import findings_in
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.inbox.desk import Desk, View, timestamp
 from facturas.inbox.listing import counts_of, failed_checks, page_of_rows
 from facturas.inbox.paging import Pager
 from facturas.inbox.paths import StrPath, resolved, shown
@@ -24,10 +23,11 @@ from facturas.inbox.results.upkeep import (
     Reindexed,
 )
 from facturas.inbox.wording import Wording
+from facturas.inbox.workspace import View, Workspace, timestamp
 from facturas.indexer.rules import current_rules, has_ocr
 from facturas.indexer.sweep import check_folder
 from facturas.store import files, folders, meta, tally
-from facturas.store.documents import Row
+from facturas.store.documents import StoredDocument
 from facturas.store.scope import Scope, is_within
 
 _AMOUNTS = {
@@ -52,9 +52,9 @@ _TEXTS = (
 )
 
 
-def index(desk: Desk) -> Indexed:
-    desk.need_folders()
-    done = desk.retrying(lambda: desk.sync(desk.scope))
+def index(workspace: Workspace) -> Indexed:
+    workspace.need_folders()
+    done = workspace.retrying(lambda: workspace.sync(workspace.scope))
 
     def report(view: View) -> Indexed:
         count = tally.counts(view.db, view.scope, "read").total()
@@ -66,22 +66,26 @@ def index(desk: Desk) -> Indexed:
             index=view.state(),
         )
 
-    return desk.answer(desk.scope, report, fresh=False)
+    return workspace.answer(workspace.scope, report, fresh=False)
 
 
-def reindex(desk: Desk, dry_run: bool, full: bool) -> Reindexed:
+def reindex(workspace: Workspace, dry_run: bool, full: bool) -> Reindexed:
     from facturas.indexer.reindex import Reindex
 
-    desk.need_folders()
-    report = desk.retrying(
-        lambda: Reindex(desk.store, desk.settings, desk.scope, full, dry_run).run(desk.progress)
+    workspace.need_folders()
+    report = workspace.retrying(
+        lambda: Reindex(workspace.store, workspace.settings, workspace.scope, full, dry_run).run(
+            workspace.progress
+        )
     )
     if full and not dry_run:  # a picture that has become readable goes to OCR
-        desk.retrying(lambda: desk.sync(desk.scope))
+        workspace.retrying(lambda: workspace.sync(workspace.scope))
     return Reindexed(
         dry_run=dry_run,
         documents=report.documents,
-        changed=[change for pair in report.changed for change in _changes(*pair, desk.wording)],
+        changed=[
+            change for pair in report.changed for change in _changes(*pair, workspace.wording)
+        ],
         quarters=[
             QuarterChange(own_tax_id=t, quarter=str(q), before=a / 100, after=b / 100)
             for t, q, a, b in report.quarters
@@ -89,7 +93,7 @@ def reindex(desk: Desk, dry_run: bool, full: bool) -> Reindexed:
     )
 
 
-def _compared(row: Row | None, wording: Wording) -> dict[str, Any]:
+def _compared(row: StoredDocument | None, wording: Wording) -> dict[str, Any]:
     if row is None:
         return {}
     return {
@@ -106,7 +110,9 @@ def _compared(row: Row | None, wording: Wording) -> dict[str, Any]:
     }
 
 
-def _changes(old: Row | None, new: Row | None, wording: Wording) -> Iterator[FieldChange]:
+def _changes(
+    old: StoredDocument | None, new: StoredDocument | None, wording: Wording
+) -> Iterator[FieldChange]:
     row = new or old
     assert row
     before, after = _compared(old, wording), _compared(new, wording)
@@ -144,8 +150,8 @@ def status(view: View, pager: Pager, verify: bool) -> IndexStatus:
         documents=sum(counts.by_status.values()),
         counts=counts,
         seconds_left=_seconds_left(view, state.pending),
-        ocr_installed=has_ocr(view.desk.settings),
-        rules_version=current_rules(view.desk.home).version,
+        ocr_installed=has_ocr(view.workspace.settings),
+        rules_version=current_rules(view.workspace.home).version,
         rebuilt_at=timestamp(float(meta.get(view.db, "rebuilt_at") or 0)),
         unreadable=unreadable,
         next_cursor=pager.next_cursor,
@@ -155,14 +161,16 @@ def status(view: View, pager: Pager, verify: bool) -> IndexStatus:
 
 
 def _folder_status(view: View, folder: bytes) -> FolderStatus:
-    word, scope = folders.latest_word(view.db, folder), Scope((folder,))
+    word, scope = folders.latest_state(view.db, folder), Scope((folder,))
     offline = check_folder(view.db, folder)[1]
     return FolderStatus(
         path=shown(folder),
         state="offline" if offline else "online" if word and word.swept_at else "not_swept",
         detail=view.wording.say("notice", offline) if offline else None,
-        watched=bool(view.desk.watcher)
-        or any(is_within(folder, path) for path in view.desk.watched(view.db, even_by_sweeps=True)),
+        watched=bool(view.workspace.watcher)
+        or any(
+            is_within(folder, path) for path in view.workspace.watched(view.db, even_by_sweeps=True)
+        ),
         files=tally.counts(view.db, scope, tally.FILE).total(),
         pending=files.count_pending(view.db, scope),
         last_sweep=timestamp(word.swept_at if word else None),
@@ -188,7 +196,7 @@ def _differences(view: View) -> list[Notice]:
     from facturas.indexer.verify import differences
 
     found = differences(
-        view.db, view.desk.store, view.desk.settings, view.scope, view.desk.progress
+        view.db, view.workspace.store, view.workspace.settings, view.scope, view.workspace.progress
     )
     return [
         Notice(path=shown(path), code=code, reason=view.wording.say("notice", code))
@@ -196,22 +204,22 @@ def _differences(view: View) -> list[Notice]:
     ]
 
 
-def forget(desk: Desk, typed: StrPath) -> Forgotten:
+def forget(workspace: Workspace, typed: StrPath) -> Forgotten:
     from facturas.indexer import sync
 
     folder = resolved(typed)
-    with desk.store.reading() as (db, _):
+    with workspace.store.reading() as (db, _):
         known = folders.get(db, folder) or tally.holds_files(db, folder)
-        known = known or folder in desk.home.roots()
-    if not known or not (desk.unrestricted or desk.allows(folder)):
+        known = known or folder in workspace.home.roots()
+    if not known or not (workspace.unrestricted or workspace.allows(folder)):
         raise FacturasError(
             f"The index holds no folder {shown(folder)}. `facturas status` lists those it does."
         )
-    return Forgotten(folder=shown(folder), removed=sync.forget(desk.store, folder))
+    return Forgotten(folder=shown(folder), removed=sync.forget(workspace.store, folder))
 
 
-def backup(desk: Desk, output: StrPath | None) -> Backup:
-    with desk.store.reading() as (_, journal):
+def backup(workspace: Workspace, output: StrPath | None) -> Backup:
+    with workspace.store.reading() as (_, journal):
         if output and os.path.isdir(output):
             raise UsageError(
                 f"Name a new file in that folder, such as {Path(output, 'decisions.db')}."

@@ -11,46 +11,48 @@ from facturas.domain.content import UNITS_PER_POINT, Page
 from facturas.domain.errors import NotFound
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox import clients, deciding
-from facturas.inbox.desk import Desk, View
-from facturas.inbox.extraction import Opened, extraction_of, opened
+from facturas.inbox.extraction import OpenedDocument, extraction_of, opened
 from facturas.inbox.listing import row_fields
 from facturas.inbox.paths import shown
 from facturas.inbox.results.books import ClientRecord
 from facturas.inbox.results.documents import DocumentRow, DocumentView, PageView
+from facturas.inbox.workspace import View, Workspace
 from facturas.indexer import disk
-from facturas.indexer.loose import Lingering
+from facturas.indexer.unindexed import WarmWorker
 from facturas.indexer.workers import Failure
 from facturas.sources.formats import format_of
 from facturas.store import contents, documents, meta
 from facturas.store.derive import Deriver
 from facturas.store.periods import books_of, live_books
 
-_RENDERER = Lingering(300)
+_RENDERER = WarmWorker(300)
 _MOST_WORDS = 3000  # of a page, that can be clicked
 _MOST_PAGES = 20
 
 
-def revision(desk: Desk) -> str:
+def revision(workspace: Workspace) -> str:
     """Changes whenever the index does."""
-    return desk.answer(desk.scope, lambda view: meta.get(view.db, "revision"), fresh=False)
+    return workspace.answer(
+        workspace.scope, lambda view: meta.get(view.db, "revision"), fresh=False
+    )
 
 
-def client_and_quarter(desk: Desk, tax_id: str) -> tuple[ClientRecord | None, Quarter]:
+def client_and_quarter(workspace: Workspace, tax_id: str) -> tuple[ClientRecord | None, Quarter]:
     def ask(view: View) -> tuple[ClientRecord | None, Quarter]:
         client = clients.visible_clients(view).get(tax_id)
-        record = clients.record_of(desk, client) if client else None
+        record = clients.record_of(workspace, client) if client else None
         return record, clients.usual_quarter(view, [tax_id])
 
-    return desk.answer(desk.scope, ask)
+    return workspace.answer(workspace.scope, ask)
 
 
 def history(
-    desk: Desk, tax_id: str, first: Quarter, last: Quarter
+    workspace: Workspace, tax_id: str, first: Quarter, last: Quarter
 ) -> list[tuple[str, float, float, float]]:
     """Each quarter with what was charged, what is deductible, and the result."""
     period = Period(first.first, last.period.last)
-    books = desk.answer(
-        desk.scope,
+    books = workspace.answer(
+        workspace.scope,
         lambda view: books_of(view.db, view.journal, view.scope, tax_id, period),
         fresh=False,
     )
@@ -60,25 +62,25 @@ def history(
     ]
 
 
-def _by_id(view: View, id: str) -> Opened:
+def _by_id(view: View, id: str) -> OpenedDocument:
     for row in documents.copies(view.db, view.scope, id):
         if content := contents.of_file(view.db, row.path):
             return opened(view, row.path, content, row.ordinal)
     raise NotFound
 
 
-def _open(desk: Desk, id: str) -> Opened:
-    return desk.answer(desk.scope, lambda view: _by_id(view, id), fresh=False)
+def _open(workspace: Workspace, id: str) -> OpenedDocument:
+    return workspace.answer(workspace.scope, lambda view: _by_id(view, id), fresh=False)
 
 
-def document(desk: Desk, id: str, brief: bool = False) -> DocumentView:
+def document(workspace: Workspace, id: str, brief: bool = False) -> DocumentView:
     """`brief` leaves out the pages, and why it does not count."""
-    return desk.answer(
-        desk.scope, lambda view: _document(view, _by_id(view, id), brief), fresh=False
+    return workspace.answer(
+        workspace.scope, lambda view: _document(view, _by_id(view, id), brief), fresh=False
     )
 
 
-def _document(view: View, file: Opened, brief: bool) -> DocumentView:
+def _document(view: View, file: OpenedDocument, brief: bool) -> DocumentView:
     reading = file.document.reading
     member = file.content.members[reading.member]
     derived = Deriver(view.journal).derive(file.path, file.content)[file.ordinal]
@@ -144,35 +146,39 @@ def _page(page: Page) -> PageView:
     )
 
 
-def preview(desk: Desk, id: str, request: deciding.Request) -> list[str]:
+def preview(workspace: Workspace, id: str, request: deciding.DecisionRequest) -> list[str]:
     """The checks that would still fail."""
-    _, after = desk.answer(
-        desk.scope, lambda view: deciding.tried(view, _by_id(view, id), request), fresh=False
+    _, after = workspace.answer(
+        workspace.scope,
+        lambda view: deciding.preview_decision(view, _by_id(view, id), request),
+        fresh=False,
     )
     return [
-        desk.wording.finding(f) for f in after.reading.failures if after.status != "not_an_invoice"
+        workspace.wording.finding(f)
+        for f in after.reading.failures
+        if after.status != "not_an_invoice"
     ]
 
 
-def decide(desk: Desk, id: str, request: deciding.Request) -> None:
-    deciding.record(desk, _open(desk, id), request)
+def decide(workspace: Workspace, id: str, request: deciding.DecisionRequest) -> None:
+    deciding.record(workspace, _open(workspace, id), request)
 
 
-def warm_up(desk: Desk) -> None:
+def warm_up(workspace: Workspace) -> None:
     """Starts the worker that draws pages, before the browser asks for one."""
 
     def start() -> None:
-        with _RENDERER.worker(desk.settings) as workers:
+        with _RENDERER.worker(workspace.settings) as workers:
             workers.run("ready")
 
     threading.Thread(target=start, daemon=True).start()
 
 
-def _from_disk(desk: Desk, file: Opened, job: str, argument: object) -> bytes:
+def _from_disk(workspace: Workspace, file: OpenedDocument, job: str, argument: object) -> bytes:
     """Runs in a worker, on bytes that are still those that were indexed."""
     try:
         loaded = (
-            disk.load(file.path, desk.settings)
+            disk.load(file.path, workspace.settings)
             if os.path.realpath(file.path) == file.path
             else None
         )
@@ -181,27 +187,27 @@ def _from_disk(desk: Desk, file: Opened, job: str, argument: object) -> bytes:
     if not loaded or loaded.id != file.content.id or not loaded.data:
         raise NotFound
     name = file.content.members[file.as_read.member].name
-    with _RENDERER.worker(desk.settings) as workers:
+    with _RENDERER.worker(workspace.settings) as workers:
         result: bytes | Failure = workers.run(job, loaded.data, loaded.format, name, argument)
     if isinstance(result, Failure):
         raise NotFound
     return result
 
 
-def page_picture(desk: Desk, id: str, page: int) -> bytes:
-    file = _open(desk, id)
+def page_picture(workspace: Workspace, id: str, page: int) -> bytes:
+    file = _open(workspace, id)
     if page not in file.as_read.pages:
         raise NotFound
-    return _from_disk(desk, file, "page_picture", page)
+    return _from_disk(workspace, file, "page_picture", page)
 
 
-def original(desk: Desk, id: str) -> tuple[str, bytes]:
+def original(workspace: Workspace, id: str) -> tuple[str, bytes]:
     """A file name and the document's bytes: only its own pages, if it shares a PDF with others."""
-    file = _open(desk, id)
+    file = _open(workspace, id)
     reading = file.as_read
     member = file.content.members[reading.member]
     stem, ending = os.path.splitext(os.path.basename(member.name or shown(file.path)))
     pages = reading.pages if len(reading.pages) < len(member.pages) else ()
     return f"{stem}{f' p{pages[0]}' if pages else ''}{ending}", _from_disk(
-        desk, file, "cut_out", pages
+        workspace, file, "cut_out", pages
     )

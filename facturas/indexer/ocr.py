@@ -99,8 +99,8 @@ def _read(
     began = time.monotonic()
     if not (content := recognise(workers, settings, rules, loaded, stored, go_on)):
         return False
-    with store.writing() as rows:
-        if files.paths_holding(rows.db, id):
-            rows.replace_content(content)
-        meta.put(rows.db, ocr_pace=str(time.monotonic() - began))
+    with store.writing() as writer:
+        if files.paths_holding(writer.db, id):
+            writer.replace_content(content)
+        meta.put(writer.db, ocr_pace=str(time.monotonic() - began))
     return True

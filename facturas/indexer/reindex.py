@@ -22,7 +22,7 @@ from facturas.store import contents, documents, entries, files
 from facturas.store.contents import Content
 from facturas.store.database import Store
 from facturas.store.derive import Deriver
-from facturas.store.documents import Row
+from facturas.store.documents import StoredDocument
 from facturas.store.periods import live_books
 from facturas.store.scope import Scope
 
@@ -30,9 +30,11 @@ _BATCH = 50
 
 
 @dataclass(slots=True)
-class Reindexed:
+class ReindexReport:
     documents: int = 0
-    changed: list[tuple[Row | None, Row | None]] = field(default_factory=list)  # before and after
+    changed: list[tuple[StoredDocument | None, StoredDocument | None]] = field(
+        default_factory=list
+    )  # before and after
     quarters: list[tuple[str, Quarter, int, int]] = field(default_factory=list)
 
 
@@ -48,11 +50,11 @@ class Reindex:
             dry_run,
         )
         self._rules: Rules = checked_rules(store.home)
-        self._report = Reindexed()
+        self._report = ReindexReport()
         self._before: list[Entry] = []
         self._after: list[Entry] = []
 
-    def run(self, progress: Progress) -> Reindexed:
+    def run(self, progress: Progress) -> ReindexReport:
         """What moves a figure is written last, once the report is complete."""
         moving: list[tuple[Content, Content]] = []
         with self._store.reading() as (db, _):
@@ -190,8 +192,8 @@ class Reindex:
     def _write(self, pairs: list[tuple[Content, Content]]) -> None:
         if self._dry_run or not pairs:
             return
-        with self._store.writing() as rows:
+        with self._store.writing() as writer:
             for old, new in pairs:
-                current = contents.load(rows.db, old.id)
+                current = contents.load(writer.db, old.id)
                 if current and current.ocr == old.ocr:  # OCR may have read it meanwhile
-                    rows.replace_content(new)
+                    writer.replace_content(new)

@@ -173,9 +173,9 @@ class Sweep:
     def _commit_changed(self) -> None:
         while self._changed:
             batch, self._changed = self._changed[:_BATCH], self._changed[_BATCH:]
-            with self._store.writing(self._birth) as rows:
+            with self._store.writing(self._birth) as writer:
                 for file in batch:
-                    rows.notice(file, even_if_same=file.path in self._forced)
+                    writer.notice(file, even_if_same=file.path in self._forced)
 
     def _commit(self, whole: bool) -> None:
         # New paths first: while a moved file is pending, answers say that they are incomplete.
@@ -185,8 +185,8 @@ class Sweep:
             if not self._is_still_there():
                 whole = False
                 break
-            with self._store.writing(self._birth) as rows:
-                self.removed += sum(rows.remove(path) for path in gone)
+            with self._store.writing(self._birth) as writer:
+                self.removed += sum(writer.remove(path) for path in gone)
         whole = whole and (bool(self.offline) or self._is_still_there())
         self._gone = []
         self._record(whole)
@@ -200,13 +200,13 @@ class Sweep:
         now = time.time()
         if state := self._states.pop(self._root, None):
             self.offline = state[1]
-        with self._store.writing(self._birth) as rows:
-            before = folders.get(rows.db, self._root)
+        with self._store.writing(self._birth) as writer:
+            before = folders.get(writer.db, self._root)
             swept = now if whole and not self.offline else before and before.swept_at
             if whole or self.offline:
                 identity = before.identity if before and self.offline else self._identity
                 self._store.home.set_roots(self._store.home.roots() | {self._root})
-                folders.put(rows.db, Folder(self._root, True, identity, self.offline, now, swept))
+                folders.put(writer.db, Folder(self._root, True, identity, self.offline, now, swept))
                 if self.offline != (before.offline if before else ""):
                     log.warning(
                         "%r is %s",
@@ -216,10 +216,10 @@ class Sweep:
             for path, state in self._states.items() if not self.offline else ():
                 old = self._noted.get(path)
                 if state is None:
-                    folders.drop(rows.db, path)
+                    folders.drop(writer.db, path)
                 elif not old or (old.identity, old.offline) != state:
                     folders.put(
-                        rows.db,
+                        writer.db,
                         Folder(
                             path, bool(old and old.root), *state, now, old.swept_at if old else None
                         ),

@@ -42,7 +42,7 @@ def sync(store: Store, settings: Settings, scope: Scope, progress: Progress) -> 
             sweep(store, root, reporting("sweep")).removed for root in scope.folders
         )
         work = Work(store, settings, rules, scope)
-        work.run(reporting("read", lambda: work.settled, work.pending()))  # noqa: B023
+        work.run(reporting("read", lambda: work.files_done, work.pending()))  # noqa: B023
         parsed |= work.parsed
         if not work.lost_files:
             break
@@ -65,8 +65,8 @@ def retry_oversized(store: Store, settings: Settings, scope: Scope) -> None:
     with store.reading() as (db, _):
         paths = files.too_large_for_another(db, scope, f"{settings.max_file_mb:g}")
     if paths:
-        with store.writing() as rows:
-            files.read_again(rows.db, paths)
+        with store.writing() as writer:
+            files.read_again(writer.db, paths)
 
 
 def sync_file(
@@ -87,8 +87,8 @@ def sync_file(
     with store.reading() as (db, _):
         current = files.read_stamp(db, path) == file.stamp and not files.is_pending(db, path)
     if not current:
-        with store.writing() as rows:
-            rows.notice(file)
+        with store.writing() as writer:
+            writer.notice(file)
         Work(store, settings, checked_rules(store.home), Scope((root,)), path).run(go_on)
     if with_ocr and has_ocr(settings):
         list(
@@ -101,18 +101,18 @@ def purge(store: Store, at_once: bool = False) -> None:
     with store.reading() as (db, _):
         more = at_once or contents.needs_purge(db)
     while more:
-        with store.writing() as rows:
-            more = contents.purge(rows.db, 0 if at_once else contents.ORPHAN_SECONDS)
+        with store.writing() as writer:
+            more = contents.purge(writer.db, 0 if at_once else contents.ORPHAN_SECONDS)
 
 
 def forget(store: Store, folder: bytes) -> int:
     removed, more = 0, True
     while more:
-        with store.writing() as rows:
-            paths = files.paths_below(rows.db, folder, 500)
-            removed += sum(map(rows.remove, paths))
+        with store.writing() as writer:
+            paths = files.paths_below(writer.db, folder, 500)
+            removed += sum(map(writer.remove, paths))
             if not (more := bool(paths)):
-                folders.forget(rows.db, folder)
+                folders.forget(writer.db, folder)
                 store.home.set_roots({r for r in store.home.roots() if not is_within(r, folder)})
     purge(store, at_once=True)
     return removed

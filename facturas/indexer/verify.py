@@ -31,10 +31,10 @@ def differences(
                 progress("verify", done := done + 1, total)
                 if code := _difference(path, indexed.pop(path, None), settings):
                     found.append((path, code))
-    with store.writing() as rows:
+    with store.writing() as writer:
         for path, code in found:
             if code == "other_bytes" and (file := disk.look(path)):
-                rows.notice(file, even_if_same=True)
+                writer.notice(file, even_if_same=True)
     return sorted(found + [(path, "not_on_disk") for path in indexed])
 
 

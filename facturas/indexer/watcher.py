@@ -240,11 +240,11 @@ class Watcher:
             if root.listener and not root.listener.reliable:
                 root.sweep_due = min(root.sweep_due, root.swept + max(_TICK, 50 * root.took))
         if self._registered != (birth, followed):
-            with self._store.writing(birth) as rows:
-                for owner in {owner for owner, *_ in folders.watchers(rows.db)}:
+            with self._store.writing(birth) as writer:
+                for owner in {owner for owner, *_ in folders.watchers(writer.db)}:
                     if not self._store.home.is_alive(owner):
-                        folders.set_watched(rows.db, owner, {})
-                folders.set_watched(rows.db, self._owner, followed)
+                        folders.set_watched(writer.db, owner, {})
+                folders.set_watched(writer.db, self._owner, followed)
             self._registered = birth, followed
 
     def _check_code(self) -> None:
@@ -276,9 +276,11 @@ class Watcher:
             now = time.monotonic()
             self._retries |= dict.fromkeys(work.lost_files, now)
             self._retries |= {path: now + self._pause_for(path) for path in work.passing_faults}
-            if work.settled:
+            if work.files_done:
                 log.info(
-                    "indexed %d files, %d of them new to the index", work.settled, len(work.parsed)
+                    "indexed %d files, %d of them new to the index",
+                    work.files_done,
+                    len(work.parsed),
                 )
                 self._recognise.set()
         if stale_text:

@@ -21,8 +21,8 @@ from facturas.store import contents, files, meta
 from facturas.store.contents import Content
 from facturas.store.database import Store
 from facturas.store.files import Noticed
-from facturas.store.rows import Rows
 from facturas.store.scope import Scope
+from facturas.store.writer import IndexWriter
 
 log = logging.getLogger("facturas")
 _AHEAD = 48  # files handed to each worker in advance, so that none waits for a commit
@@ -80,7 +80,7 @@ class Work:
         self._owner, self._began = "", time.monotonic()
         self._others_at_work = False
         self.parsed: set[str] = set()
-        self.settled = 0
+        self.files_done = 0
         self.passing_faults: list[bytes] = []
 
     @property
@@ -104,14 +104,14 @@ class Work:
         with ExitStack() as stack:
             self._owner = stack.enter_context(self._store.home.lease())
             workers = stack.enter_context(Workers(self._settings, size))
-            progress, settled = time.monotonic(), 0
+            progress, done = time.monotonic(), 0
             while go_on():
                 results = workers.finished(0.25, enough=_AHEAD * size // 2) if workers else []
                 taken, moved = self._take(_AHEAD * size - len(workers))
                 if results or taken or moved:
                     self._commit(results, taken, moved, workers)
-                if workers or self._others_at_work or self.settled > settled:
-                    progress, settled, self._others_at_work = time.monotonic(), self.settled, False
+                if workers or self._others_at_work or self.files_done > done:
+                    progress, done, self._others_at_work = time.monotonic(), self.files_done, False
                 if not workers and not taken:
                     stalled = time.monotonic() - progress > self._settings.settle_seconds + 2
                     if stalled or self.pending() <= len(self._unreachable):
@@ -172,36 +172,36 @@ class Work:
     ) -> None:
         is_alive = cache(self._store.home.is_alive)
         claimed = []
-        with self._store.writing() as rows:
+        with self._store.writing() as writer:
             for id, result in results:
                 content = (
                     refused(id, self._rules, result.cause)
                     if isinstance(result, Failure)
                     else result
                 )
-                contents.save(rows.db, content)
+                contents.save(writer.db, content)
                 self.parsed.add(id)
                 for each in self._parsing.pop(id):
-                    self._settle(rows, each, content)
+                    self._attach_if_unchanged(writer, each, content)
             for file in moved:
-                rows.notice(file, even_if_same=True)
+                writer.notice(file, even_if_same=True)
             for each in taken:
                 id = each.loaded.id
                 if id in self._parsing:
                     self._parsing[id].append(_Taken(each.file, Loaded(id, each.loaded.format)))
-                elif known := contents.load(rows.db, id):
-                    self._settle(rows, each, known)
+                elif known := contents.load(writer.db, id):
+                    self._attach_if_unchanged(writer, each, known)
                 elif each.loaded.cause:
-                    contents.save(rows.db, known := refused(id, self._rules, each.loaded.cause))
-                    self._settle(rows, each, known)
-                elif contents.claim(rows.db, id, self._owner, is_alive):
+                    contents.save(writer.db, known := refused(id, self._rules, each.loaded.cause))
+                    self._attach_if_unchanged(writer, each, known)
+                elif contents.claim(writer.db, id, self._owner, is_alive):
                     self._parsing[id] = [each]
                     claimed.append(each.loaded)
                 else:
-                    files.postpone(rows.db, each.file.path, time.time() + _RETRY)
+                    files.postpone(writer.db, each.file.path, time.time() + _RETRY)
                     self._others_at_work = True
-            if self.settled > _AHEAD:  # seconds a file, for `status` to tell the time left
-                meta.put(rows.db, pace=str((time.monotonic() - self._began) / self.settled))
+            if self.files_done > _AHEAD:  # seconds a file, for `status` to tell the time left
+                meta.put(writer.db, pace=str((time.monotonic() - self._began) / self.files_done))
         for loaded in claimed:
             workers.submit(
                 loaded.id, "parse", loaded.id, loaded.data, loaded.format, self._rules, False
@@ -209,7 +209,7 @@ class Work:
         if self._only and taken and not claimed:
             time.sleep(0.1)
 
-    def _settle(self, rows: Rows, taken: _Taken, content: Content) -> None:
+    def _attach_if_unchanged(self, writer: IndexWriter, taken: _Taken, content: Content) -> None:
         """Attaches the content, if the file is still what was hashed."""
         path, stamp = taken.file.path, taken.file.stamp
         try:
@@ -222,21 +222,23 @@ class Work:
         if now is None:
             self._unreachable.add(path)
         elif now.stamp != stamp:
-            rows.notice(now, even_if_same=True)
+            writer.notice(now, even_if_same=True)
         elif cause in _CUT_SHORT and -1 < age < self._settings.settle_seconds:
-            files.postpone(rows.db, path, time.time() + min(1, self._settings.settle_seconds - age))
+            files.postpone(
+                writer.db, path, time.time() + min(1, self._settings.settle_seconds - age)
+            )
         else:
             # A file sent to the cloud after it was read is still the same file.
             evicted = (
                 cause == "not_available"
-                and files.read_stamp(rows.db, path).split(":")[:2] == stamp.split(":")[:2]
+                and files.read_stamp(writer.db, path).split(":")[:2] == stamp.split(":")[:2]
             )
             if not evicted:
-                rows.attach(path, content)
+                writer.attach(path, content)
             if cause in _PASSING:  # no stamp matches an empty one, so each sweep tries again
                 stamp = ""
                 self.passing_faults.append(path)
             elif cause and cause not in ("unsupported", "needs_ocr"):
                 log.info("cannot read %r: %s", os.fsdecode(path), cause)
-            files.settle(rows.db, path, stamp)
-            self.settled += 1
+            files.mark_read(writer.db, path, stamp)
+            self.files_done += 1

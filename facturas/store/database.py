@@ -10,7 +10,7 @@ from facturas.domain.errors import FacturasError
 from facturas.store import meta, schema
 from facturas.store.home import Home
 from facturas.store.journal import Journal
-from facturas.store.rows import Rows
+from facturas.store.writer import IndexWriter
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _NO_ROOM = (
@@ -47,7 +47,7 @@ class Store:
                 yield db, journal
 
     @contextmanager
-    def writing(self, birth: str | None = None) -> Iterator[Rows]:
+    def writing(self, birth: str | None = None) -> Iterator[IndexWriter]:
         """One short transaction. `birth` names the index that the caller's findings are about."""
         with (
             self.home.write_lock(),
@@ -63,10 +63,10 @@ class Store:
                 )
                 if birth and birth != meta.get(db, "birth"):
                     raise IndexLost
-                rows = Rows(db, journal)
-                rows.catch_up()
-                yield rows
-                rows.finish()
+                writer = IndexWriter(db, journal)
+                writer.catch_up()
+                yield writer
+                writer.finish()
                 db.commit()
 
     def _ready(self, journal: Journal) -> sqlite3.Connection | None:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from facturas.books.closing import placed
-from facturas.books.decisions import Decided, Decision, decided, with_defaults
+from facturas.books.closing import move_to_counting_day
+from facturas.books.decisions import DecidedDocument, Decision, apply_decisions, apply_defaults
 from facturas.books.entry import Entry
 from facturas.books.keys import invoice_key
-from facturas.books.posting import Filed, entries_of
+from facturas.books.posting import Location, entries_of
 from facturas.domain.invoice import Reading, compact
 from facturas.domain.periods import Quarter
 from facturas.store.contents import Content
@@ -17,9 +17,9 @@ from facturas.store.scope import ancestors
 
 @dataclass(frozen=True, slots=True)
 class Derived:
-    filed: Filed
+    location: Location
     key_as_read: str
-    document: Decided
+    document: DecidedDocument
     entries: list[Entry]
 
 
@@ -47,30 +47,32 @@ class Deriver:
     def derive(self, path: bytes, content: Content) -> list[Derived]:
         client = self.client_of(path)
         return [
-            self._derived(Filed(path, ordinal, content.document_id(reading), client), reading)
+            self._derived(Location(path, ordinal, content.document_id(reading), client), reading)
             for ordinal, reading in enumerate(content.plain_readings)
         ]
 
-    def _derived(self, filed: Filed, reading: Reading) -> Derived:
+    def _derived(self, location: Location, reading: Reading) -> Derived:
         key = invoice_key(reading)
-        document = decided(filed.document, reading, self._journal.decisions_on(filed.document, key))
-        entries = entries_of(filed, document)
+        document = apply_decisions(
+            location.document, reading, self._journal.decisions_on(location.document, key)
+        )
+        entries = entries_of(location, document)
         buyer = next((e.taxpayer for e in entries if e.side == "received"), "")
         if buyer and (defaults := self._defaults_for(buyer, supplier_of(document.reading))):
-            document = with_defaults(document, defaults)
-            purchases = [e for e in entries_of(filed, document) if e.side == "received"]
+            document = apply_defaults(document, defaults)
+            purchases = [e for e in entries_of(location, document) if e.side == "received"]
             entries = [e for e in entries if e.side != "received"] + purchases
-        return Derived(filed, key, document, [self._placed(entry) for entry in entries])
+        return Derived(location, key, document, [self._on_counting_day(entry) for entry in entries])
 
     def _defaults_for(self, buyer: str, supplier: str) -> list[Decision]:
         if buyer not in self._defaults:
             self._defaults[buyer] = self._journal.defaults_of(buyer)
         return [d for d in self._defaults[buyer] if d.reach == "client" or d.supplier == supplier]
 
-    def _placed(self, entry: Entry) -> Entry:
+    def _on_counting_day(self, entry: Entry) -> Entry:
         if entry.taxpayer not in self._closed:
-            closings = self._journal.closings_of(entry.taxpayer)
-            self._closed[entry.taxpayer] = {closing.quarter for closing in closings}
+            closed_quarters = self._journal.closed_quarters_of(entry.taxpayer)
+            self._closed[entry.taxpayer] = {each.quarter for each in closed_quarters}
         if not (closed := self._closed[entry.taxpayer]):
-            return placed(entry, (), None, False)
-        return placed(entry, closed, *self._journal.filed(entry))
+            return move_to_counting_day(entry, (), None, False)
+        return move_to_counting_day(entry, closed, *self._journal.filed_day(entry))

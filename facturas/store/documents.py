@@ -19,7 +19,7 @@ START: Place = (b"", 0)
 _RECENT = 20_000
 
 
-class Row(NamedTuple):
+class StoredDocument(NamedTuple):
     path: bytes
     ordinal: int
     document: str
@@ -60,16 +60,16 @@ class Row(NamedTuple):
         return json.dumps(self._replace(confidence=0)[2:])
 
 
-def row_of(derived: Derived) -> Row:
-    filed, document = derived.filed, derived.document
+def row_of(derived: Derived) -> StoredDocument:
+    location, document = derived.location, derived.document
     reading = document.reading
     unsupported = reading.problem and reading.problem.says == "unsupported"
     is_invoice = reading.type in INVOICE_TYPES and not reading.problem
     invoice = (is_invoice and reading.invoice) or Invoice()
     amounts = invoice.vat_total, invoice.surcharge, invoice.irpf, invoice.other
     vat, surcharge, irpf, other = amounts if invoice.vat else (None,) * 4
-    return Row(
-        filed.path, filed.ordinal, filed.document, reading.part, reading.type, reading.confidence,
+    return StoredDocument(
+        location.path, location.ordinal, location.document, reading.part, reading.type, reading.confidence,
         "unsupported" if unsupported else document.status,
         reading.origin,
         findings_text(document.failures) if document.status != "not_an_invoice" else "",
@@ -88,7 +88,7 @@ def row_of(derived: Derived) -> Row:
     )  # fmt: skip
 
 
-def _review(derived: Derived, row: Row) -> str:
+def _review(derived: Derived, row: StoredDocument) -> str:
     codes = [entry.code for entry in derived.entries]
     if all(code == "excluded" for code in codes):
         return ""
@@ -98,7 +98,7 @@ def _review(derived: Derived, row: Row) -> str:
     return next((code for code in codes if code in TO_REVIEW), outdated)
 
 
-def insert(db: Connection, derived: Derived, row: Row) -> int:
+def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
     entry = next((e for e in derived.entries if e.code != "excluded" and e.figures), None)
     key = derived.entries[0].key if derived.entries else ""
     # Two files without a number that look alike are told apart by their ids, not their figures.
@@ -130,16 +130,16 @@ def insert(db: Connection, derived: Derived, row: Row) -> int:
     return id or 0
 
 
-def _rows(db: Connection, rest: str, *values: object) -> Iterator[Row]:
+def _rows(db: Connection, rest: str, *values: object) -> Iterator[StoredDocument]:
     for path, ordinal, row in db.execute(
         f"SELECT path, ordinal, row FROM documents {rest}", values
     ):
-        yield Row(path, ordinal, *json.loads(row))
+        yield StoredDocument(path, ordinal, *json.loads(row))
 
 
 def listed(
     db: Connection, scope: Scope, after: Place = START, status: str | None = None
-) -> Iterator[Row]:
+) -> Iterator[StoredDocument]:
     """In path order. Unsupported files come only when they are asked for."""
     wanted = "status != 'unsupported' OR ?1" if not status else "status = ?1"
     index = "documents_by_path"
@@ -168,15 +168,15 @@ def listed(
             )
 
 
-def of_file(db: Connection, path: bytes) -> list[Row]:
+def of_file(db: Connection, path: bytes) -> list[StoredDocument]:
     return list(_rows(db, "WHERE path = ? ORDER BY ordinal", path))
 
 
-def by_rowid(db: Connection, id: int) -> Row:
+def by_rowid(db: Connection, id: int) -> StoredDocument:
     return next(_rows(db, "WHERE id = ?", id))
 
 
-def copies(db: Connection, scope: Scope, document: str, key: str = "") -> list[Row]:
+def copies(db: Connection, scope: Scope, document: str, key: str = "") -> list[StoredDocument]:
     """Every copy of a document in scope, and with a key, of its invoice."""
     where = f"WHERE (document = ? OR key = ?) AND {scope.sql('+path')}"
     return sorted(_rows(db, where, document, key or None), key=lambda row: row.place)
@@ -209,7 +209,7 @@ def _to_review(scope: Scope) -> str:
 
 
 def _each(table: str, field: str) -> str:
-    return f"json_each({table}.row, '$[{Row._fields[2:].index(field)}]')"
+    return f"json_each({table}.row, '$[{StoredDocument._fields[2:].index(field)}]')"
 
 
 def count_to_review(db: Connection, scope: Scope) -> int:
@@ -218,7 +218,7 @@ def count_to_review(db: Connection, scope: Scope) -> int:
 
 def to_review(
     db: Connection, scope: Scope, after: tuple[Any, ...], limit: int
-) -> list[tuple[Row, str]]:
+) -> list[tuple[StoredDocument, str]]:
     """By IVA at stake. `after` is the last one's stake, negated, and its place."""
     query = f"""SELECT id, review {_to_review(scope)} AND stake <= -?1
         AND (-stake, path, ordinal) > (?1, ?2, ?3) ORDER BY stake DESC, path, ordinal LIMIT ?4"""
@@ -239,5 +239,5 @@ def frequent_parties(db: Connection, scope: Scope) -> list[tuple[str, str | None
     return found
 
 
-def file_name(row: Row) -> str:
+def file_name(row: StoredDocument) -> str:
     return os.path.basename(row.path).decode(errors="replace")

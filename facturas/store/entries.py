@@ -113,7 +113,7 @@ def _unowned(scope: Scope) -> str:
     return f"entries e WHERE taxpayer = '' AND day BETWEEN ? AND ? AND counterparty != ? AND {scope.sql('+path')}"
 
 
-def count_unplaced(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Counter[str]:
+def count_unattributed(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Counter[str]:
     """By code, the documents that lack a party or everything. There may be tens of thousands."""
     counts = tally.counts(db, scope, f"blank:{ANYONE}:") + tally.counts(
         db, scope, f"blank:{taxpayer}:"
@@ -129,7 +129,7 @@ def count_unplaced(db: Connection, scope: Scope, taxpayer: str, period: Period) 
     return counts
 
 
-def unplaced(
+def unattributed(
     db: Connection, scope: Scope, taxpayer: str, period: Period, after: Place, limit: int
 ) -> list[Entry]:
     """The first of those after a place, from each of their kinds; the caller merges them."""

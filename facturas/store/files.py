@@ -72,7 +72,7 @@ def postpone(db: Connection, path: bytes, until: float) -> None:
     db.execute("UPDATE files SET due = ? WHERE path = ? AND due IS NOT NULL", (until, path))
 
 
-def settle(db: Connection, path: bytes, stamp: str) -> None:
+def mark_read(db: Connection, path: bytes, stamp: str) -> None:
     db.execute(
         "UPDATE files SET stamp = ?1, read_stamp = ?1, due = NULL WHERE path = ?2", (stamp, path)
     )

@@ -42,7 +42,7 @@ def inside(db: Connection, path: bytes) -> list[Folder]:
     ]
 
 
-def latest_word(db: Connection, path: bytes) -> Folder | None:
+def latest_state(db: Connection, path: bytes) -> Folder | None:
     """A folder's state, from whichever sweep reached it last: its own, or a parent's."""
     chain = (path, *ancestors(path))
     query = f"SELECT * FROM folders WHERE path IN ({', '.join('?' * len(chain))})"

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from facturas.books.closing import Closing
+from facturas.books.closing import ClosedQuarter
 from facturas.books.decisions import Decision
 from facturas.books.entry import Entry, Line
 from facturas.domain.errors import FacturasError
@@ -25,7 +25,7 @@ _DECISIONS = """SELECT number, made.at, made.who, why, reach, choices, path, par
     coalesce(undo.at || ' ' || undo.who, '')
     FROM decisions CROSS JOIN events made ON made.kind = 'decision' AND made.subject = number
     LEFT JOIN events undo ON undo.kind = 'undo' AND undo.subject = number"""
-_CLOSINGS = """SELECT number, taxpayer, quarter, folders, at, who FROM closings
+_CLOSED_QUARTERS = """SELECT number, taxpayer, quarter, folders, at, who FROM closings
     CROSS JOIN events ON kind = 'close' AND subject = number"""
 _STILL_CLOSED = "NOT EXISTS (SELECT 1 FROM events WHERE kind = 'reopen' AND subject = {})"
 
@@ -183,8 +183,8 @@ class Journal:
         query = "SELECT folders FROM clients WHERE tax_id = (SELECT tax_id FROM clients WHERE number = ?)"
         return {path for (joined,) in self._rows(query, number) for path in _paths(joined)}
 
-    def add_closing(
-        self, closing: Closing, counted: Sequence[Entry], left_out: Sequence[Entry]
+    def close_quarter(
+        self, closed: ClosedQuarter, counted: Sequence[Entry], left_out: Sequence[Entry]
     ) -> None:
         # Field names are stored too, so that a later release can add fields and still read this.
         rows = [entry._replace(path=entry.path.hex()) for entry in counted]  # type: ignore[arg-type]
@@ -192,24 +192,24 @@ class Journal:
         days: dict[str, str | None] = {key: None for e in left_out for key in (e.key, e.document)}
         days |= {key: e.day for e in counted for key in (e.key, e.document)}
         with self._transaction() as db:
-            row = closing.taxpayer, str(closing.quarter), b"\0".join(closing.folders), frozen
-            number = self._event("close", self._insert("closings", row), closing.who)
-            keys = [(closing.taxpayer, key, number, day) for key, day in days.items()]
+            row = closed.taxpayer, str(closed.quarter), b"\0".join(closed.folders), frozen
+            number = self._event("close", self._insert("closings", row), closed.who)
+            keys = [(closed.taxpayer, key, number, day) for key, day in days.items()]
             db.executemany("INSERT INTO closed_keys VALUES (?, ?, ?, ?)", keys)
 
-    def _closings(self, condition: str, value: object) -> list[Closing]:
+    def _closed_quarters(self, condition: str, value: object) -> list[ClosedQuarter]:
         return [
-            Closing(number, taxpayer, Quarter.parse(quarter), _paths(folders), at, who)
+            ClosedQuarter(number, taxpayer, Quarter.parse(quarter), _paths(folders), at, who)
             for number, taxpayer, quarter, folders, at, who in self._rows(
-                f"{_CLOSINGS} WHERE {condition}", value
+                f"{_CLOSED_QUARTERS} WHERE {condition}", value
             )
         ]
 
-    def closing(self, number: int) -> Closing:
-        return self._closings("number = ?", number)[0]
+    def closed_quarter(self, number: int) -> ClosedQuarter:
+        return self._closed_quarters("number = ?", number)[0]
 
-    def closings_of(self, taxpayer: str) -> list[Closing]:
-        return self._closings(f"taxpayer = ? AND {_STILL_CLOSED.format('number')}", taxpayer)
+    def closed_quarters_of(self, taxpayer: str) -> list[ClosedQuarter]:
+        return self._closed_quarters(f"taxpayer = ? AND {_STILL_CLOSED.format('number')}", taxpayer)
 
     def frozen_entries(self, number: int) -> list[Entry]:
         frozen = json.loads(
@@ -224,7 +224,7 @@ class Journal:
             entries.append(Entry(**fields))
         return entries
 
-    def filed(self, entry: Entry) -> tuple[str | None, bool]:
+    def filed_day(self, entry: Entry) -> tuple[str | None, bool]:
         """The day on which a closed quarter counted this invoice, and whether one saw it at all."""
         query = f"""SELECT day FROM closed_keys WHERE taxpayer = ? AND key IN (?, ?)
             AND {_STILL_CLOSED.format("closing")} ORDER BY day DESC"""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from facturas.books.closing import Change, Closing, changes, put_back
+from facturas.books.closing import Change, ClosedQuarter, changes, move_to_own_day
 from facturas.books.entry import UNDATED, Entry
 from facturas.books.settle import Settled, settle
 from facturas.domain.periods import Period
@@ -18,17 +18,17 @@ from facturas.store.scope import Scope
 class Books:
     settled: Settled
     misfiled: list[Entry]
-    closings: list[Closing] = field(default_factory=list)
+    closed_quarters: list[ClosedQuarter] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     dated: int = 0  # how many of the taxpayer's dated entries it takes in
 
 
-def _are_visible(journal: Journal, scope: Scope, closings: list[Closing]) -> bool:
-    """A taxpayer files once, so closings reach their client's folders, and follow a renamed one."""
-    folders = {folder for closing in closings for folder in closing.folders}
+def _are_visible(journal: Journal, scope: Scope, closed_quarters: list[ClosedQuarter]) -> bool:
+    """A taxpayer files once, so a close applies in all its folders, and in a renamed one."""
+    folders = {folder for closed in closed_quarters for folder in closed.folders}
     if any(map(scope.touches, folders)):
         return True
-    client = journal.clients().get(closings[0].taxpayer)
+    client = journal.clients().get(closed_quarters[0].taxpayer)
     return any(map(scope.touches, client.folders if client else ())) or _are_gone(folders)
 
 
@@ -47,24 +47,24 @@ def live_books(
     """`edit` shows what the books would be with other entries: those of the period, then the rest."""
     found = entries.in_period(db, scope, taxpayer, period)
     undated = len([e for e in found if e.day == UNDATED and e.side != "misfiled"])
-    closings = journal.closings_of(taxpayer)
-    # Entries are stored where closings have moved them, which an unrelated folder must not see.
-    if hidden := closings and not _are_visible(journal, scope, closings):
+    closed_quarters = journal.closed_quarters_of(taxpayer)
+    # Entries are stored where closed quarters have moved them, which an unrelated folder must not see.
+    if hidden := closed_quarters and not _are_visible(journal, scope, closed_quarters):
         days = str(period.first), str(period.last)
-        moved = map(put_back, entries.moved(db, scope, taxpayer))
+        moved = map(move_to_own_day, entries.moved(db, scope, taxpayer))
         found = [e for e in found if not e.own_day]
         found += [e for e in moved if days[0] <= e.day <= days[1] or e.day == UNDATED]
     found = edit(found, True) if edit else found
     own = [entry for entry in found if entry.side != "misfiled"]
     related = entries.related(db, scope, taxpayer, period, own)
-    related = list(map(put_back, related)) if hidden else related
+    related = list(map(move_to_own_day, related)) if hidden else related
     return Books(
         settle(own, edit(related, False) if edit else related),
         [entry for entry in found if entry.side == "misfiled"] if len(own) < len(found) else [],
         [
-            closing
-            for closing in (() if hidden else closings)
-            if closing.quarter.first <= period.last and period.first <= closing.quarter.period.last
+            closed
+            for closed in (() if hidden else closed_quarters)
+            if closed.quarter.first <= period.last and period.first <= closed.quarter.period.last
         ],
         dated=len(own) - undated,
     )
@@ -75,10 +75,10 @@ def books_of(
 ) -> Books:
     books = live_books(db, journal, scope, taxpayer, period)
     by_quarter: dict[tuple[str, str], list[Entry]] = {}
-    for closing in books.closings:
-        span = closing.quarter.period
+    for closed in books.closed_quarters:
+        span = closed.quarter.period
         days = str(max(span.first, period.first)), str(min(span.last, period.last))
-        by_quarter.setdefault(days, []).extend(journal.frozen_entries(closing.number))
+        by_quarter.setdefault(days, []).extend(journal.frozen_entries(closed.number))
     for (first, last), frozen in by_quarter.items():
         _freeze(
             books, scope, first, last, [entry for entry in frozen if first <= entry.day <= last]
@@ -94,7 +94,8 @@ def _freeze(books: Books, scope: Scope, first: str, last: str, frozen: list[Entr
     kept = {}
     # A folder that was renamed still answers for what has been removed from it.
     renamed = 2 * sum(entry.key in now for entry in frozen) >= len(frozen) and all(
-        not any(map(scope.touches, c.folders)) and _are_gone(c.folders) for c in books.closings
+        not any(map(scope.touches, c.folders)) and _are_gone(c.folders)
+        for c in books.closed_quarters
     )
     for entry in frozen:
         if copy := now.get(entry.key) or now.get(entry.document):  # it may have moved since

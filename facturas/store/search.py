@@ -13,7 +13,7 @@ from facturas.domain.errors import UsageError
 from facturas.domain.invoice import compact
 from facturas.domain.money import parse_amount
 from facturas.domain.periods import Period
-from facturas.store.documents import Row, file_name
+from facturas.store.documents import StoredDocument, file_name
 from facturas.store.scope import Scope, ancestors
 
 WINDOW = 1000  # matches are fetched this many at a time, latest indexed first
@@ -33,7 +33,7 @@ def _folder_tag(folder: bytes) -> str:
     return "f" + hashlib.blake2b(folder, digest_size=8).hexdigest()
 
 
-def insert(db: Connection, id: int, row: Row, text: str) -> None:
+def insert(db: Connection, id: int, row: StoredDocument, text: str) -> None:
     tags = [_folder_tag(folder) for folder in ancestors(row.path)]
     tags += [f"p{tax_id}" for tax_id in (row.issuer_tax_id, row.recipient_tax_id) if tax_id]
     before_irpf = row.irpf and (row.total or 0) + row.irpf

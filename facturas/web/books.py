@@ -25,7 +25,7 @@ def _neighbours(quarter: Quarter) -> dict[str, str]:
 
 
 def overview(visit: Visit, errors: dict[str, str] | None = None) -> Response:
-    revision = viewing.revision(visit.inbox.desk)
+    revision = viewing.revision(visit.inbox.workspace)
     result = visit.inbox.clients_overview(visit.query("quarter"), 25, visit.query("cursor"))
     return visit.render(
         "overview",
@@ -54,8 +54,8 @@ def add_client(visit: Visit) -> Response:
 
 def quarter(visit: Visit, problem: str | None = None) -> Response:
     inbox, tax_id, box = visit.inbox, own_id(visit.part("tax_id")), visit.query("box")
-    revision = viewing.revision(inbox.desk)
-    client, usual = viewing.client_and_quarter(inbox.desk, tax_id)
+    revision = viewing.revision(inbox.workspace)
+    client, usual = viewing.client_and_quarter(inbox.workspace, tax_id)
     wanted = Quarter.parse(visit.query("quarter") or str(usual))
     summary = inbox.vat_summary(tax_id, str(wanted), cursor=None if box else visit.query("cursor"))
     draft = None
@@ -68,7 +68,9 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
             limit=50 if box else 1,
             cursor=box and visit.query("cursor"),
         )
-    history = viewing.history(inbox.desk, tax_id, wanted.plus(1 - _CHART_QUARTERS), wanted.plus(-1))
+    history = viewing.history(
+        inbox.workspace, tax_id, wanted.plus(1 - _CHART_QUARTERS), wanted.plus(-1)
+    )
     accrued = summary.repercutido.vat_amount + summary.repercutido.surcharge_amount
     return visit.render(
         "quarter",
@@ -104,7 +106,7 @@ def close(visit: Visit) -> Response:
 def export(visit: Visit) -> Response:
     tax_id, wanted = own_id(visit.part("tax_id")), Quarter.parse(visit.query("quarter") or "")
     kind = visit.form.get("format")
-    client, _ = viewing.client_and_quarter(visit.inbox.desk, tax_id)
+    client, _ = viewing.client_and_quarter(visit.inbox.workspace, tax_id)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "export.csv" if kind == "csv" else "export.xlsx")
         if kind != "ledger":

@@ -6,7 +6,7 @@ from contextlib import suppress
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.money import parse_amount, parse_percent, rate_text
 from facturas.domain.periods import parse_day
-from facturas.inbox.deciding import Request
+from facturas.inbox.deciding import DecisionRequest
 from facturas.inbox.results.documents import DocumentView
 from facturas.inbox.wording import Wording
 from facturas.web.pages import spanish_day
@@ -86,7 +86,7 @@ def as_shown(form: Mapping[str, str], current: Mapping[str, str]) -> dict[str, s
     return {name: form.get(f"was.{name}", value) for name, value in current.items()}
 
 
-def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> Request:
+def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> DecisionRequest:
     shown = as_shown(form, current)
     typed = {name: form.get(name, value).strip() for name, value in shown.items()}
     changed = {name: value for name, value in typed.items() if _differs(name, value, shown[name])}
@@ -107,7 +107,7 @@ def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> Request
         settings = {
             name: typed[name] for name in ("deductible", "nature") if typed[name]
         } | settings
-    return Request(
+    return DecisionRequest(
         fields,
         settings,
         action == "accept",

@@ -18,12 +18,12 @@ _CHECKED: dict[str, Callable[[str], object]] = {
 
 
 def pulse(visit: Visit) -> Response:
-    return PlainTextResponse(viewing.revision(visit.inbox.desk))
+    return PlainTextResponse(viewing.revision(visit.inbox.workspace))
 
 
 def queue(visit: Visit) -> Response:
-    revision = viewing.revision(visit.inbox.desk)
-    viewing.warm_up(visit.inbox.desk)
+    revision = viewing.revision(visit.inbox.workspace)
+    viewing.warm_up(visit.inbox.workspace)
     result = visit.inbox.review_queue(
         visit.query("client"), visit.query("quarter"), cursor=visit.query("cursor")
     )
@@ -53,7 +53,7 @@ def search(visit: Visit) -> Response:
 
 
 def unread(visit: Visit) -> Response:
-    revision = viewing.revision(visit.inbox.desk)
+    revision = viewing.revision(visit.inbox.workspace)
     status = "unsupported" if visit.query("kind") == "unsupported" else "unreadable"
     result = visit.inbox.scan_folder(cursor=visit.query("cursor"), status=status)
     return visit.render("files", result=result, kind=status, revision=revision)

@@ -28,9 +28,9 @@ def _next_id(visit: Visit) -> str | None:
 
 
 def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
-    desk = visit.inbox.desk
-    viewing.warm_up(desk)
-    view = viewing.document(desk, visit.part("id"))
+    workspace = visit.inbox.workspace
+    viewing.warm_up(workspace)
+    view = viewing.document(workspace, visit.part("id"))
     shown = form.as_shown(visit.form, form.values_of(view))
     values = shown | {name: value for name, value in visit.form.items() if name in shown}
     used = [
@@ -62,8 +62,8 @@ def _errors(visit: Visit, error: UsageError) -> dict[str, str]:
 
 
 def decide(visit: Visit) -> Response:
-    desk, id = visit.inbox.desk, visit.part("id")
-    view = viewing.document(desk, id)
+    workspace, id = visit.inbox.workspace, visit.part("id")
+    view = viewing.document(workspace, id)
     if visit.form.get("action") == "undo":
         number = visit.form.get("decision", "")
         if not number.isdecimal() or len(number) > 18:
@@ -71,7 +71,7 @@ def decide(visit: Visit) -> Response:
         visit.inbox.undo(int(number))
         return see(f"/document/{id}", **_context(visit), saved="undone")
     try:
-        viewing.decide(desk, id, form.request_from(visit.form, form.values_of(view)))
+        viewing.decide(workspace, id, form.request_from(visit.form, form.values_of(view)))
     except UsageError as error:
         return show(visit, _errors(visit, error))
     return see(f"/document/{id}", **_context(visit), saved="saved")
@@ -79,23 +79,23 @@ def decide(visit: Visit) -> Response:
 
 def check(visit: Visit) -> Response:
     """The checks on what she has typed so far. Nothing is stored."""
-    desk, id = visit.inbox.desk, visit.part("id")
-    shown = form.values_of(viewing.document(desk, id, brief=True))
+    workspace, id = visit.inbox.workspace, visit.part("id")
+    shown = form.values_of(viewing.document(workspace, id, brief=True))
     try:
         request = replace(
             form.request_from(visit.form, shown), accept=False, exclude=False, reach="document"
         )
-        return JSONResponse({"findings": viewing.preview(desk, id, request), "errors": {}})
+        return JSONResponse({"findings": viewing.preview(workspace, id, request), "errors": {}})
     except UsageError as error:
         return JSONResponse({"findings": None, "errors": _errors(visit, error)})
 
 
 def picture(visit: Visit) -> Response:
     return Response(
-        viewing.page_picture(visit.inbox.desk, visit.part("id"), visit.part("number")),
+        viewing.page_picture(visit.inbox.workspace, visit.part("id"), visit.part("number")),
         media_type="image/jpeg",
     )
 
 
 def original(visit: Visit) -> Response:
-    return download(*viewing.original(visit.inbox.desk, visit.part("id")))
+    return download(*viewing.original(visit.inbox.workspace, visit.part("id")))

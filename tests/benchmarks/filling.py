@@ -39,28 +39,28 @@ def reading(number, day, issuer, recipient, base=10000, rates=(2100,), name="Pro
     return Reading(type="invoice", confidence=0.9, invoice=invoice)
 
 
-def store(rows, path, found, rules, text="", stamp="0"):
+def store(writer, path, found, rules, text="", stamp="0"):
     content = Content.of(f"{hashlib.sha256(path).hexdigest()}:pdf", rules, "", [found], [Member()])
     content.texts = (text,)
-    rows.notice(Noticed(path, stamp, 0, 0))
-    contents.save(rows.db, content)
-    rows.attach(path, content)
-    files.settle(rows.db, path, stamp)
+    writer.notice(Noticed(path, stamp, 0, 0))
+    contents.save(writer.db, content)
+    writer.attach(path, content)
+    files.mark_read(writer.db, path, stamp)
     return content.document_id(found)
 
 
 def fill_crowded(office, ours, others, scans):
-    desk, day = office.inbox.desk, date(2026, 8, 15)
+    workspace, day = office.inbox.workspace, date(2026, 8, 15)
     parties = [CLIENT.tax_id] * ours + [OTHER.tax_id] * others + [None] * scans
-    with desk.store.writing() as rows:
+    with workspace.store.writing() as writer:
         for n, buyer in enumerate(parties):
             (path := office.folder / f"Factura del proveedor número {n}.pdf").touch()
             found = reading(f"F-{n}", day, SUPPLIER.tax_id, buyer) if buyer else UNREADABLE
             store(
-                rows,
+                writer,
                 os.fsencode(path),
                 found,
-                current_rules(desk.home).version,
+                current_rules(workspace.home).version,
                 stamp=disk.stamp_of(path.stat()),
             )
     return office.inbox
@@ -94,20 +94,20 @@ def _document(rng, n, client, day):
 def fill_large(root, home, count):
     """200 taxpayers over 10 years. The first has a tenth of the documents; a tenth have a decision."""
     inbox, rng = facturas.Inbox([root], home), random.Random(1)
-    desk = inbox.desk
+    workspace = inbox.workspace
     for client in map(tax_id, range(200)):
         (root / client).mkdir()
         inbox.add_client(client, f"Cliente {client}", [client], "A036533")
-    rules = current_rules(desk.home).version
+    rules = current_rules(workspace.home).version
     owners = sorted(0 if n < count // 10 else 1 + n % 199 for n in range(count))
     for first in range(0, count, 10_000):
-        with desk.store.writing() as rows:
+        with workspace.store.writing() as writer:
             decisions = []
             for n in range(first, min(count, first + 10_000)):
                 client, day = tax_id(owners[n]), date(2017, 1, 1) + timedelta(rng.randrange(3652))
                 path = os.fsencode(root / client / str(day.year) / f"factura {n}.pdf")
                 found, text = _document(rng, n, client, day)
-                document = store(rows, path, found, rules, text)
+                document = store(writer, path, found, rules, text)
                 if n % 10 == 5:
                     state = invoice_key(found), figures_of(found)
                     decisions.append(
@@ -125,7 +125,7 @@ def fill_large(root, home, count):
                             *state,
                         )
                     )
-            rows.journal.add_decisions(decisions)
+            writer.journal.add_decisions(decisions)
     # The files exist only as rows. With its root away the folder is offline, and keeps them.
     shutil.rmtree(root)
-    desk.sync(desk.scope)
+    workspace.sync(workspace.scope)

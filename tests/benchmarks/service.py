@@ -23,14 +23,14 @@ FILES = 100_000
 
 def fill(office):
     """Empty files, 100 to a folder, that the index holds as read."""
-    desk = office.inbox.desk
-    rules = current_rules(desk.home).version
+    workspace = office.inbox.workspace
+    rules = current_rules(workspace.home).version
     for first in range(0, FILES, 10_000):
-        with desk.store.writing() as rows:
+        with workspace.store.writing() as writer:
             for n in range(first, first + 10_000):
                 path = office.put(f"{n // 1000}/{n // 100}/factura {n}.pdf", b"")
                 found = reading(f"F-{n}", date(2026, 1 + n % 12, 5), tax_id(999), tax_id(n // 1000))
-                store(rows, os.fsencode(path), found, rules, stamp=disk.stamp_of(path.stat()))
+                store(writer, os.fsencode(path), found, rules, stamp=disk.stamp_of(path.stat()))
 
 
 def bare_walk(folder):
@@ -42,8 +42,10 @@ def bare_walk(folder):
 def run(place, options):
     shutil.rmtree(place / "service", ignore_errors=True)
     fill(office := Office(place / "service"))
-    desk, root = office.inbox.desk, os.fsencode(office.folder)
-    ratio = median_ms(lambda: sweep(desk.store, root), 5) / median_ms(lambda: bare_walk(root), 5)
+    workspace, root = office.inbox.workspace, os.fsencode(office.folder)
+    ratio = median_ms(lambda: sweep(workspace.store, root), 5) / median_ms(
+        lambda: bare_walk(root), 5
+    )
     report(f"sweep of {FILES:,} files, against a bare scandir and stat", ratio, "times", 3)
     try:
         service = psutil.Process(office.watch().pid)

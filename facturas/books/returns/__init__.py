@@ -6,7 +6,7 @@ from facturas.books.entry import Entry
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class DraftRow:
     """One line of a return that lists counterparties, or one quarter of a year."""
 
     id: str
@@ -21,7 +21,7 @@ class Row:
 class Draft:
     boxes: dict[str, int] = field(default_factory=dict)  # in cents
     counts: dict[str, int] = field(default_factory=dict)  # the boxes that hold a number of people
-    rows: list[Row] = field(default_factory=list)
+    rows: list[DraftRow] = field(default_factory=list)
     # What each document puts in each box or row.
     shares: list[tuple[Entry, dict[str, int]]] = field(default_factory=list)
     left_out: list[Entry] = field(default_factory=list)  # by this return's own rules

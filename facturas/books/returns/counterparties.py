@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from facturas.books.entry import Entry
-from facturas.books.returns import Draft, Row
+from facturas.books.returns import Draft, DraftRow
 from facturas.domain import taxid
 
 _THRESHOLD = 300_506  # RGAT 33.1: over this, with IVA
@@ -76,7 +76,7 @@ def _as_rows(draft: Draft, by_quarter: bool) -> Draft:
             names[row] = entry.name or names.get(row)
             quarters[row][f"Q{(int(entry.day[5:7]) + 2) // 3}"] += amount
     draft.rows = [
-        Row(
+        DraftRow(
             row,
             amount,
             row.split(":")[0],

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from facturas.books.entry import Entry, Line
-from facturas.books.returns import Draft, Row
+from facturas.books.returns import Draft, DraftRow
 from facturas.books.totals import totals_of
 from facturas.domain import rates
 from facturas.domain.money import percent_of
@@ -88,7 +88,7 @@ def _purchase(entry: Entry, line: Line) -> Iterator[tuple[str, int]]:
         yield from zip(boxes, (base, vat), strict=True)
 
 
-def by_quarter(counted: Iterable[Entry], quarters: Iterable[Quarter]) -> list[Row]:
+def by_quarter(counted: Iterable[Entry], quarters: Iterable[Quarter]) -> list[DraftRow]:
     groups: dict[Quarter, list[Entry]] = {quarter: [] for quarter in quarters}
     for entry in counted:
         groups[Quarter.of_text(entry.day)].append(entry)
@@ -97,7 +97,7 @@ def by_quarter(counted: Iterable[Entry], quarters: Iterable[Quarter]) -> list[Ro
         totals = totals_of(entries)
         accrued = totals.accrued.vat + totals.accrued.surcharge
         rows.append(
-            Row(
+            DraftRow(
                 str(quarter),
                 totals.net,
                 parts={"27": accrued, "45": totals.deductible.vat, "46": totals.net},

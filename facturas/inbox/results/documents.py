@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from facturas.domain.findings import Relation
 from facturas.domain.invoice import DocumentType, Origin, Status, TaxSystem
-from facturas.domain.taxid import Kind
+from facturas.domain.taxid import TaxIdKind
 from facturas.inbox.results import IndexState, Result
 
 
@@ -138,7 +138,7 @@ class TaxIdVerdict(Result):
     input: str
     normalized: str
     valid: bool
-    kind: Kind | None
+    kind: TaxIdKind | None
     reason: str | None
 
 

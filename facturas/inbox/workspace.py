@@ -50,37 +50,37 @@ class View:
     db: Connection
     journal: Journal
     scope: Scope
-    desk: "Desk"
+    workspace: "Workspace"
     caught_up: bool = True
 
     @property
     def wording(self) -> Wording:
-        return self.desk.wording
+        return self.workspace.wording
 
     def state(self) -> IndexState:
-        words = [folders.latest_word(self.db, folder) for folder in self.scope.folders]
+        words = [folders.latest_state(self.db, folder) for folder in self.scope.folders]
         offline = {
-            word.path if self.desk.allows(word.path) else folder
+            word.path if self.workspace.allows(word.path) else folder
             for folder, word in zip(self.scope.folders, words, strict=True)
             if word and word.offline
         }
         for folder in self.scope.folders if self.scope.recursive else ():
             offline |= {f.path for f in folders.inside(self.db, folder) if f.offline}
         pending = files.count_pending(self.db, self.scope)
-        if has_ocr(self.desk.settings):
+        if has_ocr(self.workspace.settings):
             pending += tally.counts(self.db, self.scope, "ocr:")["wanted"]
         versions = tally.counts(self.db, self.scope, "rules:")
         swept = min(((word and word.swept_at) or 0 for word in words), default=0)
         return IndexState(
             complete=bool(swept) and self.caught_up and not pending and not offline,
             pending=pending,
-            stale=versions.total() - versions[current_rules(self.desk.home).version],
+            stale=versions.total() - versions[current_rules(self.workspace.home).version],
             offline=[shown(path) for path in sorted(offline)[:20]],
             last_sweep=timestamp(swept),
         )
 
 
-class Desk:
+class Workspace:
     def __init__(self, given: Iterable[StrPath] | None, home: StrPath | None) -> None:
         self.home = Home(home)
         self.settings = load_settings(self.home)
@@ -182,7 +182,7 @@ class Desk:
 
     def _expects_more(self, db: Connection, scope: Scope) -> bool:
         """Whether a watcher is about to read something in scope, or to sweep a rebuilt index."""
-        words = [folders.latest_word(db, folder) for folder in scope.folders]
+        words = [folders.latest_state(db, folder) for folder in scope.folders]
         if self.watcher and not all(words):
             self.watcher.nudge()
             return True

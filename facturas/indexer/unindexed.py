@@ -14,7 +14,7 @@ from facturas.indexer.workers import Failure, Workers
 from facturas.store.contents import Content
 
 
-class Lingering:
+class WarmWorker:
     """A worker that stays for a while after its job, since starting one takes half a second."""
 
     def __init__(self, seconds: float) -> None:
@@ -42,7 +42,7 @@ class Lingering:
             workers.stop()
 
 
-_SHARED = Lingering(2)
+_SHARED = WarmWorker(2)
 
 
 def read_files(paths: Iterable[bytes], settings: Settings, rules: Rules) -> Iterator[Content]:

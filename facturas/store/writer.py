@@ -12,7 +12,7 @@ from facturas.store.files import Noticed
 from facturas.store.journal import Journal
 
 
-class Rows:
+class IndexWriter:
     def __init__(self, db: Connection, journal: Journal) -> None:
         self.db, self.journal = db, journal
         self.deriver = Deriver(journal)
@@ -101,8 +101,8 @@ class Rows:
                 for p in files.paths_below(self.db, f)
             ]
         if kind in ("close", "reopen"):
-            closing = self.journal.closing(subject)
-            return entries.paths_near(self.db, closing.taxpayer, closing.quarter.period)
+            closed = self.journal.closed_quarter(subject)
+            return entries.paths_near(self.db, closed.taxpayer, closed.quarter.period)
         decision = self.journal.decision(subject)
         assert decision
         if decision.reach != "document":
@@ -116,7 +116,7 @@ class Rows:
             meta.put(self.db, revision=secrets.token_hex(4))
 
 
-def _tally_keys(derived: Derived, row: documents.Row, content: Content) -> list[str]:
+def _tally_keys(derived: Derived, row: documents.StoredDocument, content: Content) -> list[str]:
     keys = [f"status:{row.status}"]
     if row.status != "unsupported":
         keys += [f"type:{row.type}", f"rules:{content.rules}"]
