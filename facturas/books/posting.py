@@ -110,16 +110,12 @@ def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[EntrySide
 def _described(blank: Entry, document: DecidedDocument, invoice: Invoice) -> Entry:
     reading = document.reading
     key = invoice_key(reading)
-    if (
-        not key
-        and not document.choices.get("accept")
-        and invoice.issue_date
-        and invoice.issuer_tax_id
-    ):
+    if not key and not document.choices.accept and invoice.issue_date and invoice.issuer_tax_id:
         key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}"  # its look-alikes
     adds_up = not any(failure.id in _SUMS for failure in document.failures)
     # A lawyer's fee may speak of a lease.
     says_rent, fee = "rent" in invoice.legends, invoice.irpf_rate in rates.PROFESSIONAL_IRPF
+    nature = document.choices.nature
     unsettled = 2 * bool(document.failures) + (not document.applied)
     return blank._replace(
         key=key or blank.key,
@@ -137,8 +133,8 @@ def _described(blank: Entry, document: DecidedDocument, invoice: Invoice) -> Ent
         ),
         irpf=invoice.irpf,
         irpf_base=(invoice.irpf_base or invoice.base or 0) if invoice.irpf else 0,
-        rent=document.choices.get("nature", "rent" if says_rent and not fee else "") == "rent",
-        notes="rent_mentioned" if says_rent and fee and "nature" not in document.choices else "",
+        rent=nature == "rent" if nature else says_rent and not fee,
+        notes="rent_mentioned" if says_rent and fee and not nature else "",
         outdated=" ".join(map(str, document.outdated)),
     )
 
@@ -151,17 +147,17 @@ def _posted(
     entry = entry._replace(
         taxpayer=taxpayer,
         side=side,
-        day=_day(invoice, sale, choices.get("received"), choices.get("paid")),
+        day=_day(invoice, sale, choices.received, choices.paid),
         counterparty=other or "",
         name=invoice.recipient_name if sale else invoice.issuer_name,
-        deductible=WHOLE if sale else choices.get("deductible", WHOLE),
+        deductible=WHOLE if sale or choices.deductible is None else choices.deductible,
     )
     # A substitution with no withholding may undo its original's.
     if not sale and (
         entry.irpf or (invoice.corrects and invoice.corrects.method == "substitution")
     ):
-        entry = entry._replace(withheld_on=choices.get("paid") or entry.issue_date or UNDATED)
-        entry = entry if "paid" in choices else entry.noting("paid_assumed")
+        entry = entry._replace(withheld_on=choices.paid or entry.issue_date or UNDATED)
+        entry = entry if choices.paid else entry.noting("paid_assumed")
     if taxpayer == entry.folder_of and document.excluded_by.isdisjoint((ANYONE, taxpayer)):
         entry = entry._replace(code="")  # what one client leaves out, the other's own copy keeps
     if entry.code:

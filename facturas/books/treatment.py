@@ -1,44 +1,42 @@
 """How a sound invoice is taxed: its regime, any self-assessed IVA, or why it stays out."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from facturas.books.choices import Choices
 from facturas.books.entry import Entry, Line, Regime
 from facturas.domain import rates, taxid
 from facturas.domain.invoice import Invoice
 from facturas.domain.money import percent_of
 
 
-def _left_out(invoice: Invoice, choices: Mapping[str, Any]) -> str:
+def _left_out(invoice: Invoice, choices: Choices) -> str:
     if invoice.tax_system == "foreign" and invoice.vat_total:
         return "foreign_vat"
     if invoice.currency != "EUR":
         return "currency"
     if invoice.tax_system in ("IGIC", "IPSI"):
         return invoice.tax_system.lower()
-    if "cash_basis" in invoice.legends and "paid" not in choices:
+    if "cash_basis" in invoice.legends and not choices.paid:
         return "cash_basis"
-    if "margin_scheme" in invoice.legends and not invoice.vat_total and not choices.get("accept"):
+    if "margin_scheme" in invoice.legends and not invoice.vat_total and not choices.accept:
         return "margin_scheme"
     return ""
 
 
-def _is_goods(invoice: Invoice, choices: Mapping[str, Any]) -> bool:
-    if "nature" in choices:
-        return bool(choices["nature"] == "goods")
+def _is_goods(invoice: Invoice, choices: Choices) -> bool:
+    if choices.nature:
+        return choices.nature == "goods"
     return any(legend in invoice.legends for legend in ("goods", "eu_goods", "export"))
 
 
 def _abroad(
-    entry: Entry, invoice: Invoice, choices: Mapping[str, Any], goods: Regime, services: Regime
+    entry: Entry, invoice: Invoice, choices: Choices, goods: Regime, services: Regime
 ) -> Entry:
     if _is_goods(invoice, choices):
         return entry._replace(regime=goods)
     entry = entry._replace(regime=services)
-    return entry if "nature" in choices else entry.noting("services_assumed")
+    return entry if choices.nature else entry.noting("services_assumed")
 
 
-def treat_sale(entry: Entry, invoice: Invoice, choices: Mapping[str, Any]) -> Entry:
+def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     """The regime is that of the untaxed lines; taxed ones go by their rate."""
     if code := _left_out(invoice, choices) or ("farm_scheme" in invoice.legends and "farm_scheme"):
         return entry._replace(code=code)
@@ -60,13 +58,13 @@ def treat_sale(entry: Entry, invoice: Invoice, choices: Mapping[str, Any]) -> En
     return entry._replace(regime="exempt").noting("no_box")
 
 
-def treat_purchase(entry: Entry, invoice: Invoice, choices: Mapping[str, Any]) -> Entry:
+def treat_purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     if code := _left_out(invoice, choices):
         imported = code in ("igic", "ipsi") and _is_goods(invoice, choices)
         return entry._replace(code=code, regime="import" if imported else entry.regime)
     if "vat" in invoice.derived and invoice.stated_vat_total is None:  # LIVA 97.Tres
         return entry._replace(code="vat_not_itemised")
-    if invoice.surcharge and "deductible" not in choices:  # LIVA 154
+    if invoice.surcharge and choices.deductible is None:  # LIVA 154
         return entry._replace(code="surcharge_regime")
     if "cash_basis" in invoice.legends:
         entry = entry.noting("cash_paid")
@@ -93,9 +91,9 @@ def treat_purchase(entry: Entry, invoice: Invoice, choices: Mapping[str, Any]) -
     return entry
 
 
-def _self_assessed(entry: Entry, choices: Mapping[str, Any]) -> Entry:
-    rate = choices.get("fields", {}).get("self_assessed_rate")
-    if rate is None:
+def _self_assessed(entry: Entry, choices: Choices) -> Entry:
+    rate = choices.fields.get("self_assessed_rate")
+    if not isinstance(rate, int):
         rate, entry = rates.GENERAL_IVA, entry.noting("self_assessed")
     lines = (
         line

@@ -9,7 +9,7 @@ from facturas.cli import options
 from facturas.cli.options import ask, report
 from facturas.inbox.api import Inbox
 from facturas.inbox.demo import QUARTER, TAX_ID, demo_inbox
-from facturas.inbox.returns import FORMS
+from facturas.inbox.vocabulary import FORMS, SETTINGS
 
 
 @click.command()
@@ -35,7 +35,7 @@ def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: 
 
 
 @click.command()
-@click.argument("form", type=click.Choice(FORMS))
+@click.argument("form", type=click.Choice(list(FORMS)))
 @options.folders
 @options.own_tax_id
 @options.quarter
@@ -81,7 +81,7 @@ def queue(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments
     "--paid", metavar="DATE", help="When it was paid, which decides the withholding's quarter."
 )
 @click.option(
-    "--nature", type=click.Choice(["goods", "services", "rent"]), help="What was bought or sold."
+    "--nature", type=click.Choice(SETTINGS["nature"].options), help="What was bought or sold."
 )
 @click.option(
     "--for-supplier",

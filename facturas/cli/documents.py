@@ -10,7 +10,7 @@ from facturas.cli import options
 from facturas.cli.options import ask, report
 from facturas.inbox.api import Inbox
 from facturas.inbox.extraction import read_without_index
-from facturas.inbox.listing import STATUSES
+from facturas.inbox.vocabulary import STATUSES
 
 
 @click.command()

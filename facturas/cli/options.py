@@ -11,8 +11,8 @@ import click
 from facturas import __version__
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.api import Inbox
-from facturas.inbox.paging import DEFAULT_LIMIT
 from facturas.inbox.results import Result
+from facturas.inbox.vocabulary import DEFAULT_LIMIT
 
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound=Result)

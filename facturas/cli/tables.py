@@ -4,7 +4,7 @@ from functools import singledispatch
 
 from facturas.cli.screen import Names, footer, line, many, table
 from facturas.inbox.results import Notice, Result, books, documents, upkeep
-from facturas.inbox.returns import box_label
+from facturas.inbox.vocabulary import FORMS, box_label
 from facturas.inbox.wording import Wording
 
 
@@ -205,7 +205,7 @@ def _recorded(result: documents.Recorded) -> None:
 
 def _accounted(result: books.Accounted, included: list[books.Included] | list[books.Share]) -> None:
     name = Names(each.path for each in (*included, *result.excluded, *result.changes_since_close))
-    withheld = isinstance(result, books.TaxReturn) and result.form in ("111", "115")
+    withheld = isinstance(result, books.TaxReturn) and FORMS[result.form].takes == "withheld"
     rows = [
         (
             name(e.path, e.part),

@@ -8,7 +8,8 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal
 
-from facturas.books.decisions import Reach
+from facturas.books.choices import Reach
+from facturas.books.returns.forms import period_for
 from facturas.domain.errors import UsageError
 from facturas.domain.money import as_typed, parse_amount
 from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period
@@ -190,7 +191,7 @@ class Inbox:
     ) -> TaxReturn:
         taxpayer, period, pager = (
             own_id(own_tax_id),
-            returns.period_for(str(form), quarter, year),
+            period_for(str(form), quarter, year),
             Pager(limit, cursor),
         )
         return self.workspace.answer(

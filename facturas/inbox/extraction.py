@@ -1,11 +1,11 @@
 """Questions about one file."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from facturas.books.decisions import DecidedDocument, apply_decisions
-from facturas.books.keys import invoice_key
+from facturas.books.decisions import DecidedDocument
+from facturas.books.entry import Entry
 from facturas.domain import taxid
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.findings import refusal
@@ -29,6 +29,7 @@ from facturas.indexer.rules import checked_rules, has_ocr
 from facturas.indexer.settings import load_settings
 from facturas.store import contents, files
 from facturas.store.contents import Content
+from facturas.store.derive import Deriver
 from facturas.store.home import Home
 
 _PREVIEW = 2000
@@ -43,6 +44,7 @@ class OpenedDocument:
     content: Content
     ordinal: int
     document: DecidedDocument
+    entries: Sequence[Entry] = ()
 
     @property
     def as_read(self) -> Reading:
@@ -54,14 +56,8 @@ class OpenedDocument:
 
 
 def opened(view: View, path: bytes, content: Content, ordinal: int) -> OpenedDocument:
-    reading = content.readings[ordinal]
-    id = content.document_id(reading)
-    return OpenedDocument(
-        path,
-        content,
-        ordinal,
-        apply_decisions(id, reading, view.journal.decisions_on(id, invoice_key(reading))),
-    )
+    derived = Deriver(view.journal).derive_one(path, content, ordinal)
+    return OpenedDocument(path, content, ordinal, derived.document, derived.entries)
 
 
 def open_file(

@@ -90,12 +90,12 @@ def find(view: View, pager: Pager, query: search.Query) -> Hits:
     """Matches come in windows, the latest indexed first, each in path order."""
     before, *after = pager.after("hits", (_NEWEST, *START)) or (0, *START)
     window = search.matches(view.db, view.scope, query, before)
-    later = [match for match in window if match[:2] > tuple(after)]
-    page = pager.take("hits", later, lambda match: (before, *match[:2]))
+    later = [match for match in window if match.place > tuple(after)]
+    page = pager.take("hits", later, lambda match: (before, *match.place))
     if len(page) == len(later) and len(window) == search.WINDOW:
-        pager.resume("hits", (min(id for _, _, id in window), *START))
+        pager.resume("hits", (min(match.rowid for match in window), *START))
     hits = []
-    for _, _, id in page:
+    for _, id in page:
         row = documents.by_rowid(view.db, id)
         snippet = _snippet(search.text_of(view.db, id), query.words or query.party or query.number)
         hits.append(

@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.keys import invoice_key
@@ -17,14 +18,14 @@ from facturas.inbox.paths import shown
 from facturas.inbox.results.books import ClientRecord
 from facturas.inbox.results.documents import DocumentRow, DocumentView, PageView
 from facturas.inbox.workspace import View, Workspace
-from facturas.indexer import disk
-from facturas.indexer.unindexed import WarmWorker
+from facturas.indexer import disk, jobs
+from facturas.indexer.warm_worker import WarmWorker
 from facturas.indexer.workers import Failure
-from facturas.sources.formats import format_of
+from facturas.sources.formats import FORMATS, format_of
 from facturas.store import contents, documents, meta
-from facturas.store.derive import Deriver
 from facturas.store.periods import books_of, live_books
 
+T = TypeVar("T")
 _RENDERER = WarmWorker(300)
 _MOST_WORDS = 3000  # of a page, that can be clicked
 _MOST_PAGES = 20
@@ -83,15 +84,13 @@ def document(workspace: Workspace, id: str, brief: bool = False) -> DocumentView
 def _document(view: View, file: OpenedDocument, brief: bool) -> DocumentView:
     reading = file.document.reading
     member = file.content.members[reading.member]
-    derived = Deriver(view.journal).derive(file.path, file.content)[file.ordinal]
-    numbers = sorted({*derived.document.applied, *derived.document.outdated}, reverse=True)
-    key = derived.entries[0].key if derived.entries else invoice_key(reading)
+    numbers = sorted({*file.document.applied, *file.document.outdated}, reverse=True)
+    key = file.entries[0].key if file.entries else invoice_key(reading)
     others = [
         row
         for row in documents.copies(view.db, view.scope, file.id, key)
         if row.place != (file.path, file.ordinal)
     ]
-    choices = derived.document.choices
     return DocumentView(
         extraction=extraction_of(file, view.wording, detailed=True, force=True),
         findings=[
@@ -99,15 +98,14 @@ def _document(view: View, file: OpenedDocument, brief: bool) -> DocumentView:
             for f in reading.failures
             if file.document.status != "not_an_invoice"
         ],
-        choices=choices
-        | ({"deductible": choices["deductible"] / 100} if "deductible" in choices else {}),
+        choices=file.document.choices.as_shown(),
         pages=[]
         if brief
         else [_page(member.pages[number - 1]) for number in reading.pages[:_MOST_PAGES]],
-        pictured=format_of(member.name or os.fsdecode(file.path)) in ("pdf", "picture"),
+        pictured=FORMATS[format_of(member.name or os.fsdecode(file.path))].drawable,
         left_out=[]
         if brief
-        else [view.wording.say("excluded", code) for code in _codes(view, derived.entries)],
+        else [view.wording.say("excluded", code) for code in _codes(view, file.entries)],
         history=[
             deciding.record_of(view, d)
             for number in numbers
@@ -148,16 +146,14 @@ def _page(page: Page) -> PageView:
 
 def preview(workspace: Workspace, id: str, request: deciding.DecisionRequest) -> list[str]:
     """The checks that would still fail."""
-    _, after = workspace.answer(
+    _, derived = workspace.answer(
         workspace.scope,
         lambda view: deciding.preview_decision(view, _by_id(view, id), request),
         fresh=False,
     )
-    return [
-        workspace.wording.finding(f)
-        for f in after.reading.failures
-        if after.status != "not_an_invoice"
-    ]
+    after = derived.document
+    failures = [] if after.status == "not_an_invoice" else after.reading.failures
+    return [workspace.wording.finding(failure) for failure in failures]
 
 
 def decide(workspace: Workspace, id: str, request: deciding.DecisionRequest) -> None:
@@ -169,12 +165,17 @@ def warm_up(workspace: Workspace) -> None:
 
     def start() -> None:
         with _RENDERER.worker(workspace.settings) as workers:
-            workers.run("ready")
+            workers.run(jobs.prepare_to_draw)
 
     threading.Thread(target=start, daemon=True).start()
 
 
-def _from_disk(workspace: Workspace, file: OpenedDocument, job: str, argument: object) -> bytes:
+def _from_disk(
+    workspace: Workspace,
+    file: OpenedDocument,
+    job: Callable[[disk.Loaded, str | None, T], bytes],
+    argument: T,
+) -> bytes:
     """Runs in a worker, on bytes that are still those that were indexed."""
     try:
         loaded = (
@@ -188,7 +189,7 @@ def _from_disk(workspace: Workspace, file: OpenedDocument, job: str, argument: o
         raise NotFound
     name = file.content.members[file.as_read.member].name
     with _RENDERER.worker(workspace.settings) as workers:
-        result: bytes | Failure = workers.run(job, loaded.data, loaded.format, name, argument)
+        result = workers.run(job, loaded, name, argument)
     if isinstance(result, Failure):
         raise NotFound
     return result
@@ -198,7 +199,7 @@ def page_picture(workspace: Workspace, id: str, page: int) -> bytes:
     file = _open(workspace, id)
     if page not in file.as_read.pages:
         raise NotFound
-    return _from_disk(workspace, file, "page_picture", page)
+    return _from_disk(workspace, file, jobs.draw_page, page)
 
 
 def original(workspace: Workspace, id: str) -> tuple[str, bytes]:
@@ -209,5 +210,5 @@ def original(workspace: Workspace, id: str) -> tuple[str, bytes]:
     stem, ending = os.path.splitext(os.path.basename(member.name or shown(file.path)))
     pages = reading.pages if len(reading.pages) < len(member.pages) else ()
     return f"{stem}{f' p{pages[0]}' if pages else ''}{ending}", _from_disk(
-        workspace, file, "cut_out", pages
+        workspace, file, jobs.cut_out, pages
     )

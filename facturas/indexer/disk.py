@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 
 from facturas.indexer.settings import Settings
-from facturas.sources.formats import Format, format_of
+from facturas.sources.formats import FORMATS, Format, format_of
 from facturas.sources.limits import MEGABYTE
 from facturas.store.files import Noticed
 from facturas.store.scope import is_within
@@ -123,7 +123,7 @@ def load(path: bytes, settings: Settings) -> Loaded:
     if size > limit:  # its beginning and its size are enough to know it again after a move
         cause = (
             ("unsupported",)
-            if format in ("unsupported", "sheet")
+            if not FORMATS[format].is_supported
             else ("too_large", f"{settings.max_file_mb:g}")
         )
         return Loaded(

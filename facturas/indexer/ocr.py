@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from filelock import Timeout
 
-from facturas.indexer import disk
+from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.rules import Rules
 from facturas.indexer.settings import Settings
@@ -29,13 +29,11 @@ def recognise(
     """The content with its pictures read. None if it was told to stop."""
     pages = sum(len(member.pages) for member in stored.members)
     seconds = settings.parse_seconds + settings.ocr_page_seconds * pages
-    workers.submit(
-        None, "parse", loaded.id, loaded.data, loaded.format, rules, True, seconds=seconds
-    )
+    workers.submit(None, jobs.read, loaded, rules, True, seconds=seconds)
     while go_on():
         for _, result in workers.finished(0.2):
             if isinstance(result, Failure):
-                result = workers.run("ocr_failed", stored, rules, result.cause)
+                result = workers.run(jobs.note_ocr_failure, stored, rules, result.cause)
             return None if isinstance(result, Failure) else result
     return None
 

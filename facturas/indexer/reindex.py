@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.totals import totals_of
 from facturas.domain.periods import Quarter
-from facturas.indexer import disk
+from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.ocr import recognise
 from facturas.indexer.rules import Rules, checked_rules, has_ocr
@@ -95,17 +95,9 @@ class Reindex:
                         continue
                     waiting[content.id] = content
                     if loaded:
-                        workers.submit(
-                            content.id,
-                            "parse",
-                            loaded.id,
-                            loaded.data,
-                            loaded.format,
-                            self._rules,
-                            False,
-                        )
+                        workers.submit(content.id, jobs.read, loaded, self._rules, False)
                     else:
-                        workers.submit(content.id, "reread", content, self._rules)
+                        workers.submit(content.id, jobs.read_stored_words, content, self._rules)
                 for id, result in workers.finished(0.25, enough=len(workers) // 2 + 1):
                     old = waiting.pop(id)
                     if isinstance(

@@ -11,7 +11,7 @@ from functools import cache
 from facturas.domain.content import Member
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import Reading
-from facturas.indexer import disk
+from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.rules import Rules
 from facturas.indexer.settings import Settings
@@ -203,9 +203,7 @@ class Work:
             if self.files_done > _AHEAD:  # seconds a file, for `status` to tell the time left
                 meta.put(writer.db, pace=str((time.monotonic() - self._began) / self.files_done))
         for loaded in claimed:
-            workers.submit(
-                loaded.id, "parse", loaded.id, loaded.data, loaded.format, self._rules, False
-            )
+            workers.submit(loaded.id, jobs.read, loaded, self._rules, False)
         if self._only and taken and not claimed:
             time.sleep(0.1)
 

@@ -7,13 +7,12 @@ import sys
 import threading
 import time
 import types
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from importlib import import_module
 from multiprocessing import connection, parent_process
 from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import Any, Self
+from typing import Any, Self, TypeVar, TypeVarTuple
 from weakref import WeakSet
 
 import pebble
@@ -22,6 +21,8 @@ import psutil
 from facturas.domain.errors import FacturasError
 from facturas.indexer.settings import Settings
 
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 _OUT_OF_MEMORY = 77  # a worker's exit code
 _TRIES = 3  # a worker may be killed from outside, through no fault of the file
 _STARTING = threading.Lock()
@@ -35,31 +36,30 @@ class Failure:
 
 @dataclass(slots=True)
 class _Job:
-    name: str
+    function: Callable[..., object]
     arguments: tuple[Any, ...]
     seconds: float
     future: "Future[Any]"
     crashes: int = 0
 
 
-def _run(name: str, arguments: tuple[Any, ...]) -> Any:
-    # By name, so that only workers pay for importing the parsers.
-    return getattr(import_module("facturas.indexer.parse"), name)(*arguments)
-
-
 def _start(megabytes: float, background: bool) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler waits for stuck C code
+    signal.signal(
+        signal.SIGTERM, signal.SIG_DFL
+    )  # a Python handler would never run inside stuck C code
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     if background and sys.platform == "win32":
         psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
     elif background:
         psutil.Process().nice(19)
-    import_module("facturas.indexer.parse")
+    # Loaded now, so that the time it takes does not count against the first job's limit.
+    import facturas.indexer.parse  # noqa: F401
+
     threading.Thread(target=_guard, args=(megabytes * 2**20,), daemon=True).start()
 
 
 def _guard(limit: float) -> None:
-    """Resident memory is watched, since only Linux enforces a limit on address space."""
+    """Ends the worker if it uses too much memory or its parent dies. Only Linux has a limit to set."""
     parent, process = parent_process(), psutil.Process()
     while parent and not connection.wait([parent.sentinel], 0.05):
         if process.memory_info().rss > limit:
@@ -101,7 +101,7 @@ def worker_count(settings: Settings) -> int:
 
 
 class Workers:
-    """Runs the functions of `parse` by name. Use it from one thread."""
+    """Runs the functions of `jobs`. Use it from one thread."""
 
     def __init__(self, settings: Settings, size: int, ocr: bool = False) -> None:
         self._size, self._ocr = size, ocr
@@ -122,18 +122,25 @@ class Workers:
         return len(self._jobs)
 
     def submit(
-        self, key: Hashable, name: str, *arguments: Any, seconds: float | None = None
+        self,
+        key: Hashable,
+        job: Callable[[*Arguments], object],
+        *arguments: *Arguments,
+        seconds: float | None = None,
     ) -> None:
         seconds = seconds or self._seconds
-        self._jobs[key] = _Job(name, arguments, seconds, self._scheduled(name, arguments, seconds))
+        self._jobs[key] = _Job(job, arguments, seconds, self._scheduled(job, arguments, seconds))
 
-    def run(self, name: str, *arguments: Any, seconds: float | None = None) -> Any:
-        self.submit(None, name, *arguments, seconds=seconds)
+    def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T | Failure:
+        self.submit(None, job, *arguments)
         while not (done := self.finished(1)):
             pass
-        return done[0][1]
+        result: T | Failure = done[0][1]
+        return result
 
-    def _scheduled(self, name: str, arguments: tuple[Any, ...], seconds: float) -> "Future[Any]":
+    def _scheduled(
+        self, job: Callable[..., object], arguments: tuple[Any, ...], seconds: float
+    ) -> "Future[Any]":
         if self._pool is None:
             self._context = _Context()
             context: Any = self._context  # pebble's protocol describes only Unix's pipes
@@ -141,7 +148,7 @@ class Workers:
                 self._size, 0, _start, (self._megabytes, self._ocr), context
             )
         try:
-            return self._pool.schedule(_run, (name, arguments), timeout=seconds)
+            return self._pool.schedule(job, arguments, timeout=seconds)
         except RuntimeError:  # it has broken; `finished` starts another
             return Future()
 
@@ -198,7 +205,7 @@ class Workers:
                 "The worker processes keep dying. Check the free memory, or install facturas again."
             )
         for job in jobs.values():
-            job.future = self._scheduled(job.name, job.arguments, job.seconds)
+            job.future = self._scheduled(job.function, job.arguments, job.seconds)
         self._jobs = jobs
 
     def stop(self) -> None:

@@ -13,8 +13,7 @@ from facturas import __version__
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
 from facturas.inbox.api import Inbox
-from facturas.inbox.extraction import own_id
-from facturas.inbox.paths import printable
+from facturas.inbox.vocabulary import own_id, printable
 from facturas.mcp.tools import Tools
 
 _INSTRUCTIONS = """\

@@ -2,14 +2,13 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from mcp.server import MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from facturas.inbox.api import Inbox
-from facturas.inbox.paging import DEFAULT_LIMIT, MAX_LIMIT
 from facturas.inbox.results.books import Overview, ReviewQueue, TaxReturn, VatSummary
 from facturas.inbox.results.documents import (
     Classification,
@@ -20,6 +19,7 @@ from facturas.inbox.results.documents import (
     TaxIdVerdict,
 )
 from facturas.inbox.results.upkeep import Exported, IndexStatus
+from facturas.inbox.vocabulary import DEFAULT_LIMIT, FORMS, MAX_LIMIT, Nature, Reach
 
 Path = Annotated[
     str,
@@ -40,6 +40,11 @@ From = Annotated[str | None, Field(alias="from", description="The first day, as 
 To = Annotated[str | None, Field(description="The last day, included.")]
 Day = Annotated[str | None, Field(description="A date, as 2026-07-03.")]
 Status = Literal["ok", "needs_review", "not_an_invoice", "unreadable", "unsupported"]
+if TYPE_CHECKING:
+    FormName = str | int
+else:  # the schema lists the table's forms, which a type checker cannot follow
+    FormName = Literal[*FORMS, *map(int, FORMS)]
+_YEARLY = " or ".join(name for name, form in FORMS.items() if form.yearly)
 
 
 class Tools:
@@ -172,10 +177,7 @@ class Tools:
 
     def tax_return(
         self,
-        form: Annotated[
-            Literal["303", "111", "115", "349", "347", 303, 111, 115, 349, 347],
-            Field(description="The modelo. 347 takes a year."),
-        ],
+        form: Annotated[FormName, Field(description=f"The modelo. {_YEARLY} takes a year.")],
         own_tax_id: Own,
         quarter: Quarter = None,
         year: Annotated[
@@ -244,11 +246,11 @@ class Tools:
         received: Day = None,
         paid: Day = None,
         nature: Annotated[
-            Literal["goods", "services", "rent"] | None,
+            Nature | None,
             Field(description="What was bought or sold."),
         ] = None,
         applies_to: Annotated[
-            Literal["document", "supplier", "client"],
+            Reach,
             Field(description="Supplier or client makes it a default."),
         ] = "document",
         why: Annotated[str, Field(description="The user's reason.")] = "",

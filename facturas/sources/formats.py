@@ -1,26 +1,83 @@
-"""Which files are read, by their endings, and which names are litter."""
+"""The table of file formats, and the names of the files that are no documents at all."""
 
-from typing import Literal
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from facturas.domain.content import Member
+from facturas.sources.limits import Budget
+
+if TYPE_CHECKING:
+    from facturas.sources.containers import Item
 
 Format = Literal["pdf", "text", "xml", "picture", "zip", "mail", "sheet", "unsupported"]
 
-_BY_ENDING: dict[str, Format] = {
-    "pdf": "pdf",
-    "txt": "text",
-    "xml": "xml",
-    "xsig": "xml",
-    "jpg": "picture",
-    "jpeg": "picture",
-    "png": "picture",
-    "tif": "picture",
-    "tiff": "picture",
-    "webp": "picture",
-    "bmp": "picture",
-    "zip": "zip",
-    "eml": "mail",
-    "csv": "sheet",  # never read, but our own exports are told from other people's
-    "xlsx": "sheet",
+
+@dataclass(frozen=True, slots=True)
+class FileFormat:
+    endings: tuple[str, ...]
+    read: Callable[[bytes], Member] | None = None
+    unpack: "Callable[[bytes, Budget], Iterable[Item]] | None" = None  # if it holds other files
+    drawable: bool = False  # whether its pages can be shown as pictures
+
+    @property
+    def is_supported(self) -> bool:
+        return bool(self.read or self.unpack)
+
+
+# These import their modules when called, since the process that only lists files needs none.
+
+
+def _read_pdf(data: bytes) -> Member:
+    from facturas.sources.attachments import pdf_with_invoices
+
+    return pdf_with_invoices(data)
+
+
+def _read_text(data: bytes) -> Member:
+    from facturas.sources.text import text_pages
+
+    return Member(pages=text_pages(data))
+
+
+def _read_xml(data: bytes) -> Member:
+    from facturas.sources.einvoice import statements_in
+
+    return Member(statements=statements_in(data))
+
+
+def _read_picture(data: bytes) -> Member:
+    from facturas.sources.pictures import picture_pages
+
+    return Member(pages=picture_pages(data))
+
+
+def _unpack_zip(data: bytes, budget: Budget) -> "Iterable[Item]":
+    from facturas.sources.archives import files_in_zip
+
+    return files_in_zip(data, budget)
+
+
+def _unpack_mail(data: bytes, budget: Budget) -> "Iterable[Item]":
+    from facturas.sources.mail import files_in_mail
+
+    return files_in_mail(data, budget)
+
+
+# A format's name is part of each stored content's id, so it never changes.
+FORMATS: dict[Format, FileFormat] = {
+    "pdf": FileFormat(("pdf",), _read_pdf, drawable=True),
+    "text": FileFormat(("txt",), _read_text),
+    "xml": FileFormat(("xml", "xsig"), _read_xml),
+    "picture": FileFormat(
+        ("jpg", "jpeg", "png", "tif", "tiff", "webp", "bmp"), _read_picture, drawable=True
+    ),
+    "zip": FileFormat(("zip",), unpack=_unpack_zip),
+    "mail": FileFormat(("eml",), unpack=_unpack_mail),
+    "sheet": FileFormat(("csv", "xlsx")),  # opened only to recognise our own exports
+    "unsupported": FileFormat(()),
 }
+_BY_ENDING = {ending: name for name, format in FORMATS.items() for ending in format.endings}
 # What file servers, sync clients and editors leave beside the real files.
 _LITTER = frozenset(
     {b"@eadir", b"#recycle", b"#snapshot", b"@recycle", b"$recycle.bin", b"__macosx", b".ds_store"}

@@ -1,5 +1,7 @@
 """How much of a file is read. Past a limit the document is refused, never cut short."""
 
+from dataclasses import dataclass
+
 from facturas.domain.findings import refusal
 
 MEGABYTE = 1024 * 1024
@@ -27,3 +29,19 @@ def check_pages(count: int) -> None:
 def check_characters(count: int) -> None:
     if count > CHARACTERS:
         raise Refused("too_much_text", f"{CHARACTERS:,}")
+
+
+@dataclass(slots=True)
+class Budget:
+    """What one file may still unpack. All its levels share it, so that nesting cannot multiply the"""
+
+    members: int = ARCHIVE_MEMBERS
+    size: int = ARCHIVE_MEGABYTES * MEGABYTE
+
+    def spend(self, members: int, size: int) -> None:
+        if members > self.members:
+            raise Refused("too_many_members", str(ARCHIVE_MEMBERS))
+        if size > self.size:
+            raise Refused("unpacks_too_large", str(ARCHIVE_MEGABYTES))
+        self.members -= members
+        self.size -= size

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message
 from html.parser import HTMLParser
-from typing import NamedTuple
 
 from PIL import Image
 
-from facturas.sources.formats import Format, format_of
-from facturas.sources.limits import Refused
+from facturas.sources.containers import Item
+from facturas.sources.formats import format_of
+from facturas.sources.limits import Budget, Refused
 
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature")
 _LOGO_BYTES, _LOGO_HEIGHT = 30_000, 400
@@ -24,14 +24,13 @@ _AMOUNT = re.compile(r"\d[.,]\d\d\b")
 _BLOCKS = frozenset({"br", "p", "div", "li", "tr", "table", "h1", "h2", "h3", "h4", "h5", "h6"})
 
 
-class Part(NamedTuple):
-    name: str
-    format: Format
-    data: bytes
-    covering: bool = False
+def files_in_mail(data: bytes, budget: Budget) -> list[Item]:
+    parts = _parts(data)
+    budget.spend(len(parts), 0)
+    return parts
 
 
-def parts_of(data: bytes) -> list[Part]:
+def _parts(data: bytes) -> list[Item]:
     message = email.message_from_bytes(
         data.removeprefix(codecs.BOM_UTF8), policy=email.policy.default
     )
@@ -43,7 +42,7 @@ def parts_of(data: bytes) -> list[Part]:
         kind, name = part.get_content_type(), part.get_filename()
         content = part.get_payload(decode=True)
         if kind == "message/rfc822":
-            found.append(Part(name or "message.eml", "mail", _forwarded(part)))
+            found.append(Item(name or "message.eml", "mail", _forwarded(part)))
         elif not isinstance(content, bytes) or kind in _SIGNATURES or _is_logo(part, content):
             continue
         elif kind in bodies and not name:
@@ -53,13 +52,13 @@ def parts_of(data: bytes) -> list[Part]:
             name = name or "attachment" + ending
             format = format_of(name)  # `Factura S.L. 12` has no ending, though it has dots
             found.append(
-                Part(name, format_of(ending) if format == "unsupported" else format, content)
+                Item(name, format_of(ending) if format == "unsupported" else format, content)
             )
-    # The two say the same, unless one is a stub that only points to the other.
+    # The plain and the HTML body usually agree, but one may be a stub. Take the one with amounts.
     texts = bodies["text/plain"], _PlainText.of(bodies["text/html"])
     body = max(texts, key=lambda text: (len(_AMOUNT.findall(text)), bool(text.strip())))
     return (
-        [Part("body.txt", "text", body.encode(errors="replace"), True), *found]
+        [Item("body.txt", "text", body.encode(errors="replace"), covering=True), *found]
         if body.strip()
         else found
     )
@@ -92,7 +91,7 @@ def _forwarded(part: Message) -> bytes:
 
 
 def _is_logo(part: Message, content: bytes) -> bool:
-    """A light picture in the body, unless it has the shape of a page or a screenshot."""
+    """A small picture in the body is a logo, unless it is shaped like a page or a screenshot."""
     if (
         part.get_content_maintype() != "image"
         or part.get_content_disposition() == "attachment"

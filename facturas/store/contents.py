@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Literal
 
 from facturas.domain.content import Member, text_of
 from facturas.domain.invoice import Reading
-from facturas.store import meta
+from facturas.store import meta, sql
 from facturas.store.scope import Scope
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 Ocr = Literal["", "wanted", "done", "failed"]
-# Long enough for a folder that is moved away and back over a weekend, and inside the week promised.
+# How long the text of a deleted file is kept: a folder may be moved away and back over a weekend,
+# but the manual promises to erase it within a week.
 ORPHAN_SECONDS = 5 * 24 * 3600
 
 
@@ -60,7 +61,7 @@ class Content:
     ) -> "Content":
         dumped = _readings_codec().dump_json(tuple(readings), exclude_defaults=True)
         content = cls(id, rules, ocr, zlib.compress(dumped, 1), packed or pack(members))
-        # What the rows need travels from the worker ready made, sparing the writer the unpacking.
+        # Filled in here, in the worker, so that the process with the write lock need not unpack.
         content.plain_readings = tuple(replace(r, evidence={}, options={}) for r in readings)
         content.texts = tuple(text_of(members, reading) for reading in readings)
         return content
@@ -89,21 +90,21 @@ class Content:
 
 
 def load(db: Connection, id: str) -> Content | None:
-    row = db.execute(
-        "SELECT id, rules, ocr, readings, members FROM contents WHERE id = ?", (id,)
-    ).fetchone()
-    return Content(*row) if row else None
+    query = "SELECT rules, ocr, readings, members FROM contents WHERE id = ?"
+    row = sql.rows(db, query, (id,)).fetchone()
+    return Content(id, row["rules"], row["ocr"], row["readings"], row["members"]) if row else None
 
 
 def of_file(db: Connection, path: bytes) -> Content | None:
-    row = db.execute("SELECT content FROM files WHERE path = ?", (path,)).fetchone()
-    return load(db, row[0]) if row else None
+    id = sql.value(db, "SELECT content FROM files WHERE path = ?", (path,))
+    return load(db, id) if id else None
 
 
 def save(db: Connection, content: Content) -> None:
     """It counts as an orphan until a file is attached to it."""
     db.execute(
-        """INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+        """INSERT INTO contents (id, rules, ocr, orphaned_at, readings, members)
+        VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
         rules = excluded.rules, ocr = excluded.ocr, readings = excluded.readings,
         members = excluded.members""",
         (
@@ -127,10 +128,11 @@ def mark_orphan(db: Connection, id: str) -> None:
 
 
 def claim(db: Connection, id: str, owner: str, is_alive: Callable[[str], bool]) -> bool:
-    row = db.execute("SELECT owner FROM claims WHERE content = ?", (id,)).fetchone()
-    if row and row[0] != owner and is_alive(row[0]):
+    """Reserves a content for parsing. False if another living process has reserved it."""
+    holder = sql.value(db, "SELECT owner FROM claims WHERE content = ?", (id,))
+    if holder and holder != owner and is_alive(holder):
         return False
-    db.execute("INSERT OR REPLACE INTO claims VALUES (?, ?)", (id, owner))
+    db.execute("INSERT OR REPLACE INTO claims (content, owner) VALUES (?, ?)", (id, owner))
     return True
 
 

@@ -1,10 +1,16 @@
-"""A file's documents and entries: its readings, with what the journal says of them."""
+"""The one door from a reading to a decided document and its entries.
 
+The index's rows, the answers about one file and the preview of a decision all come through
+`Deriver`, so they cannot disagree about what the journal says.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from facturas.books.applying import apply_decisions, apply_defaults
 from facturas.books.closing import move_to_counting_day
-from facturas.books.decisions import DecidedDocument, Decision, apply_decisions, apply_defaults
+from facturas.books.decisions import DecidedDocument, Decision
 from facturas.books.entry import Entry
 from facturas.books.keys import invoice_key
 from facturas.books.posting import Location, entries_of
@@ -28,8 +34,12 @@ def supplier_of(reading: Reading) -> str:
     return (invoice.issuer_tax_id or compact(invoice.issuer_name or "")) if invoice else ""
 
 
+def buyer_in(entries: Sequence[Entry]) -> str:
+    return next((entry.taxpayer for entry in entries if entry.side == "received"), "")
+
+
 class Deriver:
-    """Remembers what it reads of the journal, so it lasts one transaction."""
+    """It caches what it reads of the journal, so make a new one for each transaction."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
@@ -45,24 +55,35 @@ class Deriver:
         return next((owners[f] for f in ancestors(path) if f in owners), "") if owners else ""
 
     def derive(self, path: bytes, content: Content) -> list[Derived]:
+        """Every document of a file, for the index's rows. Evidence and options may be missing."""
         client = self.client_of(path)
         return [
             self._derived(Location(path, ordinal, content.document_id(reading), client), reading)
             for ordinal, reading in enumerate(content.plain_readings)
         ]
 
-    def _derived(self, location: Location, reading: Reading) -> Derived:
+    def derive_one(
+        self, path: bytes, content: Content, ordinal: int, unsaved: Sequence[Decision] = ()
+    ) -> Derived:
+        """One document in full. `unsaved` decisions apply as if they were the journal's newest."""
+        reading = content.readings[ordinal]
+        location = Location(path, ordinal, content.document_id(reading), self.client_of(path))
+        return self._derived(location, reading, unsaved)
+
+    def _derived(
+        self, location: Location, reading: Reading, unsaved: Sequence[Decision] = ()
+    ) -> Derived:
         key = invoice_key(reading)
-        document = apply_decisions(
-            location.document, reading, self._journal.decisions_on(location.document, key)
-        )
+        decisions = [*self._journal.decisions_on(location.document, key), *unsaved]
+        document = apply_decisions(location.document, reading, decisions)
         entries = entries_of(location, document)
-        buyer = next((e.taxpayer for e in entries if e.side == "received"), "")
+        # Defaults are the buyer's, so they must not change the seller's entry.
+        buyer = buyer_in(entries)
         if buyer and (defaults := self._defaults_for(buyer, supplier_of(document.reading))):
             document = apply_defaults(document, defaults)
             purchases = [e for e in entries_of(location, document) if e.side == "received"]
             entries = [e for e in entries if e.side != "received"] + purchases
-        return Derived(location, key, document, [self._on_counting_day(entry) for entry in entries])
+        return Derived(location, key, document, [self._on_counting_day(e) for e in entries])
 
     def _defaults_for(self, buyer: str, supplier: str) -> list[Decision]:
         if buyer not in self._defaults:

@@ -11,15 +11,19 @@ from typing import Any, NamedTuple
 from facturas.books.entry import TO_REVIEW
 from facturas.books.posting import findings_text
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
+from facturas.store import sql
 from facturas.store.derive import Derived
 from facturas.store.scope import Scope, bounds
 
 Place = tuple[bytes, int]
 START: Place = (b"", 0)
 _RECENT = 20_000
+_IN_JSON = slice(2, None)  # the fields after `path` and `ordinal`, which have their own columns
 
 
 class StoredDocument(NamedTuple):
+    """Stored as a JSON list in this order, so a new field goes last, with a default."""
+
     path: bytes
     ordinal: int
     document: str
@@ -56,8 +60,8 @@ class StoredDocument(NamedTuple):
 
     @property
     def substance(self) -> str:
-        """Everything that a rule update is reported for, alike whether stored or just made."""
-        return json.dumps(self._replace(confidence=0)[2:])
+        """What `reindex` compares. As JSON, since stored tuples come back as lists."""
+        return json.dumps(self._replace(confidence=0)[_IN_JSON])
 
 
 def row_of(derived: Derived) -> StoredDocument:
@@ -66,26 +70,37 @@ def row_of(derived: Derived) -> StoredDocument:
     unsupported = reading.problem and reading.problem.says == "unsupported"
     is_invoice = reading.type in INVOICE_TYPES and not reading.problem
     invoice = (is_invoice and reading.invoice) or Invoice()
-    amounts = invoice.vat_total, invoice.surcharge, invoice.irpf, invoice.other
-    vat, surcharge, irpf, other = amounts if invoice.vat else (None,) * 4
     return StoredDocument(
-        location.path, location.ordinal, location.document, reading.part, reading.type, reading.confidence,
-        "unsupported" if unsupported else document.status,
-        reading.origin,
-        findings_text(document.failures) if document.status != "not_an_invoice" else "",
-        document.applied,
-        invoice.number,
-        invoice.issue_date.isoformat() if invoice.issue_date else None,
-        invoice.operation_date.isoformat() if invoice.operation_date else None,
-        invoice.issuer_tax_id, invoice.issuer_name, invoice.recipient_tax_id, invoice.recipient_name,
-        invoice.currency if is_invoice else None,
-        invoice.tax_system if is_invoice else None,
-        invoice.base, vat, surcharge, irpf, other, invoice.total,
-        [(line.rate, line.base, line.amount, line.surcharge) for line in invoice.vat],
-        astuple(invoice.corrects) if invoice.corrects else (),
-        invoice.legends,
-        document.outdated,
-    )  # fmt: skip
+        path=location.path,
+        ordinal=location.ordinal,
+        document=location.document,
+        part=reading.part,
+        type=reading.type,
+        confidence=reading.confidence,
+        status="unsupported" if unsupported else document.status,
+        origin=reading.origin,
+        findings=findings_text(document.failures) if document.status != "not_an_invoice" else "",
+        decisions=document.applied,
+        number=invoice.number,
+        issue_date=invoice.issue_date.isoformat() if invoice.issue_date else None,
+        operation_date=invoice.operation_date.isoformat() if invoice.operation_date else None,
+        issuer_tax_id=invoice.issuer_tax_id,
+        issuer_name=invoice.issuer_name,
+        recipient_tax_id=invoice.recipient_tax_id,
+        recipient_name=invoice.recipient_name,
+        currency=invoice.currency if is_invoice else None,
+        tax_system=invoice.tax_system if is_invoice else None,
+        base=invoice.base,
+        vat=invoice.vat_total if invoice.vat else None,
+        surcharge=invoice.surcharge if invoice.vat else None,
+        irpf=invoice.irpf if invoice.vat else None,
+        other=invoice.other if invoice.vat else None,
+        total=invoice.total,
+        lines=[(line.rate, line.base, line.amount, line.surcharge) for line in invoice.vat],
+        corrects=astuple(invoice.corrects) if invoice.corrects else (),
+        legends=invoice.legends,
+        outdated=document.outdated,
+    )
 
 
 def _review(derived: Derived, row: StoredDocument) -> str:
@@ -101,33 +116,34 @@ def _review(derived: Derived, row: StoredDocument) -> str:
 def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
     entry = next((e for e in derived.entries if e.code != "excluded" and e.figures), None)
     key = derived.entries[0].key if derived.entries else ""
-    # Two files without a number that look alike are told apart by their ids, not their figures.
+    # Documents with no number share a key if issuer, date and total agree. Each is then the
+    # others' rival unless it is the very same file, so its id stands in for its figures.
     figures = (row.document if key.startswith("?") else entry.figures) if entry else ""
-    id = db.execute(
-        "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(
-                row.path,
-                row.ordinal,
-                row.document,
-                derived.key_as_read or key,
-                key,
-                figures,
-                row.status,
-            ),
-            *(_review(derived, row), abs(row.vat or 0), row.issuer_tax_id, row.recipient_tax_id),
-            json.dumps(row[2:], separators=(",", ":")),
-        ),
-    ).lastrowid
+    id = sql.insert(
+        db,
+        "documents",
+        path=row.path,
+        ordinal=row.ordinal,
+        document=row.document,
+        key_as_read=derived.key_as_read or key,
+        key=key,
+        figures=figures,
+        status=row.status,
+        review=_review(derived, row),
+        stake=abs(row.vat or 0),
+        issuer=row.issuer_tax_id,
+        recipient=row.recipient_tax_id,
+        row=json.dumps(row[_IN_JSON], separators=(",", ":")),
+    )
     rival = "SELECT 1 FROM documents WHERE key = ? AND figures NOT IN ('', ?)"
     if figures and db.execute(rival, (key, figures)).fetchone():
-        # Only a suspicion: whether the rival is in scope, and still there, is asked per answer.
+        # This only marks a candidate. Each answer checks that the rival is still in its folders.
         code = "look_alike" if key.startswith("?") else "conflict"
         db.execute(
             "UPDATE documents SET review = ? WHERE key = ? AND figures != '' AND review = ''",
             (code, key),
         )
-    return id or 0
+    return id
 
 
 def _rows(db: Connection, rest: str, *values: object) -> Iterator[StoredDocument]:
@@ -209,17 +225,17 @@ def _to_review(scope: Scope) -> str:
 
 
 def _each(table: str, field: str) -> str:
-    return f"json_each({table}.row, '$[{StoredDocument._fields[2:].index(field)}]')"
+    return f"json_each({table}.row, '$[{StoredDocument._fields[_IN_JSON].index(field)}]')"
 
 
 def count_to_review(db: Connection, scope: Scope) -> int:
-    return int(db.execute(f"SELECT count(*) {_to_review(scope)}").fetchone()[0])
+    return int(sql.value(db, f"SELECT count(*) {_to_review(scope)}"))
 
 
 def to_review(
     db: Connection, scope: Scope, after: tuple[Any, ...], limit: int
 ) -> list[tuple[StoredDocument, str]]:
-    """By IVA at stake. `after` is the last one's stake, negated, and its place."""
+    """The most IVA at stake first. `after` is where the last page ended: (-stake, path, ordinal)."""
     query = f"""SELECT id, review {_to_review(scope)} AND stake <= -?1
         AND (-stake, path, ordinal) > (?1, ?2, ?3) ORDER BY stake DESC, path, ordinal LIMIT ?4"""
     return [(by_rowid(db, id), code) for id, code in db.execute(query, (*after, limit)).fetchall()]
@@ -228,11 +244,15 @@ def to_review(
 def frequent_parties(db: Connection, scope: Scope) -> list[tuple[str, str | None, int]]:
     """The tax ids that the latest documents name most often, each with a name and its count."""
     query = f"SELECT id, issuer, recipient FROM documents WHERE {scope.sql('+path')} ORDER BY id DESC LIMIT {_RECENT}"
-    rows = db.execute(query).fetchall()
-    counts = Counter(tax_id for row in rows for tax_id in row[1:] if tax_id)
+    latest = db.execute(query).fetchall()
+    counts = Counter(
+        tax_id for _, issuer, recipient in latest for tax_id in (issuer, recipient) if tax_id
+    )
     found = []
     for tax_id, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:20]:
-        row = by_rowid(db, next(row[0] for row in rows if tax_id in row))
+        row = by_rowid(
+            db, next(id for id, issuer, recipient in latest if tax_id in (issuer, recipient))
+        )
         found.append(
             (tax_id, row.issuer_name if row.issuer_tax_id == tax_id else row.recipient_name, count)
         )

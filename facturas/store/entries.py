@@ -3,30 +3,34 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
+from operator import attrgetter
 from sqlite3 import Connection
 
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
 from facturas.domain.periods import Period
-from facturas.store import tally
+from facturas.store import sql, tally
 from facturas.store.documents import Place
 from facturas.store.scope import Scope, bounds
 
-_LINES = Entry._fields.index("lines")
+# The fields that queries filter on. The column `entry` holds the whole entry, as a JSON list.
+_COLUMNS = (
+    *("taxpayer", "day", "path", "ordinal", "side", "key", "code", "counterparty", "number"),
+    *("refers", "withheld_on"),
+)
+_columns_of = attrgetter(*_COLUMNS)
+_INSERT = f"INSERT INTO entries ({', '.join(_COLUMNS)}, entry) VALUES ({'?, ' * len(_COLUMNS)}?)"
+_PATH, _LINES = Entry._fields.index("path"), Entry._fields.index("lines")
 _MOVED = f"json_extract(entry, '$[{Entry._fields.index('own_day')}]') != ''"
 
 
 def insert(db: Connection, entries: Iterable[Entry]) -> None:
-    db.executemany(
-        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (
-                *(*e[:5], e.key, e.code, e.counterparty, e.number, e.refers, e.withheld_on),
-                json.dumps((*e[:2], None, *e[3:]), separators=(",", ":")),
-            )
-            for e in entries
-        ],
-    )
+    # The path is bytes, which JSON cannot hold, so it is taken from its own column when reading.
+    rows = [
+        (*_columns_of(e), json.dumps((*e[:_PATH], None, *e[_PATH + 1 :]), separators=(",", ":")))
+        for e in entries
+    ]
+    db.executemany(_INSERT, rows)
 
 
 def _entries(db: Connection, rest: str, *values: object) -> list[Entry]:
@@ -35,7 +39,7 @@ def _entries(db: Connection, rest: str, *values: object) -> list[Entry]:
     parsed = json.loads(f"[{','.join([entry for _, entry in rows])}]")
     entries = []
     for (path, _), fields in zip(rows, parsed, strict=True):
-        fields[2] = path
+        fields[_PATH] = path
         fields[_LINES] = tuple([tuple.__new__(Line, line) for line in fields[_LINES]])
         entries.append(tuple.__new__(Entry, fields))
     return entries
@@ -79,20 +83,20 @@ def related(
     where = f"""entries e INDEXED BY entries_referring WHERE refers IS NOT NULL AND taxpayer = ?
         AND NOT instr(key, '|R|') AND day BETWEEN ? AND ? AND {scope.sql("+path")}"""
     years = f"{period.first.year - 1}", f"{period.last.year + 2}"
-    referring = _entries(db, where, taxpayer, *years)  # the canjes
+    referring = _entries(db, where, taxpayer, *years)  # invoices that replace a ticket
     if originals := [key for e in own if e.substitutes for key in keys_referred(e)]:
         where = f"""json_each(?2) j CROSS JOIN entries e INDEXED BY entries_referring
             ON taxpayer = ?1 AND refers = j.value WHERE {scope.sql("e.path")}"""
-        referring += _entries(db, where, taxpayer, json.dumps(originals))  # other corrections
+        referring += _entries(db, where, taxpayer, json.dumps(originals))  # their other corrections
     counts = Counter([entry.key for entry in own])
     wanted = counts | Counter(
         k for e in (*own, *referring) if e.refers for k in (e.key, *keys_referred(e))
     )
     for entry in own:
-        if entry.outdated:  # the decision may be on a document that it gave another number
+        if entry.outdated:  # that decision may have renumbered the document it was taken on
             query = "SELECT key FROM documents WHERE key_as_read = ? AND key_as_read != key"
             wanted.update(key for (key,) in db.execute(query, (entry.key,)))
-    # The index alone shows which keys have copies elsewhere; only those few are fetched.
+    # Counting needs only the SQL index, so it is cheap. Few keys have more copies than `own` holds.
     query = f"""SELECT e.key, count(*) FROM json_each(?2) j CROSS JOIN entries e INDEXED BY entries_by_key
         ON taxpayer = ?1 AND e.key = j.value WHERE {scope.sql("e.path")} GROUP BY j.key"""
     found = db.execute(query, (taxpayer, json.dumps(list(wanted))))
@@ -132,7 +136,7 @@ def count_unattributed(db: Connection, scope: Scope, taxpayer: str, period: Peri
 def unattributed(
     db: Connection, scope: Scope, taxpayer: str, period: Period, after: Place, limit: int
 ) -> list[Entry]:
-    """The first of those after a place, from each of their kinds; the caller merges them."""
+    """Up to `limit` blank, dated and undated ones each, after a place. The caller sorts them."""
     found = blank(db, scope, taxpayer, after, limit)
     for days in (_days(period), (UNDATED, UNDATED)):
         where = f"{_unowned(scope)} AND (+path, ordinal) > (?, ?) ORDER BY +path, ordinal LIMIT ?"
@@ -148,6 +152,7 @@ def unowned(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list
 def blank(
     db: Connection, scope: Scope, taxpayer: str, after: Place, limit: int, code: str | None = None
 ) -> list[Entry]:
+    """Files with neither a date nor a party, in this client's folders or in nobody's."""
     found = []
     where = f"""entries e WHERE taxpayer = ?1 AND day = '' AND (path, ordinal) > (?2, ?3) AND path < ?4
         AND {scope.sql("+path")} AND code = coalesce(?6, code) ORDER BY path, ordinal LIMIT ?5"""
@@ -169,8 +174,8 @@ def sales_numbers(
 def last_day(db: Connection, scope: Scope, taxpayer: str, until: str) -> str | None:
     query = f"""SELECT day FROM entries WHERE taxpayer = ? AND day BETWEEN '1' AND ?
         AND {scope.sql("+path")} ORDER BY day DESC LIMIT 1"""
-    row = db.execute(query, (taxpayer, until)).fetchone()
-    return str(row[0]) if row else None
+    day: str | None = sql.value(db, query, (taxpayer, until))
+    return day
 
 
 def paths_near(db: Connection, taxpayer: str, period: Period) -> list[bytes]:

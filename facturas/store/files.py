@@ -3,6 +3,7 @@
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from facturas.store import sql
 from facturas.store.scope import Scope, bounds
 
 
@@ -42,8 +43,8 @@ def read_again(db: Connection, paths: list[bytes]) -> None:
 
 
 def read_stamp(db: Connection, path: bytes) -> str:
-    row = db.execute("SELECT read_stamp FROM files WHERE path = ?", (path,)).fetchone()
-    return str(row[0]) if row else ""
+    """The file's size and times when it was last read; empty if it never was."""
+    return sql.value(db, "SELECT read_stamp FROM files WHERE path = ?", (path,)) or ""
 
 
 def is_pending(db: Connection, path: bytes) -> bool:
@@ -53,7 +54,7 @@ def is_pending(db: Connection, path: bytes) -> bool:
 
 def count_pending(db: Connection, scope: Scope) -> int:
     query = f"SELECT count(*) FROM files INDEXED BY files_pending WHERE due IS NOT NULL AND {scope.sql()}"
-    return int(db.execute(query).fetchone()[0])
+    return int(sql.value(db, query))
 
 
 def any_pending(db: Connection, scope: Scope) -> bool:
@@ -62,7 +63,7 @@ def any_pending(db: Connection, scope: Scope) -> bool:
 
 
 def due(db: Connection, scope: Scope, now: float, limit: int) -> list[bytes]:
-    """Newest first. A time far ahead comes from a clock that has since been set back."""
+    """Newest first. A file due over a minute ahead is taken too: the clock must have been set back."""
     query = f"""SELECT path FROM files INDEXED BY files_pending WHERE due IS NOT NULL
         AND due NOT BETWEEN ?1 AND ?1 + 60 AND {scope.sql()} ORDER BY modified DESC LIMIT ?2"""
     return [path for (path,) in db.execute(query, (now, limit))]

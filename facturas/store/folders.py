@@ -3,25 +3,33 @@
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from facturas.store import sql
 from facturas.store.scope import ancestors, bounds
 
 
 class Folder(NamedTuple):
     path: bytes
     root: bool
-    identity: str
-    offline: str
+    identity: str  # device and inode when it was last seen online
+    offline: str  # the cause; empty while it is online
     checked_at: float
     swept_at: float | None
 
 
+_COLUMNS = ", ".join(Folder._fields)
+
+
+def _folders(db: Connection, condition: str, *values: object) -> list[Folder]:
+    query = f"SELECT {_COLUMNS} FROM folders WHERE {condition}"
+    return [Folder(**row) for row in sql.rows(db, query, values)]
+
+
 def get(db: Connection, path: bytes) -> Folder | None:
-    row = db.execute("SELECT * FROM folders WHERE path = ?", (path,)).fetchone()
-    return Folder(*row) if row else None
+    return next(iter(_folders(db, "path = ?", path)), None)
 
 
 def put(db: Connection, folder: Folder) -> None:
-    db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?, ?, ?)", folder)
+    db.execute(f"INSERT OR REPLACE INTO folders ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", folder)
 
 
 def drop(db: Connection, path: bytes) -> None:
@@ -36,17 +44,13 @@ def forget(db: Connection, path: bytes) -> None:
 
 
 def inside(db: Connection, path: bytes) -> list[Folder]:
-    return [
-        Folder(*row)
-        for row in db.execute("SELECT * FROM folders WHERE path > ? AND path < ?", bounds(path))
-    ]
+    return _folders(db, "path > ? AND path < ?", *bounds(path))
 
 
 def latest_state(db: Connection, path: bytes) -> Folder | None:
     """A folder's state, from whichever sweep reached it last: its own, or a parent's."""
     chain = (path, *ancestors(path))
-    query = f"SELECT * FROM folders WHERE path IN ({', '.join('?' * len(chain))})"
-    found = [Folder(*row) for row in db.execute(query, chain)]
+    found = _folders(db, f"path IN ({', '.join('?' * len(chain))})", *chain)
     for folder in found:
         if folder.offline and not folder.root:
             return folder
@@ -60,5 +64,6 @@ def watchers(db: Connection) -> list[tuple[str, bytes, bool]]:
 def set_watched(db: Connection, owner: str, by_events: dict[bytes, bool]) -> None:
     db.execute("DELETE FROM watchers WHERE owner = ?", (owner,))
     db.executemany(
-        "INSERT INTO watchers VALUES (?, ?, ?)", [(owner, *pair) for pair in by_events.items()]
+        "INSERT INTO watchers (owner, folder, by_events) VALUES (?, ?, ?)",
+        [(owner, *pair) for pair in by_events.items()],
     )

@@ -2,11 +2,12 @@
 
 from sqlite3 import Connection
 
+from facturas.store import sql
+
 
 def get(db: Connection, name: str) -> str:
-    row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
-    return str(row[0]) if row else ""
+    return sql.value(db, "SELECT value FROM meta WHERE name = ?", (name,)) or ""
 
 
 def put(db: Connection, **values: str) -> None:
-    db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
+    db.executemany("INSERT OR REPLACE INTO meta (name, value) VALUES (?, ?)", values.items())

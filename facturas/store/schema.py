@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from facturas.domain.errors import FacturasError
+from facturas.store import sql
 from facturas.store.home import shipped
 
 
@@ -19,7 +20,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def is_current(db: sqlite3.Connection, path: Path) -> bool:
-    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    version: int = sql.value(db, "PRAGMA user_version")
     if version > len(migrations(path.stem)):
         raise FacturasError(
             f"{path} was written by a newer facturas, and is left untouched. Upgrade facturas."

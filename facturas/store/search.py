@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from facturas.domain import taxid
 from facturas.domain.errors import UsageError
 from facturas.domain.invoice import compact
 from facturas.domain.money import parse_amount
 from facturas.domain.periods import Period
-from facturas.store.documents import StoredDocument, file_name
+from facturas.store import sql
+from facturas.store.documents import Place, StoredDocument, file_name
 from facturas.store.scope import Scope, ancestors
 
 WINDOW = 1000  # matches are fetched this many at a time, latest indexed first
@@ -26,6 +28,11 @@ class Query:
     number: str = ""
     amount: int | None = None
     period: Period | None = None
+
+
+class Match(NamedTuple):
+    place: Place
+    rowid: int
 
 
 @lru_cache(maxsize=4096)
@@ -109,10 +116,8 @@ def _expression(query: Query, scope: Scope, star: str) -> str:
     return " AND ".join(terms)
 
 
-def matches(
-    db: Connection, scope: Scope, query: Query, before: int
-) -> list[tuple[bytes, int, int]]:
-    """The place and rowid of a window of matches. If whole words find nothing, beginnings are tried."""
+def matches(db: Connection, scope: Scope, query: Query, before: int) -> list[Match]:
+    """One window of matches, in path order. If whole words find nothing, their beginnings may."""
     expression = _expression(query, scope, "")
     if not db.execute(
         "SELECT 1 FROM search WHERE search MATCH ? ORDER BY rowid DESC", (expression,)
@@ -124,8 +129,13 @@ def matches(
     found = (
         f"SELECT path, ordinal, id FROM documents WHERE id IN ({window}) AND {scope.sql('+path')}"
     )
-    return sorted(db.execute(found, (expression, before, WINDOW)))
+    return sorted(
+        [
+            Match((path, ordinal), id)
+            for path, ordinal, id in db.execute(found, (expression, before, WINDOW))
+        ]
+    )
 
 
 def text_of(db: Connection, id: int) -> str:
-    return str(db.execute("SELECT text FROM search WHERE rowid = ?", (id,)).fetchone()[0])
+    return str(sql.value(db, "SELECT text FROM search WHERE rowid = ?", (id,)))

@@ -24,7 +24,8 @@ class Changes:
             for above in (folder, *ancestors(folder)):
                 below[above, key] += step
         db.executemany(
-            """INSERT INTO tally VALUES (?, ?, ?, ?) ON CONFLICT (folder, key) DO UPDATE
+            """INSERT INTO tally (folder, key, here, below) VALUES (?, ?, ?, ?)
+            ON CONFLICT (folder, key) DO UPDATE
             SET here = here + excluded.here, below = below + excluded.below""",
             [(*place, here.get(place, 0), step) for place, step in below.items()],
         )

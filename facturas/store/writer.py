@@ -2,14 +2,15 @@
 
 import os
 import secrets
+from collections.abc import Callable
 from sqlite3 import Connection
 
 from facturas.books.entry import BLANK, UNDATED
-from facturas.store import contents, documents, entries, files, meta, search, tally
+from facturas.store import contents, documents, entries, files, meta, search, sql, tally
 from facturas.store.contents import Content
 from facturas.store.derive import Derived, Deriver
 from facturas.store.files import Noticed
-from facturas.store.journal import Journal
+from facturas.store.journal import EventKind, Journal
 
 
 class IndexWriter:
@@ -31,7 +32,7 @@ class IndexWriter:
             )
 
     def attach(self, path: bytes, content: Content) -> None:
-        """Makes a file's rows those of a content."""
+        """Replaces a file's documents and entries with those of a content."""
         if (old := self._detach(path)) is None:
             return
         keys = [f"ocr:{content.ocr}"] if content.ocr else []
@@ -65,55 +66,73 @@ class IndexWriter:
             self.attach(path, content)
 
     def _detach(self, path: bytes) -> str | None:
-        """Returns the content that the file held, or None if the file is unknown."""
-        row = self.db.execute("SELECT content, tally FROM files WHERE path = ?", (path,)).fetchone()
-        if row and row[0]:
-            self._tally.add(os.path.dirname(path), row[1].split(), -1)
+        """Drops a file's rows. Returns its content's id: empty if it had none, None if unknown."""
+        query = "SELECT content, tally FROM files WHERE path = ?"
+        if (file := sql.rows(self.db, query, (path,)).fetchone()) is None:
+            return None
+        if file["content"]:
+            self._tally.add(os.path.dirname(path), file["tally"].split(), -1)
             self.db.execute(
                 "DELETE FROM search WHERE rowid IN (SELECT id FROM documents WHERE path = ?)",
                 (path,),
             )
             self.db.execute("DELETE FROM documents WHERE path = ?", (path,))
             self.db.execute("DELETE FROM entries WHERE path = ?", (path,))
-        return (row[0] or "") if row else None
+        return file["content"] or ""
 
     def catch_up(self) -> None:
-        """Applies what the journal has gained. A crash between the two commits loses nothing."""
+        """Applies the journal's new events. After a crash, the next transaction applies them."""
         applied, mark = meta.get(self.db, "journal"), self.journal.mark()
         if applied == mark:
             return
         events = self.journal.events_after(applied)
-        if events is None:
+        if events is None:  # the journal was replaced, so any file may be affected
             paths = {path for (path,) in self.db.execute("SELECT path FROM files")}
         else:
-            paths = {path for event in events for path in self._affected(*event)}
+            paths = {
+                path
+                for kind, subject in events
+                for path in _AFFECTED_BY[kind](self.db, self.journal, subject)
+            }
         self.deriver = Deriver(self.journal)
         for path in sorted(paths):
             if content := contents.of_file(self.db, path):
                 self.attach(path, content)
         meta.put(self.db, journal=mark)
 
-    def _affected(self, kind: str, subject: int) -> list[bytes]:
-        if kind == "client":
-            return [
-                p
-                for f in self.journal.folders_ever_of(subject)
-                for p in files.paths_below(self.db, f)
-            ]
-        if kind in ("close", "reopen"):
-            closed = self.journal.closed_quarter(subject)
-            return entries.paths_near(self.db, closed.taxpayer, closed.quarter.period)
-        decision = self.journal.decision(subject)
-        assert decision
-        if decision.reach != "document":
-            return entries.paths_of_purchases(self.db, decision.taxpayer, decision.supplier)
-        return documents.paths_of(self.db, decision.document, decision.key, decision.key_after)
-
     def finish(self) -> None:
         self.catch_up()
         self._tally.write(self.db)
         if self.db.total_changes:  # lets the review page notice that something changed
             meta.put(self.db, revision=secrets.token_hex(4))
+
+
+def _files_of_client(db: Connection, journal: Journal, number: int) -> list[bytes]:
+    folders = journal.folders_ever_of(number)
+    return [path for folder in folders for path in files.paths_below(db, folder)]
+
+
+def _files_of_quarter(db: Connection, journal: Journal, number: int) -> list[bytes]:
+    closed = journal.closed_quarter(number)
+    return entries.paths_near(db, closed.taxpayer, closed.quarter.period)
+
+
+def _files_of_decision(db: Connection, journal: Journal, number: int) -> list[bytes]:
+    decision = journal.decision(number)
+    assert decision
+    if decision.reach != "document":
+        return entries.paths_of_purchases(db, decision.taxpayer, decision.supplier)
+    return documents.paths_of(db, decision.document, decision.key, decision.key_after)
+
+
+# For each kind of event, the files whose rows it may change.
+_AFFECTED_BY: dict[EventKind, Callable[[Connection, Journal, int], list[bytes]]] = {
+    "client": _files_of_client,
+    "close": _files_of_quarter,
+    "reopen": _files_of_quarter,
+    "decision": _files_of_decision,
+    "undo": _files_of_decision,
+}
 
 
 def _tally_keys(derived: Derived, row: documents.StoredDocument, content: Content) -> list[str]:

@@ -8,8 +8,7 @@ from starlette.responses import Response
 from facturas.domain.errors import FacturasError, FieldError
 from facturas.domain.periods import Quarter
 from facturas.inbox import viewing
-from facturas.inbox.extraction import own_id
-from facturas.inbox.returns import FIRST_303_YEAR, ROWS_303
+from facturas.inbox.vocabulary import FORMS, own_id
 from facturas.web.chart import chart_of
 from facturas.web.pages import Visit, download, see
 
@@ -59,7 +58,7 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
     wanted = Quarter.parse(visit.query("quarter") or str(usual))
     summary = inbox.vat_summary(tax_id, str(wanted), cursor=None if box else visit.query("cursor"))
     draft = None
-    if wanted.year >= FIRST_303_YEAR:
+    if wanted.year >= FORMS["303"].first_year:
         draft = inbox.tax_return(
             "303",
             tax_id,
@@ -79,7 +78,7 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
         client=client,
         summary=summary,
         draft=draft,
-        form_rows=ROWS_303,
+        form_rows=FORMS["303"].rows,
         box=box,
         queue=inbox.review_queue(tax_id, str(wanted), limit=20),
         chart=chart_of(

@@ -1,13 +1,15 @@
 """The review form: a document as its fields are typed in Spain, and what she changed in them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
 
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.money import parse_amount, parse_percent, rate_text
 from facturas.domain.periods import parse_day
 from facturas.inbox.deciding import DecisionRequest
 from facturas.inbox.results.documents import DocumentView
+from facturas.inbox.vocabulary import SETTINGS
 from facturas.inbox.wording import Wording
 from facturas.web.pages import spanish_day
 
@@ -23,7 +25,7 @@ _TEXTS = (
 _DATES = ("issue_date", "operation_date")
 _AMOUNTS = ("irpf_amount", "other_amount", "total")
 _CORRECTS = ("corrects_number", "corrects_method", "original_base", "original_vat")
-_SETTINGS = ("deductible", "received", "paid", "nature")
+_DATE_SETTINGS = [name for name, setting in SETTINGS.items() if setting.typed_as == "date"]
 _CELLS = ("base", "vat", "surcharge")
 MOST_ROWS = 8
 
@@ -36,6 +38,13 @@ def _rate(value: float | None) -> str:
     return "" if value is None else f"{value:g}".replace(".", ",")
 
 
+_AS_TYPED: dict[str, Callable[[Any], str]] = {
+    "percent": _rate,
+    "date": spanish_day,
+    "option": lambda option: option or "",
+}
+
+
 def values_of(view: DocumentView) -> dict[str, str]:
     invoice, choices = view.extraction.invoice, view.choices
     values = dict.fromkeys((*_TEXTS, *_DATES, *_AMOUNTS, *_CORRECTS, "why", "reach"), "")
@@ -45,8 +54,9 @@ def values_of(view: DocumentView) -> dict[str, str]:
         "tax_system": "IVA",
         "corrects_method": "difference",
     }
-    values |= {"deductible": _rate(choices.get("deductible")), "nature": choices.get("nature", "")}
-    values |= {name: spanish_day(choices.get(name)) for name in ("received", "paid")}
+    values |= {
+        name: _AS_TYPED[setting.typed_as](choices.get(name)) for name, setting in SETTINGS.items()
+    }
     values |= {f"{cell}.{n}": "" for cell in ("rate", *_CELLS) for n in range(MOST_ROWS)}
     if not invoice:
         return values | {
@@ -74,7 +84,7 @@ def values_of(view: DocumentView) -> dict[str, str]:
 def _differs(name: str, typed: str, shown: str) -> bool:
     """1210 is no change from 1.210,00."""
     with suppress(UsageError):
-        if name in (*_DATES, "received", "paid"):
+        if name in (*_DATES, *_DATE_SETTINGS):
             return parse_day(typed) != parse_day(shown)
         if name in _AMOUNTS or name.startswith((*_CELLS, "original_")):
             return parse_amount(typed or "0") != parse_amount(shown or "0")
@@ -82,7 +92,7 @@ def _differs(name: str, typed: str, shown: str) -> bool:
 
 
 def as_shown(form: Mapping[str, str], current: Mapping[str, str]) -> dict[str, str]:
-    """The values when the form was drawn: what was decided elsewhere since is no change of hers."""
+    """The values when the form was drawn, so that what others decided since is not taken for an edit."""
     return {name: form.get(f"was.{name}", value) for name, value in current.items()}
 
 
@@ -97,15 +107,17 @@ def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> Decisio
     }
     if any("." in name for name in changed):
         fields |= _rate_rows(typed, shown)
-    settings = {name: changed[name] or None for name in _SETTINGS if name in changed}
-    if "deductible" in settings:
-        settings["deductible"] = settings["deductible"] or "100"
-    for name in (n for n, value in settings.items() if value is None):
+    settings = {
+        name: changed[name] or SETTINGS[name].neutral for name in SETTINGS if name in changed
+    }
+    for name in (name for name, value in settings.items() if not value):
         raise FieldError(name, UsageError("undo the decision that set it.", "bad_use_undo"))
     action = form.get("action")
     if typed["reach"]:
         settings = {
-            name: typed[name] for name in ("deductible", "nature") if typed[name]
+            name: typed[name]
+            for name, setting in SETTINGS.items()
+            if setting.may_be_default and typed[name]
         } | settings
     return DecisionRequest(
         fields,

@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse, Response
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import DocumentType, TaxSystem
 from facturas.inbox import viewing
+from facturas.inbox.vocabulary import SETTINGS
 from facturas.web import form
 from facturas.web.pages import Visit, download, see
 
@@ -49,6 +50,8 @@ def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
         rows=min(form.MOST_ROWS, max(used, default=1) + 2),
         context=_context(visit),
         next_id=_next_id(visit),
+        settings=SETTINGS,
+        has_settings=any(values[name] for name in SETTINGS),
         types=get_args(DocumentType),
         tax_systems=get_args(TaxSystem),
         saved=visit.query("saved"),

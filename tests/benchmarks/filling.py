@@ -10,6 +10,7 @@ from datetime import date, timedelta
 from stdnum.es import cif
 
 import facturas
+from facturas.books.choices import Choices
 from facturas.books.decisions import Decision
 from facturas.books.keys import figures_of, invoice_key
 from facturas.domain.content import Member
@@ -117,7 +118,7 @@ def fill_large(root, home, count):
                             "bench",
                             "",
                             "document",
-                            {"deductible": 5000},
+                            Choices(deductible=5000),
                             path,
                             None,
                             document,

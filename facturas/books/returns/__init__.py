@@ -1,8 +1,10 @@
 """Drafts of the tax returns, from the same entries as the summary."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from facturas.books.entry import Entry
+from facturas.domain.periods import Period
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,7 @@ class Draft:
     boxes: dict[str, int] = field(default_factory=dict)  # in cents
     counts: dict[str, int] = field(default_factory=dict)  # the boxes that hold a number of people
     rows: list[DraftRow] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)  # keys of the message catalogue
     # What each document puts in each box or row.
     shares: list[tuple[Entry, dict[str, int]]] = field(default_factory=list)
     left_out: list[Entry] = field(default_factory=list)  # by this return's own rules
@@ -30,3 +33,16 @@ class Draft:
         self.shares.append((entry, share))
         for box, cents in share.items():
             self.boxes[box] = self.boxes.get(box, 0) + cents
+
+
+@dataclass(frozen=True, slots=True)
+class Filing:
+    """All that a draft is made from."""
+
+    entries: list[Entry]
+    period: Period
+    withheld_in_347: bool = False
+
+
+def has_share_in(box: str, entry: Entry, share: Mapping[str, int]) -> bool:
+    return box in share

@@ -1,13 +1,12 @@
 """Modelo 349 (trade within the EU) and modelo 347 (each party's yearly total)."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from facturas.books.entry import Entry
-from facturas.books.returns import Draft, DraftRow
+from facturas.books.returns import Draft, DraftRow, Filing
 from facturas.domain import taxid
 
-_THRESHOLD = 300_506  # RGAT 33.1: over this, with IVA
+_THRESHOLD = 300_506  # RGAT 33.1: a party is listed if its year, with IVA, is over this
 _EU_KEYS = {
     ("issued", "eu_goods"): "E",
     ("issued", "eu_services"): "S",
@@ -16,9 +15,9 @@ _EU_KEYS = {
 }
 
 
-def draft_349(counted: Iterable[Entry]) -> Draft:
+def draft_349(filing: Filing) -> Draft:
     draft = Draft()
-    for entry in counted:
+    for entry in filing.entries:
         if key := _EU_KEYS.get((entry.side, entry.regime)):
             base = sum(line.base for line in entry.lines if line.self_assessed or not line.vat)
             noted = entry.noting("correction_netted") if entry.is_correction else entry
@@ -26,15 +25,16 @@ def draft_349(counted: Iterable[Entry]) -> Draft:
     return _as_rows(draft, by_quarter=False)
 
 
-def draft_347(sound: Iterable[Entry], with_withheld: bool) -> Draft:
+def draft_347(filing: Filing) -> Draft:
     everyone = Draft()
-    for entry in sound:
+    for entry in filing.entries:
         lines = entry.lines
         if not entry.counterparty and _needs_an_id(entry):
             everyone.left_out.append(entry._replace(code="recipient_unknown"))
         if not entry.counterparty or taxid.country(entry.counterparty) != "ES":
             continue
-        if entry.regime in ("export", "import"):  # RGAT 33.2: but what is taxed beside it counts
+        # Exports and imports are not declared (RGAT 33.2), but the taxed lines of an export are.
+        if entry.regime in ("export", "import"):
             lines = tuple(line for line in lines if line.vat and entry.regime == "export")
             if not lines:
                 everyone.left_out.append(entry._replace(code="goods_abroad"))
@@ -45,14 +45,15 @@ def draft_347(sound: Iterable[Entry], with_withheld: bool) -> Draft:
             ":rent" if entry.rent else ":reverse_charge" if entry.regime == "reverse_charge" else ""
         )
         amount = sum(line.charged for line in lines)
-        if entry.irpf and not with_withheld:
+        if entry.irpf and not filing.withheld_in_347:
             everyone.left_out.append(entry._replace(code="withheld"))
         else:
             everyone.add(entry, {f"{key}:{entry.counterparty}{apart}": amount})
     sums: dict[str, int] = defaultdict(int)
     for row, amount in everyone.boxes.items():
         sums[_party(row)] += amount
-    draft = Draft(left_out=everyone.left_out)
+    withheld = "withheld_included" if filing.withheld_in_347 else "withheld_left_out"
+    draft = Draft(left_out=everyone.left_out, assumptions=["over_threshold", withheld])
     for entry, share in everyone.shares:
         if abs(sums[_party(next(iter(share)))]) > _THRESHOLD:
             draft.add(entry, share)
@@ -60,6 +61,7 @@ def draft_347(sound: Iterable[Entry], with_withheld: bool) -> Draft:
 
 
 def _needs_an_id(entry: Entry) -> bool:
+    """A domestic sale that passes the threshold by itself cannot be declared without its buyer."""
     at_home = entry.side == "issued" and entry.regime not in ("export", "outside_eu")
     return at_home and abs(entry.base + entry.vat) > _THRESHOLD
 

@@ -1,10 +1,10 @@
 """Modelo 303, with the boxes that the form has had since 2025."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from facturas.books.entry import Entry, Line
-from facturas.books.returns import Draft, DraftRow
+from facturas.books.returns import Draft, DraftRow, Filing
 from facturas.books.totals import totals_of
 from facturas.domain import rates
 from facturas.domain.money import percent_of
@@ -43,9 +43,9 @@ ROWS: tuple[tuple[str | None, str | None], ...] = (
 )  # fmt: skip
 
 
-def draft_303(counted: Iterable[Entry]) -> Draft:
-    draft = Draft()
-    for entry in counted:
+def draft_303(filing: Filing) -> Draft:
+    draft = Draft(assumptions=["in_full", "no_credit"])
+    for entry in filing.entries:
         share: dict[str, int] = defaultdict(int)
         for line in entry.lines:
             for box, cents in (_sale if entry.side == "issued" else _purchase)(entry, line):
@@ -57,7 +57,17 @@ def draft_303(counted: Iterable[Entry]) -> Draft:
     boxes["45"] = sum(boxes.get(box, 0) for box in DEDUCTIBLE_BOXES)
     boxes["46"] = boxes["71"] = boxes["27"] - boxes["45"]
     draft.boxes = {box: boxes[box] for row in ROWS for box in row if box and box in boxes}
+    if len(quarters := Quarter.within(filing.period)) > 1:
+        draft.rows = by_quarter(filing.entries, quarters)
     return draft
+
+
+def is_behind(box: str, entry: Entry, share: Mapping[str, int]) -> bool:
+    """A box that sums other boxes has all their documents behind it, and so has a quarter's row."""
+    if "-Q" in box:
+        return str(Quarter.of_text(entry.day)) == box
+    summed = {"27": ACCRUED_BOXES, "45": DEDUCTIBLE_BOXES}.get(box, (box,))
+    return box in ("46", "71") or any(each in share for each in summed)
 
 
 def _sale(entry: Entry, line: Line) -> Iterator[tuple[str, int]]:

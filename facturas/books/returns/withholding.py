@@ -1,27 +1,36 @@
 """Modelo 111 (its boxes for invoices) and modelo 115: IRPF withheld from suppliers."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from facturas.books.entry import Entry
-from facturas.books.returns import Draft
+from facturas.books.returns import Draft, Filing
 from facturas.domain import rates, taxid
 
 _RENT_RATES = (rates.RENT_IRPF, rates.RENT_IRPF_CEUTA_MELILLA)
 
 
-def draft_111(paid: Iterable[Entry]) -> Draft:
+def draft_111(filing: Filing) -> Draft:
     # 19 % is also withheld on hired equipment, so the rate alone never makes it rent.
-    entries = [e.noting("not_rent") if _at_rent_rate(e) else e for e in paid if not e.rent]
-    return _draft(entries, "07", "08", "09", ("28", "30"))
+    entries = [
+        e.noting("not_rent") if _at_rent_rate(e) else e for e in filing.entries if not e.rent
+    ]
+    draft = _draft(entries, "07", "08", "09", ("28", "30"))
+    draft.assumptions.append("invoices_only")
+    return draft
 
 
-def draft_115(paid: Iterable[Entry]) -> Draft:
-    entries = list(paid)
+def draft_115(filing: Filing) -> Draft:
+    entries = filing.entries
     draft = _draft([entry for entry in entries if entry.rent], "01", "02", "03", ("05",))
     draft.left_out += [
         e._replace(code="not_rent") for e in entries if not e.rent and _at_rent_rate(e)
     ]
     return draft
+
+
+def is_behind(box: str, entry: Entry, share: Mapping[str, int]) -> bool:
+    """Every box of these forms sums or counts the same documents."""
+    return True
 
 
 def _at_rent_rate(entry: Entry) -> bool:

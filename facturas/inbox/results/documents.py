@@ -7,6 +7,8 @@ from facturas.domain.invoice import DocumentType, Origin, Status, TaxSystem
 from facturas.domain.taxid import TaxIdKind
 from facturas.inbox.results import IndexState, Result
 
+DecisionState = Literal["in_force", "undone", "outdated", "document_gone"]
+
 
 class DocumentRow(Result):
     path: str
@@ -163,7 +165,7 @@ class DecisionRecord(Result):
     path: str | None
     part: str | None
     choices: dict[str, Any]
-    state: Literal["in_force", "undone", "outdated", "document_gone"]
+    state: DecisionState
     undone: str | None
 
 

@@ -1,0 +1,60 @@
+"""The table of tax forms. The commands, the tools and the Python API all offer what it holds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from facturas.books.entry import Entry
+from facturas.books.returns import Draft, Filing, counterparties, has_share_in, iva, withholding
+from facturas.domain.errors import UsageError
+from facturas.domain.periods import YEARS, Period, Quarter, year_period
+
+# Which entries a form is drafted from:
+#   counted   those of the IVA summary, as filed if their quarter is closed
+#   withheld  the purchases with withholding, by the day on which they were paid
+#   sound     every invoice that stands today, whether or not modelo 303 has a place for it
+Selection = Literal["counted", "withheld", "sound"]
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    draft: Callable[[Filing], Draft]
+    takes: Selection
+    # Whether a document, with its share of the draft, is among those behind a box or a row.
+    is_behind: Callable[[str, Entry, Mapping[str, int]], bool] = has_share_in
+    yearly: bool = False
+    first_year: int = YEARS[0]  # of the design whose boxes we know
+    before_then: str = ""  # what to use for an earlier year
+    rows: tuple[tuple[str | None, str | None], ...] = ()  # a base's box beside its tax's
+
+
+FORMS = {
+    "303": Form(
+        iva.draft_303,
+        "counted",
+        iva.is_behind,
+        first_year=iva.FIRST_YEAR,
+        before_then="Use the IVA summary, which gives the same figures by rate.",
+        rows=iva.ROWS,
+    ),
+    "111": Form(withholding.draft_111, "withheld", withholding.is_behind),
+    "115": Form(withholding.draft_115, "withheld", withholding.is_behind),
+    "349": Form(counterparties.draft_349, "counted"),
+    "347": Form(counterparties.draft_347, "sound", yearly=True),
+}
+
+
+def period_for(name: str, quarter: str | None, year: int | None) -> Period:
+    """Raises unless there is such a form, and it can be drafted for that period."""
+    if not (form := FORMS.get(name)):
+        raise UsageError(f"There is no draft of modelo {name!r}. Use one of: {', '.join(FORMS)}.")
+    if (quarter is None) == (year is None):
+        raise UsageError("Give either a quarter (2026-Q3) or a year (2026).")
+    if form.yearly and quarter:
+        raise UsageError(f"Modelo {name} is yearly. Give a year, not a quarter.")
+    period = year_period(year) if year is not None else Quarter.parse(quarter or "").period
+    if period.first.year < form.first_year:
+        raise UsageError(
+            f"Modelo {name} had other boxes before {form.first_year}. {form.before_then}"
+        )
+    return period

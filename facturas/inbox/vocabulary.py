@@ -1,0 +1,28 @@
+"""The names and limits that the faces share, so that none of them keeps a copy."""
+
+from facturas.books.choices import SETTINGS, Nature, Reach
+from facturas.books.returns.forms import FORMS
+from facturas.inbox.extraction import own_id
+from facturas.inbox.listing import STATUSES
+from facturas.inbox.paging import DEFAULT_LIMIT, MAX_LIMIT
+from facturas.inbox.paths import printable
+from facturas.inbox.wording import Wording
+
+__all__ = [
+    "DEFAULT_LIMIT",
+    "FORMS",
+    "MAX_LIMIT",
+    "SETTINGS",
+    "STATUSES",
+    "Nature",
+    "Reach",
+    "box_label",
+    "own_id",
+    "printable",
+]
+
+
+def box_label(form: str, box: str, wording: Wording) -> str:
+    """The box of a base takes the label of its tax's box."""
+    tax = next((tax for base, tax in FORMS[form].rows if base == box), None)
+    return wording.say("box", f"{form}_{tax or box}") + (", base" if tax else "")

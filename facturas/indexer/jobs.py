@@ -1,0 +1,45 @@
+"""The functions that workers run.
+
+Each imports `parse` when it is called, so that the main process, which only names them, never
+pays for loading the parsers.
+"""
+
+from facturas.indexer.disk import Loaded
+from facturas.indexer.rules import Rules
+from facturas.store.contents import Content
+
+
+def read(file: Loaded, rules: Rules, with_ocr: bool) -> Content:
+    from facturas.indexer import parse
+
+    return parse.parse(file.id, file.data, file.format, rules, with_ocr)
+
+
+def read_stored_words(stored: Content, rules: Rules) -> Content:
+    from facturas.indexer import parse
+
+    return parse.reread(stored, rules)
+
+
+def note_ocr_failure(stored: Content, rules: Rules, cause: tuple[str, ...]) -> Content:
+    from facturas.indexer import parse
+
+    return parse.ocr_failed(stored, rules, cause)
+
+
+def prepare_to_draw() -> bool:
+    from facturas.indexer import parse
+
+    return parse.ready()
+
+
+def draw_page(file: Loaded, member: str | None, page: int) -> bytes:
+    from facturas.indexer import parse
+
+    return parse.page_picture(file.data, file.format, member, page)
+
+
+def cut_out(file: Loaded, member: str | None, pages: tuple[int, ...]) -> bytes:
+    from facturas.indexer import parse
+
+    return parse.cut_out(file.data, file.format, member, pages)
