@@ -1,4 +1,5 @@
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from facturas.indexer import disk
@@ -27,3 +28,19 @@ def apart_from_this_machine(monkeypatch, tmp_path):
 def office(tmp_path):
     yield (made := Office(tmp_path.resolve()))
     made.close()
+
+
+@pytest.fixture
+def run(office):
+    """A command, run in this process on the office's home."""
+
+    from facturas.cli import main
+
+    def invoke(*arguments, status=0):
+        result = CliRunner().invoke(
+            main, [*map(str, arguments), "--home", str(office.home)], catch_exceptions=False
+        )
+        assert result.exit_code == status, result.output
+        return result.stdout if status == 0 else result.output
+
+    return invoke

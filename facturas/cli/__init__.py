@@ -2,7 +2,7 @@
 
 import sys
 
-from facturas.cli import books, documents, index, running, setup
+from facturas.cli import books, clients, decisions, documents, index, running, setup
 from facturas.cli.options import Commands
 
 main = Commands(
@@ -11,6 +11,8 @@ main = Commands(
         *index.COMMANDS,
         *documents.COMMANDS,
         *books.COMMANDS,
+        *decisions.COMMANDS,
+        *clients.COMMANDS,
         *running.COMMANDS,
         *setup.COMMANDS,
     ],

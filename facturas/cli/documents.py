@@ -8,8 +8,7 @@ import click
 
 from facturas.cli import options
 from facturas.cli.options import ask, report
-from facturas.inbox.api import Inbox
-from facturas.inbox.extraction import read_without_index
+from facturas.inbox.api import Inbox, read_many
 from facturas.inbox.vocabulary import STATUSES
 
 
@@ -37,7 +36,7 @@ def extract(
     files: tuple[str, ...], explain: bool, force: bool, home: str | None, as_json: bool
 ) -> None:
     """Read some files, with no index."""
-    for result in read_without_index(files, home, explain, force):
+    for result in read_many(files, home, explain, force):
         report(result, as_json)
     if not all(map(os.path.isfile, files)):
         sys.exit(1)

@@ -10,7 +10,7 @@ import click
 
 from facturas import __version__
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.inbox.api import Inbox
+from facturas.inbox.api import Inbox, report_progress
 from facturas.inbox.results import Result
 from facturas.inbox.vocabulary import DEFAULT_LIMIT
 
@@ -109,7 +109,7 @@ def progress_bar(inbox: Inbox) -> Iterator[None]:
         return
     from facturas.cli.progress import Bar
 
-    inbox.workspace.progress = bar = Bar()
+    report_progress(inbox, bar := Bar())
     try:
         yield
     finally:

@@ -12,10 +12,9 @@ import click
 
 from facturas.cli import options
 from facturas.domain.errors import UsageError
-from facturas.inbox import service
+from facturas.hosting import service
+from facturas.hosting.demo import demo_inbox
 from facturas.inbox.api import Inbox
-from facturas.inbox.demo import demo_inbox
-from facturas.inbox.workspace import NO_FOLDER
 
 demo = click.option(
     "--demo", is_flag=True, help="Use a temporary copy of the demo inbox, with a temporary home."
@@ -28,12 +27,12 @@ def _inbox(
 ) -> Iterator[Inbox]:
     if demo and folders:
         raise UsageError("--demo brings its own folder. Leave the folders out.")
-    # An answer builds thousands of records with no cycles, which would set the collector off often.
+    # An answer builds thousands of records, none in a cycle, so frequent collections are wasted.
     gc.set_threshold(50_000)
     with ExitStack() as stack:
         inbox = stack.enter_context(demo_inbox()) if demo else Inbox(folders, home)
-        if must_name and inbox.workspace.unrestricted:
-            raise UsageError(NO_FOLDER)
+        if must_name:
+            service.need_named_folders(inbox)
         yield inbox
 
 

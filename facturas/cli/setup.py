@@ -1,7 +1,6 @@
 """Commands that connect facturas to the system and to MCP clients."""
 
 import json
-import os
 import sys
 
 import click
@@ -39,10 +38,9 @@ def service() -> None:
 @options.home
 def install(folders: tuple[str, ...], only_print: bool, platform: str, home: str | None) -> None:
     """Write config.toml and the systemd user unit, and start it."""
-    from facturas.inbox import installing
+    from facturas.hosting import installing
 
     inbox = Inbox(folders, home)
-    inbox.workspace.need_folders()
     definition = installing.definition(inbox, platform, with_folders=only_print)
     if not only_print:
         click.echo(f"Wrote {installing.save_folders(inbox)}", err=True)
@@ -61,7 +59,7 @@ def install(folders: tuple[str, ...], only_print: bool, platform: str, home: str
 @options.reporting
 def service_status(home: str | None, as_json: bool) -> None:
     """Say whether the service is installed and which folders are being watched."""
-    from facturas.inbox import installing
+    from facturas.hosting import installing
 
     state = (
         f"ask with: {_QUERY[sys.platform]}" if sys.platform in _QUERY else installing.unit_state()
@@ -79,7 +77,7 @@ def service_status(home: str | None, as_json: bool) -> None:
 @options.home
 def uninstall(home: str | None) -> None:
     """Stop the service and remove its unit. The home is left as it is."""
-    from facturas.inbox import installing
+    from facturas.hosting import installing
 
     if sys.platform in _REMOVAL:
         raise FacturasError(f"On this system, run: {_REMOVAL[sys.platform]}")
@@ -100,12 +98,10 @@ def mcp_config(
     folders: tuple[str, ...], client: str, allow_decisions: bool, home: str | None, as_json: bool
 ) -> None:
     """Print the settings that an MCP client needs, with absolute paths."""
-    from facturas.inbox import installing
+    from facturas.hosting import installing
 
     inbox = Inbox(folders, home)
-    inbox.workspace.need_folders()
-    flags = ["--home", str(inbox.workspace.home.path), *["--allow-decisions"] * allow_decisions]
-    words = installing.command_line("serve", *flags, *map(os.fsdecode, inbox.workspace.folders))
+    words = installing.serve_command(inbox, allow_decisions)
     for_code = installing.quoted(["claude", "mcp", "add", "facturas", "--", *words])
     server = {"command": words[0], "args": words[1:]}
     if client == "claude-code" and not as_json:

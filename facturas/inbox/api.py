@@ -2,31 +2,26 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
-from typing import Literal
+from typing import Literal, get_args
 
 from facturas.books.choices import Reach
 from facturas.books.returns.forms import period_for
 from facturas.domain.errors import UsageError
 from facturas.domain.money import as_typed, parse_amount
 from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period
-from facturas.inbox import (
-    clients,
-    deciding,
-    exports,
-    extraction,
-    listing,
-    queue,
-    returns,
-    summary,
-    upkeep,
-)
-from facturas.inbox.extraction import own_id
-from facturas.inbox.paging import DEFAULT_LIMIT, Pager
-from facturas.inbox.paths import StrPath, shown
+from facturas.inbox.access.arguments import checked_text, own_id, verdict_on
+from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
+from facturas.inbox.access.paths import StrPath, shown
+from facturas.inbox.access.workspace import NO_FOLDER, Workspace
+from facturas.inbox.actions import clients, decisions, quarters, upkeep
+from facturas.inbox.exports import ledger, output, rows
+from facturas.inbox.questions import document, listing, overview, queue, returns, summary
+from facturas.inbox.questions.decisions import list_decisions
+from facturas.inbox.questions.status import index_status
 from facturas.inbox.results.books import ClientRecord, Overview, ReviewQueue, TaxReturn, VatSummary
 from facturas.inbox.results.documents import (
     Classification,
@@ -46,13 +41,24 @@ from facturas.inbox.results.upkeep import (
     Reindexed,
 )
 from facturas.inbox.wording import Language
-from facturas.inbox.workspace import NO_FOLDER, Workspace, checked_text
 from facturas.store.search import Query
 
 
 def read(path: StrPath, *, force: bool = False, home: StrPath | None = None) -> list[Extraction]:
     """Every document of one file, in detail, with no index."""
-    return list(extraction.read_without_index([path], home, detailed=True, force=force))
+    return list(read_many([path], home, detailed=True, force=force))
+
+
+def read_many(
+    paths: Iterable[StrPath], home: StrPath | None, detailed: bool, force: bool
+) -> Iterator[Extraction]:
+    """As `read`, for the command line: each document is given as soon as it has been read."""
+    return document.read_without_index(paths, home, detailed, force)
+
+
+def report_progress(inbox: "Inbox", to: Callable[[str, int, int], None]) -> None:
+    """Has long work call `to` with its stage, the files done and their total (0 if unknown)."""
+    inbox.workspace.progress = to
 
 
 class Inbox:
@@ -87,7 +93,7 @@ class Inbox:
 
         if self.workspace.unrestricted and not self.workspace.folders:
             raise UsageError(NO_FOLDER)
-        # A watcher waits out every fault, so a home that cannot be used is refused here.
+        # A watcher retries after any error, so an unusable home has to be refused before it starts.
         self.index_status(limit=1)
         self.workspace.watcher = watcher = Watcher(
             self.workspace.store, self.workspace.settings, self.workspace.scope
@@ -110,7 +116,7 @@ class Inbox:
     ) -> IndexStatus:
         return self.workspace.answer(
             self.workspace.scope,
-            lambda view: upkeep.status(view, Pager(limit, cursor), verify),
+            lambda view: index_status(view, Pager(limit, cursor), verify),
             fresh=False,
         )
 
@@ -135,8 +141,8 @@ class Inbox:
         )
 
     def classify_document(self, path: StrPath, part: str | None = None) -> Classification:
-        return extraction.classification_of(
-            extraction.open_file(self.workspace, path, part), self.workspace.wording
+        return document.classification_of(
+            document.open_file(self.workspace, path, part), self.workspace.wording
         )
 
     def extract_invoice(
@@ -148,14 +154,14 @@ class Inbox:
     ) -> Extraction:
         if response_format not in ("concise", "detailed"):
             raise UsageError("response_format must be concise or detailed.")
-        file = extraction.open_file(self.workspace, path, part)
-        return extraction.extraction_of(
+        file = document.open_file(self.workspace, path, part)
+        return document.extraction_of(
             file, self.workspace.wording, response_format == "detailed", force
         )
 
     @staticmethod
     def validate_tax_id(tax_id: str) -> TaxIdVerdict:
-        return extraction.verdict_on(tax_id)
+        return verdict_on(tax_id)
 
     def vat_summary(
         self,
@@ -225,7 +231,7 @@ class Inbox:
     ) -> Overview:
         wanted, pager = Quarter.parse(quarter) if quarter else None, Pager(limit, cursor)
         return self.workspace.answer(
-            self.workspace.scope, lambda view: clients.overview(view, pager, wanted)
+            self.workspace.scope, lambda view: overview.overview(view, pager, wanted)
         )
 
     def search_documents(
@@ -271,26 +277,24 @@ class Inbox:
         why: str = "",
         who: str | None = None,
     ) -> Recorded:
-        if applies_to not in ("document", "supplier", "client"):
+        if applies_to not in get_args(Reach):
             raise UsageError("applies_to must be document, supplier or client.")
         settings = {"deductible": deductible, "received": received, "paid": paid, "nature": nature}
-        request = deciding.DecisionRequest(
+        request = decisions.DecisionRequest(
             fields or {}, settings, accept, exclude, applies_to, why, who
         )
-        return deciding.record(
+        return decisions.record(
             self.workspace,
-            extraction.open_file(self.workspace, path, part, must_choose=True),
+            document.open_file(self.workspace, path, part, must_choose=True),
             request,
         )
 
     def decisions(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Decisions:
         pager = Pager(limit, cursor)
-        return self.workspace.answer(
-            self.workspace.scope, lambda view: deciding.listed(view, pager)
-        )
+        return self.workspace.answer(self.workspace.scope, lambda view: list_decisions(view, pager))
 
     def undo(self, number: int, who: str | None = None) -> Recorded:
-        return deciding.undo(self.workspace, number, who)
+        return decisions.undo(self.workspace, number, who)
 
     def add_client(
         self,
@@ -305,20 +309,20 @@ class Inbox:
         return clients.remove_client(self.workspace, tax_id)
 
     def close_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
-        clients.close(self.workspace, own_id(own_tax_id), Quarter.parse(quarter), who)
+        quarters.close(self.workspace, own_id(own_tax_id), Quarter.parse(quarter), who)
         return self.vat_summary(own_tax_id, quarter)
 
     def reopen_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
-        clients.reopen(self.workspace, own_id(own_tax_id), Quarter.parse(quarter), who)
+        quarters.reopen(self.workspace, own_id(own_tax_id), Quarter.parse(quarter), who)
         return self.vat_summary(own_tax_id, quarter)
 
     def export_csv(
         self, output_path: StrPath, folder: StrPath | None = None, recursive: bool = True
     ) -> Exported:
-        path = exports.target(self.workspace, output_path, (".csv",), anywhere=False)
+        path = output.checked_path(self.workspace, output_path, (".csv",), anywhere=False)
         return self.workspace.answer(
             self.workspace.scope_of(folder, recursive),
-            lambda view: exports.export_documents(view, path, None, False),
+            lambda view: rows.export_documents(view, path, None, False),
         )
 
     def export(
@@ -335,26 +339,26 @@ class Inbox:
         period = _period(quarter, from_, to) if quarter or from_ or to else None
         scope, path = (
             self.workspace.scope_of(None, recursive),
-            exports.target(self.workspace, output_path, (".csv", ".xlsx"), anywhere=True),
+            output.checked_path(self.workspace, output_path, tuple(rows.WRITERS), anywhere=True),
         )
         if not own_tax_id:
             return self.workspace.answer(
-                scope, lambda view: exports.export_documents(view, path, period, by_rate)
+                scope, lambda view: rows.export_documents(view, path, period, by_rate)
             )
         taxpayer = own_id(own_tax_id)
         return self.workspace.answer(
             scope,
-            lambda view: exports.export_books(view, path, taxpayer, period or ALL_TIME, by_rate),
+            lambda view: rows.export_books(view, path, taxpayer, period or ALL_TIME, by_rate),
         )
 
     def export_ledger(
         self, output_path: StrPath, own_tax_id: str, quarter: str, anywhere: bool = False
     ) -> Exported:
         taxpayer, wanted = own_id(own_tax_id), Quarter.parse(quarter)
-        path = exports.target(self.workspace, output_path, (".xlsx",), anywhere)
+        path = output.checked_path(self.workspace, output_path, (".xlsx",), anywhere)
         return self.workspace.answer(
             self.workspace.scope_of(None),
-            lambda view: exports.export_ledger(view, path, taxpayer, wanted),
+            lambda view: ledger.export_ledger(view, path, taxpayer, wanted),
         )
 
 

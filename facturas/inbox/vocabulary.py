@@ -2,10 +2,10 @@
 
 from facturas.books.choices import SETTINGS, Nature, Reach
 from facturas.books.returns.forms import FORMS
-from facturas.inbox.extraction import own_id
-from facturas.inbox.listing import STATUSES
-from facturas.inbox.paging import DEFAULT_LIMIT, MAX_LIMIT
-from facturas.inbox.paths import printable
+from facturas.inbox.access.arguments import own_id
+from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT
+from facturas.inbox.access.paths import printable
+from facturas.inbox.questions.listing import STATUSES
 from facturas.inbox.wording import Wording
 
 __all__ = [

@@ -7,7 +7,6 @@ from starlette.responses import Response
 
 from facturas.domain.errors import FacturasError, FieldError
 from facturas.domain.periods import Quarter
-from facturas.inbox import viewing
 from facturas.inbox.vocabulary import FORMS, own_id
 from facturas.web.chart import chart_of
 from facturas.web.pages import Visit, download, see
@@ -24,7 +23,7 @@ def _neighbours(quarter: Quarter) -> dict[str, str]:
 
 
 def overview(visit: Visit, errors: dict[str, str] | None = None) -> Response:
-    revision = viewing.revision(visit.inbox.workspace)
+    revision = visit.review.revision()
     result = visit.inbox.clients_overview(visit.query("quarter"), 25, visit.query("cursor"))
     return visit.render(
         "overview",
@@ -53,8 +52,8 @@ def add_client(visit: Visit) -> Response:
 
 def quarter(visit: Visit, problem: str | None = None) -> Response:
     inbox, tax_id, box = visit.inbox, own_id(visit.part("tax_id")), visit.query("box")
-    revision = viewing.revision(inbox.workspace)
-    client, usual = viewing.client_and_quarter(inbox.workspace, tax_id)
+    revision = visit.review.revision()
+    client, usual = visit.review.client_and_quarter(tax_id)
     wanted = Quarter.parse(visit.query("quarter") or str(usual))
     summary = inbox.vat_summary(tax_id, str(wanted), cursor=None if box else visit.query("cursor"))
     draft = None
@@ -67,8 +66,8 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
             limit=50 if box else 1,
             cursor=box and visit.query("cursor"),
         )
-    history = viewing.history(
-        inbox.workspace, tax_id, wanted.plus(1 - _CHART_QUARTERS), wanted.plus(-1)
+    history = visit.review.quarterly_results(
+        tax_id, wanted.plus(1 - _CHART_QUARTERS), wanted.plus(-1)
     )
     accrued = summary.repercutido.vat_amount + summary.repercutido.surcharge_amount
     return visit.render(
@@ -105,7 +104,7 @@ def close(visit: Visit) -> Response:
 def export(visit: Visit) -> Response:
     tax_id, wanted = own_id(visit.part("tax_id")), Quarter.parse(visit.query("quarter") or "")
     kind = visit.form.get("format")
-    client, _ = viewing.client_and_quarter(visit.inbox.workspace, tax_id)
+    client, _ = visit.review.client_and_quarter(tax_id)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "export.csv" if kind == "csv" else "export.xlsx")
         if kind != "ledger":

@@ -7,8 +7,8 @@ from typing import Any
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.money import parse_amount, parse_percent, rate_text
 from facturas.domain.periods import parse_day
-from facturas.inbox.deciding import DecisionRequest
 from facturas.inbox.results.documents import DocumentView
+from facturas.inbox.review import DecisionRequest
 from facturas.inbox.vocabulary import SETTINGS
 from facturas.inbox.wording import Wording
 from facturas.web.pages import spanish_day

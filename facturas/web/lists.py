@@ -7,7 +7,6 @@ from starlette.responses import PlainTextResponse, Response
 from facturas.domain.errors import UsageError
 from facturas.domain.money import parse_amount
 from facturas.domain.periods import parse_day
-from facturas.inbox import viewing
 from facturas.web.pages import Visit
 
 _CHECKED: dict[str, Callable[[str], object]] = {
@@ -18,12 +17,12 @@ _CHECKED: dict[str, Callable[[str], object]] = {
 
 
 def pulse(visit: Visit) -> Response:
-    return PlainTextResponse(viewing.revision(visit.inbox.workspace))
+    return PlainTextResponse(visit.review.revision())
 
 
 def queue(visit: Visit) -> Response:
-    revision = viewing.revision(visit.inbox.workspace)
-    viewing.warm_up(visit.inbox.workspace)
+    revision = visit.review.revision()
+    visit.review.warm_up()
     result = visit.inbox.review_queue(
         visit.query("client"), visit.query("quarter"), cursor=visit.query("cursor")
     )
@@ -53,7 +52,7 @@ def search(visit: Visit) -> Response:
 
 
 def unread(visit: Visit) -> Response:
-    revision = viewing.revision(visit.inbox.workspace)
+    revision = visit.review.revision()
     status = "unsupported" if visit.query("kind") == "unsupported" else "unreadable"
     result = visit.inbox.scan_folder(cursor=visit.query("cursor"), status=status)
     return visit.render("files", result=result, kind=status, revision=revision)

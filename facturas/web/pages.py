@@ -13,6 +13,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from facturas.inbox.api import Inbox
+from facturas.inbox.review import Review
 from facturas.inbox.wording import Wording
 
 _TEMPLATES = Environment(
@@ -49,6 +50,10 @@ class Visit:
     inbox: Inbox
     wording: Wording
     form: Mapping[str, str]
+
+    @property
+    def review(self) -> Review:
+        return Review(self.inbox)
 
     def query(self, name: str) -> str | None:
         return self.request.query_params.get(name) or None

@@ -7,7 +7,6 @@ from starlette.responses import JSONResponse, Response
 
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import DocumentType, TaxSystem
-from facturas.inbox import viewing
 from facturas.inbox.vocabulary import SETTINGS
 from facturas.web import form
 from facturas.web.pages import Visit, download, see
@@ -29,9 +28,8 @@ def _next_id(visit: Visit) -> str | None:
 
 
 def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
-    workspace = visit.inbox.workspace
-    viewing.warm_up(workspace)
-    view = viewing.document(workspace, visit.part("id"))
+    visit.review.warm_up()
+    view = visit.review.document(visit.part("id"))
     shown = form.as_shown(visit.form, form.values_of(view))
     values = shown | {name: value for name, value in visit.form.items() if name in shown}
     used = [
@@ -65,8 +63,8 @@ def _errors(visit: Visit, error: UsageError) -> dict[str, str]:
 
 
 def decide(visit: Visit) -> Response:
-    workspace, id = visit.inbox.workspace, visit.part("id")
-    view = viewing.document(workspace, id)
+    id = visit.part("id")
+    view = visit.review.document(id)
     if visit.form.get("action") == "undo":
         number = visit.form.get("decision", "")
         if not number.isdecimal() or len(number) > 18:
@@ -74,7 +72,7 @@ def decide(visit: Visit) -> Response:
         visit.inbox.undo(int(number))
         return see(f"/document/{id}", **_context(visit), saved="undone")
     try:
-        viewing.decide(workspace, id, form.request_from(visit.form, form.values_of(view)))
+        visit.review.decide(id, form.request_from(visit.form, form.values_of(view)))
     except UsageError as error:
         return show(visit, _errors(visit, error))
     return see(f"/document/{id}", **_context(visit), saved="saved")
@@ -82,23 +80,23 @@ def decide(visit: Visit) -> Response:
 
 def check(visit: Visit) -> Response:
     """The checks on what she has typed so far. Nothing is stored."""
-    workspace, id = visit.inbox.workspace, visit.part("id")
-    shown = form.values_of(viewing.document(workspace, id, brief=True))
+    id = visit.part("id")
+    shown = form.values_of(visit.review.document(id, brief=True))
     try:
         request = replace(
             form.request_from(visit.form, shown), accept=False, exclude=False, reach="document"
         )
-        return JSONResponse({"findings": viewing.preview(workspace, id, request), "errors": {}})
+        return JSONResponse({"findings": visit.review.preview(id, request), "errors": {}})
     except UsageError as error:
         return JSONResponse({"findings": None, "errors": _errors(visit, error)})
 
 
 def picture(visit: Visit) -> Response:
     return Response(
-        viewing.page_picture(visit.inbox.workspace, visit.part("id"), visit.part("number")),
+        visit.review.page_picture(visit.part("id"), visit.part("number")),
         media_type="image/jpeg",
     )
 
 
 def original(visit: Visit) -> Response:
-    return download(*viewing.original(visit.inbox.workspace, visit.part("id")))
+    return download(*visit.review.original(visit.part("id")))

@@ -1,8 +1,6 @@
-"""Recording, listing and undoing decisions."""
+"""Recording and undoing decisions."""
 
-import getpass
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
@@ -13,12 +11,11 @@ from facturas.books.entry import TO_REVIEW
 from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
-from facturas.inbox.extraction import OpenedDocument, extraction_of, opened
-from facturas.inbox.paging import Pager
-from facturas.inbox.paths import shown
-from facturas.inbox.results.documents import DecisionRecord, Decisions, DecisionState, Recorded
-from facturas.inbox.workspace import View, Workspace, checked_text
-from facturas.store import documents
+from facturas.inbox.access.arguments import author, checked_text
+from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions.decisions import decision_record, is_visible
+from facturas.inbox.questions.document import OpenedDocument, extraction_of, open_document
+from facturas.inbox.results.documents import Recorded
 from facturas.store.derive import Derived, Deriver, buyer_in, supplier_of
 from facturas.store.journal import AFTER_ALL_DECISIONS
 
@@ -36,12 +33,6 @@ class DecisionRequest:
     reach: Reach = "document"
     why: str = ""
     who: str | None = None
-
-
-def author(who: str | None) -> str:
-    with suppress(OSError, KeyError):  # a service may run under an account with no name
-        return checked_text("who", who or getpass.getuser(), 200)
-    return "unknown"
 
 
 def preview_decision(
@@ -124,13 +115,13 @@ def record(workspace: Workspace, file: OpenedDocument, request: DecisionRequest)
         writer.catch_up()
         stored = writer.journal.decision(number)
         assert stored
-        now = opened(view, file.path, file.content, file.ordinal)
+        now = open_document(view, file.path, file.content, file.ordinal)
         document = extraction_of(now, workspace.wording)
         # A sound reading may still wait for something else, such as the day it was paid.
         codes = {entry.code for entry in now.entries}
         waiting = sorted(codes & TO_REVIEW - {"needs_review", "unreadable"})
         document.warnings += [workspace.wording.say("excluded", code) for code in waiting]
-        return Recorded(decision=record_of(view, stored), document=document)
+        return Recorded(decision=decision_record(view, stored), document=document)
 
 
 def _as_default(decision: Decision, after: Derived) -> Decision:
@@ -143,65 +134,17 @@ def _as_default(decision: Decision, after: Derived) -> Decision:
     return replace(decision, taxpayer=buyer, supplier=supplier)
 
 
-def _is_visible(view: View, decision: Decision) -> bool:
-    if view.workspace.unrestricted or view.scope.holds(decision.path):
-        return True
-    return bool(documents.copies(view.db, view.scope, decision.document, decision.key_after))
-
-
-def record_of(view: View, decision: Decision) -> DecisionRecord:
-    copies = documents.copies(view.db, view.scope, decision.document, decision.key_after)
-    holding = [
-        row for row in copies if decision.number in row.decisions or decision.reach != "document"
-    ]
-    known = view.workspace.unrestricted or view.scope.holds(decision.path)
-    path = (holding or copies)[0].path if copies else decision.path if known else None
-    state: DecisionState
-    if decision.undone:
-        state = "undone"
-    elif holding or decision.reach != "document":
-        state = "in_force"
-    else:
-        state = "outdated" if copies else "document_gone"
-    return DecisionRecord(
-        number=decision.number,
-        at=decision.at,
-        who=decision.who,
-        why=decision.why,
-        applies_to=decision.reach,
-        path=shown(path) if path else None,
-        part=decision.part,
-        choices=decision.choices.as_shown(),
-        state=state,
-        undone=decision.undone or None,
-    )
-
-
-def listed(view: View, pager: Pager) -> Decisions:
-    """Newest first."""
-
-    def visible(before: int) -> Iterator[Decision]:
-        while batch := view.journal.decisions_before(before, 500):
-            yield from (decision for decision in batch if _is_visible(view, decision))
-            before = batch[-1].number
-
-    (before,) = pager.after("decisions", (AFTER_ALL_DECISIONS,)) or (0,)
-    page = pager.take("decisions", visible(before), lambda decision: (decision.number,))
-    return Decisions(
-        decisions=[record_of(view, decision) for decision in page], next_cursor=pager.next_cursor
-    )
-
-
 def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:
     with workspace.store.writing() as writer:
         view = View(writer.db, writer.journal, workspace.scope, workspace)
         decision = writer.journal.decision(number) if 0 < number < AFTER_ALL_DECISIONS else None
-        if not decision or not _is_visible(view, decision):
+        if not decision or not is_visible(view, decision):
             raise FacturasError(f"There is no decision {number}. `facturas decisions` lists them.")
         if decision.undone:
             raise FacturasError(f"Decision {number} was already undone ({decision.undone}).")
         writer.journal.reverse("undo", number, author(who))
         writer.catch_up()
         return Recorded(
-            decision=record_of(view, writer.journal.decision(number) or decision), document=None
+            decision=decision_record(view, writer.journal.decision(number) or decision),
+            document=None,
         )

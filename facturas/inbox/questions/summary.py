@@ -8,11 +8,13 @@ from typing import Any
 
 from facturas.books.entry import Entry
 from facturas.books.posting import findings_in
+from facturas.books.returns.iva import by_quarter
 from facturas.books.settle import Settled
 from facturas.books.totals import SideTotal, totals_of
 from facturas.domain.periods import Period, Quarter
-from facturas.inbox.paging import Pager
-from facturas.inbox.paths import shown
+from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
 from facturas.inbox.results import Notice, euros
 from facturas.inbox.results.books import (
     Assumption,
@@ -24,7 +26,6 @@ from facturas.inbox.results.books import (
     VatSummary,
 )
 from facturas.inbox.wording import Wording
-from facturas.inbox.workspace import View
 from facturas.store import entries, tally
 from facturas.store.documents import START
 from facturas.store.periods import Books, books_of
@@ -44,12 +45,13 @@ def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSumma
         soportado=_side(totals.deductible),
         net_vat=totals.net / 100,
         included=[
-            Included(**described(entry, books.settled, WITHHOLDING_NOTES)) for entry in included
+            Included(**included_fields(entry, books.settled, WITHHOLDING_NOTES))
+            for entry in included
         ],
         out_of_period=entries.count_dated(view.db, view.scope, taxpayer) - books.dated,
         misfiled=len(books.misfiled),
         not_invoices=tally.counts(view.db, view.scope, "status:")["not_an_invoice"],
-        **accounted(
+        **accounted_fields(
             view,
             pager,
             taxpayer,
@@ -84,7 +86,7 @@ def _other_copies(entry: Entry, settled: Settled) -> list[Entry]:
     return [copy for copy in copies if copy.place != entry.place][:_COPIES_NAMED]
 
 
-def described(entry: Entry, settled: Settled, unrelated: list[str]) -> dict[str, Any]:
+def included_fields(entry: Entry, settled: Settled, unrelated: list[str]) -> dict[str, Any]:
     return {
         "path": shown(entry.path),
         "part": entry.part,
@@ -135,7 +137,7 @@ def assumptions(
     ]
 
 
-def accounted(
+def accounted_fields(
     view: View, pager: Pager, taxpayer: str, period: Period, books: Books, assumed: list[Assumption]
 ) -> dict[str, Any]:
     """The fields of `Accounted`. Call it after paging the answer's other lists."""
@@ -188,3 +190,14 @@ def accounted(
         "disclaimer": wording.say("notice", "disclaimer"),
         "index": view.state(),
     }
+
+
+def quarterly_results(
+    view: View, taxpayer: str, period: Period
+) -> list[tuple[str, float, float, float]]:
+    """Each quarter with what was charged, what is deductible, and the result."""
+    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    rows = by_quarter(books.settled.counted, Quarter.within(period))
+    return [
+        (row.id, row.parts["27"] / 100, row.parts["45"] / 100, row.amount / 100) for row in rows
+    ]

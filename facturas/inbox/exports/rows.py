@@ -1,24 +1,22 @@
-"""What goes into the exported files."""
+"""Documents, or a taxpayer's books, as the rows of a spreadsheet."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
-from itertools import chain
 
-from facturas.books import ledger
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.ledger import Cell
-from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.money import percent_of
 from facturas.domain.periods import Period, Quarter
-from facturas.inbox import sheets
-from facturas.inbox.listing import failed_checks
-from facturas.inbox.paths import StrPath, resolved, shown
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
+from facturas.inbox.exports import sheets
+from facturas.inbox.exports.output import new_file
+from facturas.inbox.questions.listing import failed_checks
 from facturas.inbox.results.upkeep import Exported
 from facturas.inbox.wording import Wording
-from facturas.inbox.workspace import View, Workspace
 from facturas.store import documents, entries
 from facturas.store.documents import StoredDocument
 from facturas.store.periods import books_of
@@ -31,23 +29,13 @@ _COLUMNS = {
     "currency": 10, "tax_system": 12, "vat_rate": 10, "surcharge_amount": 18, "other_amount": 14,
 }  # fmt: skip
 _BOOK_COLUMNS = {"direction": 10, "quarter": 10, "deductible_vat": 15, "left_out_of_303": 18}
-_LEDGER_BYTES = 4 * 1024 * 1024
 
 
-def target(workspace: Workspace, typed: StrPath, endings: tuple[str, ...], anywhere: bool) -> bytes:
-    """Where to write. A tool writes only inside the allowed folders; a command, wherever it is told."""
-    folder, name = os.path.split(os.fspath(typed))
-    if not name.lower().endswith(endings) or not name.isprintable():
-        raise UsageError(f"The output's name must end in {' or '.join(endings)}.")
-    parent = (
-        resolved(folder or ".")
-        if anywhere
-        else workspace.inside(folder or ".", os.path.isdir, "folder")
-    )
-    path = os.path.join(parent, os.fsencode(name))
-    if os.path.lexists(path):
-        raise sheets.exists_error(path)
-    return path
+# By the file's ending. Each takes a file name, the rows and the columns' widths.
+WRITERS: dict[str, Callable[[str, Iterable[list[Cell]], list[int]], None]] = {
+    ".csv": lambda name, rows, _: sheets.write_csv(name, rows),
+    ".xlsx": lambda name, rows, widths: sheets.write_xlsx(name, {"facturas": rows}, 1, widths),
+}
 
 
 def _money(cents: int | None) -> Decimal | None:
@@ -59,7 +47,7 @@ def _day(text: str | None) -> date | None:
 
 
 def _cells(row: StoredDocument, wording: Wording, by_rate: bool) -> Iterator[list[Cell]]:
-    """By rate, what belongs to the whole invoice goes on its first row alone, so that columns sum."""
+    """With a row for each rate, only the first has the invoice's total, so that the columns add up."""
     whole = row.lines[0][0] if len(row.lines) == 1 else None, row.base, row.vat, row.surcharge
     for position, (rate, base, vat, surcharge) in enumerate(
         row.lines if by_rate and row.lines else [whole]
@@ -107,11 +95,9 @@ def _write(
             by_status[str(row[2])] += 1
             yield row
 
-    with sheets.new_file(path) as name:
-        if path.lower().endswith(b".csv"):
-            sheets.write_csv(name, counted())
-        else:
-            sheets.write_xlsx(name, {"facturas": counted()}, 1, list(columns.values()))
+    with new_file(path) as name:
+        ending = os.fsdecode(path[path.rindex(b".") :]).lower()
+        WRITERS[ending](name, counted(), list(columns.values()))
     return Exported(
         output_path=shown(path),
         rows=by_status.total(),
@@ -188,58 +174,16 @@ def _identity(row: StoredDocument) -> tuple[str | None, ...]:
 
 
 def _row_from(entry: Entry) -> StoredDocument:
-    parties = [(entry.taxpayer, None), (entry.counterparty or None, entry.name)]
-    issuer, recipient = parties if entry.side == "issued" else parties[::-1]
-    dates = entry.issue_date, entry.operation_date
-    head = (
-        entry.path,
-        entry.ordinal,
-        entry.document,
-        entry.part,
-        entry.type,
-        1.0,
-        "ok",
-        "text",
-        "",
-        (),
-    )
+    """What an entry alone tells of its document. The caller fills in the amounts."""
+    ours, theirs = (entry.taxpayer, None), (entry.counterparty or None, entry.name)
+    issuer, recipient = (ours, theirs) if entry.side == "issued" else (theirs, ours)
+    (issuer_tax_id, issuer_name), (recipient_tax_id, recipient_name) = issuer, recipient
     return StoredDocument(
-        *head, entry.number, *dates, *issuer, *recipient, "EUR", "IVA", 0, 0, 0, 0, None, 0, []
-    )
-
-
-def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> Exported:
-    client = view.journal.clients().get(taxpayer)
-    if not client or not client.activity:
-        name = "" if client else " --name NAME"
-        raise FacturasError(
-            f"The ledger needs the activity code of {taxpayer}. Give it with: "
-            f"facturas clients add {taxpayer}{name} --activity CODE (such as A036533)."
-        )
-    period = Period(date(quarter.year, 1, 1), quarter.period.last)
-    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    settled = books.settled
-    issued = list(ledger.issued_rows(settled.counted, client.activity))
-    received = list(ledger.received_rows(settled.counted, client.activity))
-    with sheets.new_file(path) as temporary:
-        pages = {
-            "EXPEDIDAS": chain(zip(*ledger.ISSUED, strict=True), issued),
-            "RECIBIDAS": chain(zip(*ledger.RECEIVED, strict=True), received),
-        }
-        sheets.write_xlsx(temporary, pages, 3, [16] * len(ledger.RECEIVED))
-        if os.path.getsize(temporary) > _LEDGER_BYTES:
-            raise FacturasError(
-                "The ledger would pass AEAT's limit of 4 MB. Use `facturas export` for these books."
-            )
-    left_out = Counter(entry.code for entry in settled.left_out) + entries.count_unattributed(
-        view.db, view.scope, taxpayer, period
-    )
-    rows = len(issued) + len(received)
-    return Exported(
-        output_path=shown(path),
-        rows=rows,
-        by_status={"ok": rows},
-        changes_since_close=len(books.changes),
-        excluded_counts=left_out,
-        index=view.state(),
-    )
+        path=entry.path, ordinal=entry.ordinal, document=entry.document, part=entry.part,
+        type=entry.type, confidence=1.0, status="ok", origin="text", findings="", decisions=(),
+        number=entry.number, issue_date=entry.issue_date, operation_date=entry.operation_date,
+        issuer_tax_id=issuer_tax_id, issuer_name=issuer_name,
+        recipient_tax_id=recipient_tax_id, recipient_name=recipient_name,
+        currency="EUR", tax_system="IVA",
+        base=0, vat=0, surcharge=0, irpf=0, other=None, total=0, lines=[],
+    )  # fmt: skip

@@ -1,10 +1,7 @@
-"""Writing CSV and XLSX: always a new, private file, which appears whole or not at all."""
+"""Writing CSV and XLSX, in which a document's text never becomes a formula."""
 
 import csv
-import os
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -12,39 +9,9 @@ from typing import Any
 from facturas.books.ledger import Cell
 from facturas.domain.content import EXPORT_CREATOR
 from facturas.domain.errors import FacturasError
-from facturas.inbox.paths import shown
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _EXCEL_ROWS = 1_048_576
-
-
-def exists_error(path: bytes) -> FacturasError:
-    return FacturasError(
-        f"{shown(path)} already exists, and is never overwritten. Choose another name."
-    )
-
-
-@contextmanager
-def new_file(path: bytes) -> Iterator[str]:
-    """Gives a temporary name to write to, and moves it into place afterwards."""
-    if os.path.lexists(path):
-        raise exists_error(path)
-    temporary = None
-    try:
-        descriptor, temporary = tempfile.mkstemp(b".tmp", b".facturas-", os.path.dirname(path))
-        os.close(descriptor)
-        yield os.fsdecode(temporary)
-        with open(temporary, "rb+") as written:
-            os.fsync(written.fileno())
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))  # shares lack hard links
-        os.replace(temporary, path)
-    except FileExistsError as error:
-        raise exists_error(path) from error
-    except OSError as error:
-        raise FacturasError(f"Cannot write {shown(path)}: {error.strerror}.") from error
-    finally:
-        if temporary and os.path.exists(temporary):
-            os.unlink(temporary)
 
 
 def _csv_text(cell: Cell) -> object:

@@ -1,34 +1,26 @@
-"""The index's own state, and the jobs that maintain it."""
+"""The jobs that maintain the index and the journal."""
 
-import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from facturas.books.posting import findings_in
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.inbox.listing import counts_of, failed_checks, page_of_rows
-from facturas.inbox.paging import Pager
-from facturas.inbox.paths import StrPath, resolved, shown
-from facturas.inbox.results import Notice, euros
+from facturas.inbox.access.paths import StrPath, resolved, shown
+from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions.listing import counts_of, failed_checks
+from facturas.inbox.results import euros
 from facturas.inbox.results.upkeep import (
     Backup,
     FieldChange,
-    FolderStatus,
     Forgotten,
     Indexed,
-    IndexStatus,
     QuarterChange,
     Reindexed,
 )
 from facturas.inbox.wording import Wording
-from facturas.inbox.workspace import View, Workspace, timestamp
-from facturas.indexer.rules import current_rules, has_ocr
-from facturas.indexer.sweep import check_folder
-from facturas.store import files, folders, meta, tally
+from facturas.store import folders, tally
 from facturas.store.documents import StoredDocument
-from facturas.store.scope import Scope, is_within
 
 _AMOUNTS = {
     "base": "base_amount",
@@ -125,83 +117,6 @@ def _changes(
                 before=before.get(name),
                 after=after.get(name),
             )
-
-
-def status(view: View, pager: Pager, verify: bool) -> IndexStatus:
-    wording, state, counts = view.wording, view.state(), counts_of(view)
-    listed = [_folder_status(view, folder) for folder in view.scope.folders]
-    state.offline = sorted(
-        {*state.offline, *(folder.path for folder in listed if folder.state == "offline")}
-    )
-    state.complete &= not state.offline
-    unreadable = [
-        Notice(
-            path=shown(row.path),
-            part=row.part,
-            id=row.document,
-            code=found[0].says,
-            reason=wording.findings(found),
-        )
-        for row in page_of_rows(view, pager, "unreadable")
-        for found in [findings_in(row.findings)]
-    ]
-    return IndexStatus(
-        folders=listed,
-        documents=sum(counts.by_status.values()),
-        counts=counts,
-        seconds_left=_seconds_left(view, state.pending),
-        ocr_installed=has_ocr(view.workspace.settings),
-        rules_version=current_rules(view.workspace.home).version,
-        rebuilt_at=timestamp(float(meta.get(view.db, "rebuilt_at") or 0)),
-        unreadable=unreadable,
-        next_cursor=pager.next_cursor,
-        differences=_differences(view) if verify else None,
-        index=state,
-    )
-
-
-def _folder_status(view: View, folder: bytes) -> FolderStatus:
-    word, scope = folders.latest_state(view.db, folder), Scope((folder,))
-    offline = check_folder(view.db, folder)[1]
-    return FolderStatus(
-        path=shown(folder),
-        state="offline" if offline else "online" if word and word.swept_at else "not_swept",
-        detail=view.wording.say("notice", offline) if offline else None,
-        watched=bool(view.workspace.watcher)
-        or any(
-            is_within(folder, path) for path in view.workspace.watched(view.db, even_by_sweeps=True)
-        ),
-        files=tally.counts(view.db, scope, tally.FILE).total(),
-        pending=files.count_pending(view.db, scope),
-        last_sweep=timestamp(word.swept_at if word else None),
-    )
-
-
-def _seconds_left(view: View, pending: int) -> int | None:
-    """At the pace last measured. None until there is one."""
-    plain = files.count_pending(view.db, view.scope)
-    paces = [
-        (count, meta.get(view.db, name))
-        for count, name in ((plain, "pace"), (pending - plain, "ocr_pace"))
-        if count
-    ]
-    return (
-        math.ceil(sum(count * float(pace) for count, pace in paces))
-        if all(pace for _, pace in paces)
-        else None
-    )
-
-
-def _differences(view: View) -> list[Notice]:
-    from facturas.indexer.verify import differences
-
-    found = differences(
-        view.db, view.workspace.store, view.workspace.settings, view.scope, view.workspace.progress
-    )
-    return [
-        Notice(path=shown(path), code=code, reason=view.wording.say("notice", code))
-        for path, code in found
-    ]
 
 
 def forget(workspace: Workspace, typed: StrPath) -> Forgotten:

@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 
 from examples.paper import Item, Party
 from facturas import FacturasError
-from facturas.inbox import exports
+from facturas.inbox.exports import rows as exported_rows
 from tests.papers import CLIENT, bill
 
 AWKWARD = Party("Muñoz; Peña e Hijos, S.L.", "B12345674")
@@ -89,7 +89,7 @@ def test_nothing_is_overwritten_or_left_half_written(office, monkeypatch):
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(exports, "_cells", full_disk)
+    monkeypatch.setattr(exported_rows, "_cells", full_disk)
     with pytest.raises(FacturasError, match="No space left"):
         inbox.export_csv("new.csv")
     assert sorted(os.listdir(office.folder)) == ["a.pdf", "dangling.csv", "old.csv"]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import Entry
-from facturas.domain import taxid
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import Invoice, Reading
-from facturas.inbox.paths import StrPath, resolved, shown
+from facturas.inbox.access.paths import StrPath, resolved, shown
+from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.results import euros
 from facturas.inbox.results.documents import (
     Check,
@@ -20,11 +20,9 @@ from facturas.inbox.results.documents import (
     FieldEvidence,
     FieldOption,
     InvoiceFields,
-    TaxIdVerdict,
     VatRow,
 )
 from facturas.inbox.wording import Wording
-from facturas.inbox.workspace import View, Workspace, checked_text
 from facturas.indexer.rules import checked_rules, has_ocr
 from facturas.indexer.settings import load_settings
 from facturas.store import contents, files
@@ -55,7 +53,7 @@ class OpenedDocument:
         return self.content.document_id(self.as_read)
 
 
-def opened(view: View, path: bytes, content: Content, ordinal: int) -> OpenedDocument:
+def open_document(view: View, path: bytes, content: Content, ordinal: int) -> OpenedDocument:
     derived = Deriver(view.journal).derive_one(path, content, ordinal)
     return OpenedDocument(path, content, ordinal, derived.document, derived.entries)
 
@@ -82,17 +80,17 @@ def open_file(
             if files.is_pending(db, path) or not content:
                 cause = "still_pending" if files.is_pending(db, path) else "unsupported"
                 raise FacturasError(f"{shown(path)}: {workspace.wording.finding(refusal(cause))}")
-            return opened(
+            return open_document(
                 View(db, journal, workspace.scope, workspace),
                 path,
                 content,
-                _ordinal(content, part, must_choose),
+                _ordinal_of_part(content, part, must_choose),
             )
 
     return workspace.retrying(ask)
 
 
-def _ordinal(content: Content, part: str | None, must_choose: bool) -> int:
+def _ordinal_of_part(content: Content, part: str | None, must_choose: bool) -> int:
     parts = [reading.part for reading in content.readings]
     if not parts:
         raise FacturasError("This file is an export of facturas, not a document.")
@@ -269,32 +267,3 @@ def read_without_index(
                 detailed,
                 force,
             )
-
-
-def verdict_on(tax_id: str) -> TaxIdVerdict:
-    tax_id = checked_text("tax_id", tax_id, 100)
-    verdict = taxid.check_spanish(tax_id)
-    if verdict.control:
-        reason = f"The control character should be {verdict.control}, not {verdict.normalized[-1]}."
-    elif verdict.kind:
-        reason = "All its digits are zero: programs print this when they have no id."
-    else:
-        reason = "It is not shaped like a DNI (12345678Z), a NIE (Y1234567X) or a CIF (B12345674)."
-        if taxid.is_valid(verdict.normalized):
-            reason = "It is a well-formed foreign VAT number, not a Spanish tax id."
-    return TaxIdVerdict(
-        input=tax_id,
-        normalized=verdict.normalized,
-        valid=verdict.valid,
-        kind=verdict.kind,
-        reason=None if verdict.valid else reason,
-    )
-
-
-def own_id(tax_id: str) -> str:
-    verdict = verdict_on(tax_id)
-    if not verdict.valid:
-        raise UsageError(
-            f"{verdict.input!r} is not a valid Spanish tax id. {verdict.reason}", "bad_tax_id"
-        )
-    return verdict.normalized

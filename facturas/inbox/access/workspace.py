@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.inbox.paths import StrPath, printable, resolved, shown
+from facturas.inbox.access.paths import StrPath, resolved, shown
 from facturas.inbox.results import IndexState
 from facturas.inbox.wording import Language, Wording
 from facturas.indexer.rules import current_rules, has_ocr
@@ -224,9 +224,3 @@ class Workspace:
             )
         if self.watcher:
             self.watcher.nudge()
-
-
-def checked_text(name: str, text: str, longest: int = 500) -> str:
-    if len(text) > longest:
-        raise UsageError(f"{name} is over the limit of {longest} characters.")
-    return printable(text)

@@ -10,10 +10,15 @@ from facturas.books.returns.forms import FORMS, Selection
 from facturas.books.settle import Settled, settle
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period
-from facturas.inbox.paging import Pager
+from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.summary import (
+    WITHHOLDING_NOTES,
+    accounted_fields,
+    assumptions,
+    included_fields,
+)
 from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
-from facturas.inbox.summary import WITHHOLDING_NOTES, accounted, assumptions, described
-from facturas.inbox.workspace import View
 from facturas.store import documents, entries
 from facturas.store.documents import START
 from facturas.store.periods import Books, books_of, live_books
@@ -56,12 +61,12 @@ def tax_return(
         ],
         documents=[
             Share(
-                **described(entry, books.settled, unrelated),
+                **included_fields(entry, books.settled, unrelated),
                 boxes={k: v / 100 for k, v in share.items()},
             )
             for entry, share in page
         ],
-        **accounted(view, pager, taxpayer, period, books, assumed),
+        **accounted_fields(view, pager, taxpayer, period, books, assumed),
     )
 
 

@@ -6,12 +6,12 @@ from typing import Any, get_args
 from facturas.books.posting import findings_in
 from facturas.domain.errors import UsageError
 from facturas.domain.invoice import Status, compact
-from facturas.inbox.paging import Pager
-from facturas.inbox.paths import shown
+from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
 from facturas.inbox.results import euros
 from facturas.inbox.results.documents import Counts, DocumentRow, Hit, Hits, Scan
 from facturas.inbox.wording import Wording
-from facturas.inbox.workspace import View
 from facturas.store import documents, search, tally
 from facturas.store.documents import START, StoredDocument
 

@@ -4,13 +4,13 @@ from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.posting import findings_in
 from facturas.books.settle import Settled
 from facturas.domain.periods import Period
-from facturas.inbox.clients import flags_of, with_folders_in
-from facturas.inbox.paging import Key, Pager
-from facturas.inbox.paths import shown
+from facturas.inbox.access.paging import Key, Pager
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.overview import flags_of, with_folders_in
+from facturas.inbox.questions.summary import reason_for
 from facturas.inbox.results import Notice, euros
 from facturas.inbox.results.books import QueueItem, ReviewQueue
-from facturas.inbox.summary import reason_for
-from facturas.inbox.workspace import View
 from facturas.store import documents, entries
 from facturas.store.documents import START
 from facturas.store.journal import Client

@@ -8,11 +8,19 @@ import threading
 import time
 from logging.handlers import RotatingFileHandler
 
+from facturas.domain.errors import UsageError
+from facturas.inbox.access.workspace import NO_FOLDER
 from facturas.inbox.api import Inbox
 
 log = logging.getLogger("facturas")
 _LOG_BYTES = 1_000_000
 _STUCK = 120  # seconds without a sign of life from the loop that follows the folders
+
+
+def need_named_folders(inbox: Inbox) -> None:
+    """A service or a server never takes all that the index holds: its folders must be named."""
+    if inbox.workspace.unrestricted:
+        raise UsageError(NO_FOLDER)
 
 
 def start_log(inbox: Inbox | None) -> None:
@@ -48,7 +56,7 @@ def keep_running(inbox: Inbox, stop: threading.Event) -> bool:
     watcher = inbox.workspace.watcher
     assert watcher
     log.info("watching %s", ", ".join(map(repr, inbox.folders)))
-    _notify("READY=1")  # before the first sweep, which may take hours
+    _notify("READY=1")  # now, since systemd would not wait hours for a first sweep
     pause = min(2.0, int(os.environ.get("WATCHDOG_USEC", 10**7)) / 3e6)
     while not stop.wait(pause) and not watcher.outdated:
         if time.monotonic() - watcher.beat < _STUCK:

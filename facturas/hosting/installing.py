@@ -41,7 +41,7 @@ class Definition:
     command: str
 
 
-def command_line(*arguments: str) -> list[str]:
+def _command_line(*arguments: str) -> list[str]:
     """Through this interpreter, since a desktop program's PATH is not the terminal's."""
     return [sys.executable, "-m", "facturas", *arguments]
 
@@ -60,34 +60,36 @@ def _for_systemd(word: str) -> str:
     return '"' + escaped.replace("%", "%%").replace("$", "$$") + '"'
 
 
-def definition(inbox: Inbox, platform: str, with_folders: bool) -> Definition:
-    folders = [os.fsdecode(folder) for folder in inbox.workspace.folders] if with_folders else []
-    words = command_line("watch", "--home", str(inbox.workspace.home.path), *folders)
-    if platform == "darwin":
-        agent = {
-            "Label": "facturas",
-            "ProgramArguments": words,
-            "RunAtLoad": True,
-            "KeepAlive": True,
-            "ProcessType": "Background",
-        }
-        path = "~/Library/LaunchAgents/facturas.plist"
-        return Definition(
-            plistlib.dumps(agent).decode(), path, f"launchctl bootstrap gui/$(id -u) {path}"
-        )
-    if platform == "win32":
-        user = "\\".join(filter(None, (os.environ.get("USERDOMAIN"), os.environ.get("USERNAME"))))
-        windowless = words[0].replace("python.exe", "pythonw.exe")
-        text = _TASK.format(
-            user=escape(user),
-            program=escape(windowless),
-            arguments=escape(subprocess.list2cmdline(words[1:])),
-        )
-        return Definition(
-            text.encode("ascii", "xmlcharrefreplace").decode(),
-            "facturas.xml",
-            "schtasks /Create /TN facturas /XML facturas.xml",
-        )
+def _launchd_agent(words: list[str]) -> Definition:
+    agent = {
+        "Label": "facturas",
+        "ProgramArguments": words,
+        "RunAtLoad": True,
+        "KeepAlive": True,
+        "ProcessType": "Background",
+    }
+    path = "~/Library/LaunchAgents/facturas.plist"
+    return Definition(
+        plistlib.dumps(agent).decode(), path, f"launchctl bootstrap gui/$(id -u) {path}"
+    )
+
+
+def _scheduled_task(words: list[str]) -> Definition:
+    user = "\\".join(filter(None, (os.environ.get("USERDOMAIN"), os.environ.get("USERNAME"))))
+    windowless = words[0].replace("python.exe", "pythonw.exe")
+    text = _TASK.format(
+        user=escape(user),
+        program=escape(windowless),
+        arguments=escape(subprocess.list2cmdline(words[1:])),
+    )
+    return Definition(
+        text.encode("ascii", "xmlcharrefreplace").decode(),
+        "facturas.xml",
+        "schtasks /Create /TN facturas /XML facturas.xml",
+    )
+
+
+def _systemd_unit(words: list[str]) -> Definition:
     start = "ExecStart=" + " ".join(map(_for_systemd, words))
     lines = (shipped("systemd") / _UNIT).read_text(encoding="utf-8").splitlines()
     text = "".join((start if line.startswith("ExecStart=") else line) + "\n" for line in lines)
@@ -96,6 +98,25 @@ def definition(inbox: Inbox, platform: str, with_folders: bool) -> Definition:
         str(unit_path()),
         f"systemctl --user daemon-reload && systemctl --user enable --now {_UNIT}",
     )
+
+
+_BY_PLATFORM = {"linux": _systemd_unit, "darwin": _launchd_agent, "win32": _scheduled_task}
+
+
+def definition(inbox: Inbox, platform: str, with_folders: bool) -> Definition:
+    workspace = inbox.workspace
+    workspace.need_folders()
+    folders = [os.fsdecode(folder) for folder in workspace.folders] if with_folders else []
+    words = _command_line("watch", "--home", str(workspace.home.path), *folders)
+    return _BY_PLATFORM[platform](words)
+
+
+def serve_command(inbox: Inbox, allow_decisions: bool) -> list[str]:
+    """What an MCP client has to run."""
+    workspace = inbox.workspace
+    workspace.need_folders()
+    flags = ["--home", str(workspace.home.path), *["--allow-decisions"] * allow_decisions]
+    return _command_line("serve", *flags, *map(os.fsdecode, workspace.folders))
 
 
 def save_folders(inbox: Inbox) -> Path:

@@ -1,0 +1,91 @@
+"""Commands that record, list and undo decisions."""
+
+import os
+from typing import Any
+
+import click
+
+from facturas.cli import options
+from facturas.cli.options import ask
+from facturas.inbox.vocabulary import SETTINGS
+
+
+@click.command()
+@click.argument("file")
+@click.option("--part", help="Which document, if the file holds several.")
+@click.option(
+    "--set",
+    "pairs",
+    multiple=True,
+    metavar="FIELD=VALUE",
+    help="Correct a field, such as total=1.210,00.",
+)
+@click.option("--accept", is_flag=True, help="Count it as it stands, despite its failed checks.")
+@click.option("--exclude", is_flag=True, help="Leave it out of every total.")
+@click.option("--deductible", metavar="PERCENT", help="The share of its IVA that may be deducted.")
+@click.option(
+    "--received", metavar="DATE", help="When it arrived, which decides a purchase's quarter."
+)
+@click.option(
+    "--paid", metavar="DATE", help="When it was paid, which decides the withholding's quarter."
+)
+@click.option(
+    "--nature", type=click.Choice(SETTINGS["nature"].options), help="What was bought or sold."
+)
+@click.option(
+    "--for-supplier",
+    "applies_to",
+    flag_value="supplier",
+    help="Make it this supplier's default for this buyer.",
+)
+@click.option(
+    "--for-client",
+    "applies_to",
+    flag_value="client",
+    help="Make it the default for all this buyer's purchases.",
+)
+@click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")
+@options.reporting
+def decide(
+    file: str,
+    pairs: tuple[str, ...],
+    applies_to: Any,
+    home: str | None,
+    as_json: bool,
+    **arguments: Any,
+) -> None:
+    """Record a decision on a document."""
+    if odd := next((pair for pair in pairs if "=" not in pair), None):
+        raise click.UsageError(f"Write --set as FIELD=VALUE, such as total=1210, not {odd!r}.")
+    fields = {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
+    path = os.path.realpath(file)
+    # If the file is not there its folder may be offline, and the index may still know it.
+    named = [os.path.dirname(path)] if os.path.exists(path) else options.EVERY_FOLDER
+    ask(
+        named,
+        home,
+        as_json,
+        lambda inbox: inbox.record_decision(
+            path, fields=fields, applies_to=applies_to or "document", **arguments
+        ),
+    )
+
+
+@click.command()
+@options.folders
+@options.paging
+@options.reporting
+def decisions(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
+    """List the decisions, newest first."""
+    ask(folders, home, as_json, lambda inbox: inbox.decisions(**arguments))
+
+
+@click.command()
+@click.argument("number", type=int, metavar="N")
+@options.reporting
+def undo(number: int, home: str | None, as_json: bool) -> None:
+    """Reverse a decision."""
+    ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.undo(number))
+
+
+COMMANDS = [decide, decisions, undo]

@@ -1,0 +1,55 @@
+"""The queue and the clients' overview as tables."""
+
+from facturas.cli.screen import Names, footer, line, many, table
+from facturas.cli.tables.parts import counts_text, show_notices
+from facturas.inbox.results.books import Overview, ReviewQueue
+
+
+def show_queue(result: ReviewQueue) -> None:
+    name = Names(each.path for each in (*result.documents, *result.flags))
+    line(f"{many(result.total, 'document')} to review", "bold")
+    table(
+        "",
+        ["IVA at stake", "File", "Reason"],
+        [(d.vat_at_stake, name(d.path, d.part), d.reason) for d in result.documents],
+    )
+    show_notices("Flags", result.flags, name)
+    name.explain()
+    footer(result.index, result.next_cursor)
+
+
+def show_overview(result: Overview) -> None:
+    line(f"{many(result.total_clients, 'client')}, {result.quarter}", "bold")
+    rows = [
+        (
+            c.tax_id,
+            c.name,
+            c.net_vat,
+            c.to_review,
+            c.vat_at_stake,
+            ", ".join(
+                filter(
+                    None,
+                    [
+                        "closed" * c.closed,
+                        counts_text(c.flags | {"changed since": c.changes_since_close}),
+                    ],
+                )
+            ),
+        )
+        for c in result.clients
+    ]
+    table("", ["Tax id", "Name", "Result", "To review", "IVA at stake", "Notes"], rows)
+    table(
+        "The most frequent tax ids",
+        ["Tax id", "Name", "Documents"],
+        [(s.tax_id, s.name, s.documents) for s in result.suggestions],
+    )
+    if not result.total_clients:
+        line("Register a client with: facturas clients add ID --name NAME --folder FOLDER")
+    elif result.unassigned or any(c.to_review or c.flags for c in result.clients):
+        line(
+            f"To review with no known client: {result.unassigned}. "
+            f"See each client's with: facturas queue --own-tax-id ID --quarter {result.quarter}"
+        )
+    footer(result.index, result.next_cursor)

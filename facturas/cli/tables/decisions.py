@@ -1,0 +1,43 @@
+"""Decisions as tables."""
+
+from facturas.cli.screen import Names, footer, line, table
+from facturas.cli.tables.parts import as_text
+from facturas.inbox.results.documents import DecisionRecord, Decisions, Recorded
+
+
+def show_decisions(result: Decisions) -> None:
+    name = Names(d.path for d in result.decisions)
+    rows = [
+        (d.number, d.at[:10], d.who, name(d.path, d.part), _choices_text(d), d.state, d.why)
+        for d in result.decisions
+    ]
+    table("", ["N", "When", "Who", "File", "Decision", "State", "Why"], rows)
+    if not rows:
+        line("No decision has been recorded. See `facturas decide --help`.")
+    name.explain()
+    footer(None, result.next_cursor)
+
+
+def _choices_text(decision: DecisionRecord) -> str:
+    text = as_text(decision.choices).removeprefix("fields ")
+    return text + (
+        f" (the {decision.applies_to}'s default)" if decision.applies_to != "document" else ""
+    )
+
+
+def show_recorded(result: Recorded) -> None:
+    decision = result.decision
+    line(
+        f"Decision {decision.number} {'undone' if decision.undone else 'recorded'}: {_choices_text(decision)}",
+        "bold",
+    )
+    if document := result.document:
+        line(
+            f"The document is now {document.status.replace('needs_review', 'for review').replace('_', ' ')}."
+        )
+        for warning in document.warnings:
+            line(warning)
+        for check in (
+            document.invoice.checks if document.invoice and document.status != "ok" else ()
+        ):
+            line(f"{check.id}: {check.detail}")

@@ -1,0 +1,90 @@
+"""The state of the index, its upkeep and the exports as text."""
+
+from facturas.cli.screen import Names, footer, line, many, table
+from facturas.cli.tables.parts import as_text, counts_text, show_notices
+from facturas.inbox.results.upkeep import Exported, Indexed, IndexStatus, Reindexed
+
+
+def show_indexed(result: Indexed) -> None:
+    line(
+        f"{many(result.files, 'file')}: {result.read} read, {result.removed} removed, "
+        f"{result.unsupported} more of unsupported kinds."
+    )
+    footer(result.index)
+
+
+def show_reindexed(result: Reindexed) -> None:
+    name = Names(change.path for change in result.changed)
+    count = len({(change.path, change.part) for change in result.changed})
+    line(
+        f"{many(result.documents, 'document')} read again; {count} {'would change' if result.dry_run else 'changed'}.",
+        "bold",
+    )
+    table(
+        "",
+        ["File", "Field", "Before", "After"],
+        [
+            (name(c.path, c.part), c.field, as_text(c.before), as_text(c.after))
+            for c in result.changed
+        ],
+    )
+    table(
+        "Quarters",
+        ["Tax id", "Quarter", "Before", "After"],
+        [(q.own_tax_id, q.quarter, q.before, q.after) for q in result.quarters],
+    )
+    name.explain()
+
+
+def show_status(result: IndexStatus) -> None:
+    if not result.folders:
+        line("The index holds no folder. Add one with: facturas index FOLDER")
+        return
+    line(
+        f"{many(result.documents, 'document')}: "
+        + (
+            counts_text(result.counts.by_status | {"unsupported": result.counts.unsupported})
+            or "none"
+        ),
+        "bold",
+    )
+    rows = [
+        (
+            f.path,
+            f.detail or f.state,
+            "yes" if f.watched else "no",
+            f.files,
+            f.pending,
+            f.last_sweep,
+        )
+        for f in result.folders
+    ]
+    table("", ["Folder", "State", "Watched", "Files", "Pending", "Last sweep"], rows)
+    show_notices("Could not be read", result.unreadable)
+    show_notices(
+        "Differences from the disk (`facturas index` mends them)", result.differences or []
+    )
+    line()
+    if result.differences == []:
+        line("Every file matches the index.")
+    if result.seconds_left:
+        line(f"About {result.seconds_left} s left.")
+    if result.rebuilt_at:
+        line(f"The index was rebuilt at {result.rebuilt_at}, under the rules of that day.")
+    line(
+        f"Rules {result.rules_version}. "
+        f"OCR is {'on' if result.ocr_installed else 'off: install the ocr extra to read scans'}."
+    )
+    footer(result.index, result.next_cursor)
+
+
+def show_exported(result: Exported) -> None:
+    line(f"Wrote {many(result.rows, 'row')} to {result.output_path}")
+    if result.excluded_counts:
+        line(
+            f"Left out: {counts_text(result.excluded_counts)}. `facturas vat` gives each one's reason."
+        )
+    if result.changes_since_close:
+        changes = many(result.changes_since_close, "change")
+        line(f"Closed quarters are written as filed, without {changes}. `facturas vat` lists them.")
+    footer(result.index)

@@ -1,0 +1,1 @@
+"""Running an `Inbox` somewhere: as a service, from an MCP client's settings, or as the demo."""

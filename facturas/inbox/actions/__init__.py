@@ -1,0 +1,1 @@
+"""What changes the journal or the index."""

@@ -1,0 +1,73 @@
+"""Registering and removing clients."""
+
+import os
+from collections.abc import Iterable
+
+from facturas.books.ledger import parse_activity
+from facturas.domain.errors import FacturasError, FieldError, UsageError
+from facturas.inbox.access.arguments import author, own_id
+from facturas.inbox.access.paths import StrPath, printable, resolved, shown
+from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions.overview import client_record, visible_clients
+from facturas.inbox.results.books import ClientRecord
+from facturas.store.journal import Client
+
+
+def add_client(
+    workspace: Workspace,
+    tax_id: str,
+    name: str | None,
+    places: Iterable[StrPath],
+    activity: str | None,
+) -> ClientRecord:
+    """Registering a client again keeps what is not given, and adds the folders."""
+    field = "tax_id"
+    try:
+        tax_id, field = own_id(tax_id), "activity"
+        code, field = parse_activity(activity) if activity else None, "folder"
+        paths = [_folder(workspace, folder) for folder in places]
+        with workspace.store.writing() as writer:
+            clients = writer.journal.clients()
+            for other in clients.values():
+                if other.tax_id != tax_id and set(paths) & set(other.folders):
+                    raise UsageError(
+                        f"That folder is already the one of {other.tax_id}. To free it, run "
+                        f"`facturas clients remove {other.tax_id}` and add that client again.",
+                        "bad_folder",
+                    )
+            old, field = clients.get(tax_id, Client(tax_id, "")), "name"
+            name = " ".join(printable(name or old.name).split())
+            if not 0 < len(name) <= 200:
+                raise UsageError(
+                    "Give the client a name of at most 200 characters.",
+                    "bad_text" if name else "bad_empty",
+                )
+            client = Client(
+                tax_id, name, code or old.activity, tuple(dict.fromkeys([*old.folders, *paths]))
+            )
+            writer.journal.add_client(client, author(None))
+            workspace.home.set_roots({*workspace.home.roots(), *paths})
+    except UsageError as error:
+        raise FieldError(field, error) from error
+    return client_record(workspace, client)
+
+
+def _folder(workspace: Workspace, typed: StrPath) -> bytes:
+    path = resolved(typed, b"" if workspace.unrestricted else workspace.folders[0])
+    if not os.path.isdir(path) or not (workspace.unrestricted or workspace.allows(path)):
+        raise UsageError(
+            f"{shown(path)} is not a folder inside the allowed folders. Check its spelling.",
+            "bad_folder",
+        )
+    return path
+
+
+def remove_client(workspace: Workspace, tax_id: str) -> ClientRecord:
+    with workspace.store.writing() as writer:
+        client = visible_clients(View(writer.db, writer.journal, workspace.scope, workspace)).get(
+            own_id(tax_id)
+        )
+        if not client:
+            raise FacturasError(f"{tax_id} is not a client. `facturas clients` lists them.")
+        writer.journal.add_client(client, author(None), removed=True)
+    return client_record(workspace, client)

@@ -1,0 +1,56 @@
+"""AEAT's libros registro, as a workbook."""
+
+import os
+from collections import Counter
+from datetime import date
+from itertools import chain
+
+from facturas.books import ledger
+from facturas.domain.errors import FacturasError
+from facturas.domain.periods import Period, Quarter
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
+from facturas.inbox.exports import sheets
+from facturas.inbox.exports.output import new_file
+from facturas.inbox.results.upkeep import Exported
+from facturas.store import entries
+from facturas.store.periods import books_of
+
+_LEDGER_BYTES = 4 * 1024 * 1024
+
+
+def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> Exported:
+    client = view.journal.clients().get(taxpayer)
+    if not client or not client.activity:
+        name = "" if client else " --name NAME"
+        raise FacturasError(
+            f"The ledger needs the activity code of {taxpayer}. Give it with: "
+            f"facturas clients add {taxpayer}{name} --activity CODE (such as A036533)."
+        )
+    period = Period(date(quarter.year, 1, 1), quarter.period.last)
+    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    settled = books.settled
+    issued = list(ledger.issued_rows(settled.counted, client.activity))
+    received = list(ledger.received_rows(settled.counted, client.activity))
+    with new_file(path) as temporary:
+        pages = {
+            "EXPEDIDAS": chain(zip(*ledger.ISSUED, strict=True), issued),
+            "RECIBIDAS": chain(zip(*ledger.RECEIVED, strict=True), received),
+        }
+        sheets.write_xlsx(temporary, pages, 3, [16] * len(ledger.RECEIVED))
+        if os.path.getsize(temporary) > _LEDGER_BYTES:
+            raise FacturasError(
+                "The ledger would pass AEAT's limit of 4 MB. Use `facturas export` for these books."
+            )
+    left_out = Counter(entry.code for entry in settled.left_out) + entries.count_unattributed(
+        view.db, view.scope, taxpayer, period
+    )
+    rows = len(issued) + len(received)
+    return Exported(
+        output_path=shown(path),
+        rows=rows,
+        by_status={"ok": rows},
+        changes_since_close=len(books.changes),
+        excluded_counts=left_out,
+        index=view.state(),
+    )

@@ -1,0 +1,61 @@
+"""The decisions that an answer may see, and the state of each."""
+
+from collections.abc import Iterator
+
+from facturas.books.decisions import Decision
+from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
+from facturas.inbox.results.documents import DecisionRecord, Decisions, DecisionState
+from facturas.store import documents
+from facturas.store.journal import AFTER_ALL_DECISIONS
+
+
+def is_visible(view: View, decision: Decision) -> bool:
+    if view.workspace.unrestricted or view.scope.holds(decision.path):
+        return True
+    return bool(documents.copies(view.db, view.scope, decision.document, decision.key_after))
+
+
+def decision_record(view: View, decision: Decision) -> DecisionRecord:
+    copies = documents.copies(view.db, view.scope, decision.document, decision.key_after)
+    holding = [
+        row for row in copies if decision.number in row.decisions or decision.reach != "document"
+    ]
+    known = view.workspace.unrestricted or view.scope.holds(decision.path)
+    path = (holding or copies)[0].path if copies else decision.path if known else None
+    state: DecisionState
+    if decision.undone:
+        state = "undone"
+    elif holding or decision.reach != "document":
+        state = "in_force"
+    else:
+        state = "outdated" if copies else "document_gone"
+    return DecisionRecord(
+        number=decision.number,
+        at=decision.at,
+        who=decision.who,
+        why=decision.why,
+        applies_to=decision.reach,
+        path=shown(path) if path else None,
+        part=decision.part,
+        choices=decision.choices.as_shown(),
+        state=state,
+        undone=decision.undone or None,
+    )
+
+
+def list_decisions(view: View, pager: Pager) -> Decisions:
+    """Newest first."""
+
+    def visible(before: int) -> Iterator[Decision]:
+        while batch := view.journal.decisions_before(before, 500):
+            yield from (decision for decision in batch if is_visible(view, decision))
+            before = batch[-1].number
+
+    (before,) = pager.after("decisions", (AFTER_ALL_DECISIONS,)) or (0,)
+    page = pager.take("decisions", visible(before), lambda decision: (decision.number,))
+    return Decisions(
+        decisions=[decision_record(view, decision) for decision in page],
+        next_cursor=pager.next_cursor,
+    )

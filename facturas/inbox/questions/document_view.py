@@ -1,0 +1,89 @@
+"""One document as the review page shows it. It is reached by id, never by path."""
+
+import os
+from collections.abc import Sequence
+
+from facturas.books.entry import BLANK, UNDATED, Entry
+from facturas.books.keys import invoice_key
+from facturas.domain.content import UNITS_PER_POINT, Page
+from facturas.domain.errors import NotFound
+from facturas.domain.periods import Quarter
+from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.decisions import decision_record
+from facturas.inbox.questions.document import OpenedDocument, extraction_of, open_document
+from facturas.inbox.questions.listing import row_fields
+from facturas.inbox.results.documents import DocumentRow, DocumentView, PageView
+from facturas.sources.formats import FORMATS, format_of
+from facturas.store import contents, documents
+from facturas.store.periods import live_books
+
+_MOST_WORDS = 3000  # that can be clicked on one page
+_MOST_PAGES = 20
+
+
+def open_by_id(view: View, id: str) -> OpenedDocument:
+    for row in documents.copies(view.db, view.scope, id):
+        if content := contents.of_file(view.db, row.path):
+            return open_document(view, row.path, content, row.ordinal)
+    raise NotFound
+
+
+def document_view(view: View, file: OpenedDocument, brief: bool) -> DocumentView:
+    reading = file.document.reading
+    member = file.content.members[reading.member]
+    numbers = sorted({*file.document.applied, *file.document.outdated}, reverse=True)
+    key = file.entries[0].key if file.entries else invoice_key(reading)
+    others = [
+        row
+        for row in documents.copies(view.db, view.scope, file.id, key)
+        if row.place != (file.path, file.ordinal)
+    ]
+    return DocumentView(
+        extraction=extraction_of(file, view.wording, detailed=True, force=True),
+        findings=[
+            view.wording.finding(f)
+            for f in reading.failures
+            if file.document.status != "not_an_invoice"
+        ],
+        choices=file.document.choices.as_shown(),
+        pages=[]
+        if brief
+        else [_page(member.pages[number - 1]) for number in reading.pages[:_MOST_PAGES]],
+        pictured=FORMATS[format_of(member.name or os.fsdecode(file.path))].drawable,
+        left_out=[]
+        if brief
+        else [view.wording.say("excluded", code) for code in _reasons_left_out(view, file.entries)],
+        history=[
+            decision_record(view, d) for number in numbers if (d := view.journal.decision(number))
+        ],
+        copies=[DocumentRow(**row_fields(row, view.wording)) for row in others[:10]],
+    )
+
+
+def _reasons_left_out(view: View, own: Sequence[Entry]) -> list[str]:
+    """Why it does not count, beyond its own failed checks."""
+    codes = []
+    for entry in own:
+        if entry.code or entry.day in (BLANK, UNDATED):
+            codes.append(entry.code)
+        elif entry.side != "misfiled":
+            books = live_books(
+                view.db, view.journal, view.scope, entry.taxpayer, Quarter.of_text(entry.day).period
+            )
+            codes += [e.code for e in books.settled.left_out if e.place == entry.place]
+    return [
+        code
+        for code in dict.fromkeys(codes)
+        if code not in ("", "needs_review", "unreadable", "unsupported", "no_issuer")
+    ]
+
+
+def _page(page: Page) -> PageView:
+    unit = UNITS_PER_POINT
+    words = [
+        (w.text, w.x0 / unit, w.top / unit, w.x1 / unit, w.bottom / unit, w.angle)
+        for w in page.words[:_MOST_WORDS]
+    ]
+    return PageView(
+        number=page.number, width=page.width / unit, height=page.height / unit, words=words
+    )

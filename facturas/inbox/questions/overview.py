@@ -1,0 +1,114 @@
+"""Which clients an answer may see, and each one's quarter at a glance."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+
+from facturas.books import flags
+from facturas.books.entry import TO_REVIEW
+from facturas.books.flags import Flag
+from facturas.books.totals import totals_of
+from facturas.domain import taxid
+from facturas.domain.periods import Period, Quarter
+from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
+from facturas.store import documents, entries, folders, tally
+from facturas.store.journal import Client
+from facturas.store.periods import Books, books_of
+
+
+def visible_clients(view: View) -> dict[str, Client]:
+    """Those with a folder or a document in scope. With no folder named, that is all of them."""
+    return {
+        tax_id: client
+        for tax_id, client in view.journal.clients().items()
+        if view.workspace.unrestricted
+        or any(map(view.scope.touches, client.folders))
+        or entries.last_day(view.db, view.scope, tax_id, str(date.max))
+    }
+
+
+def client_record(workspace: Workspace, client: Client) -> ClientRecord:
+    visible = [
+        shown(f) for f in client.folders if workspace.unrestricted or workspace.scope.holds(f)
+    ]
+    return ClientRecord(
+        tax_id=client.tax_id, name=client.name, activity=client.activity, folders=visible
+    )
+
+
+def with_folders_in(view: View, clients: dict[str, Client]) -> set[str]:
+    return {c.tax_id for c in clients.values() if any(map(view.scope.touches, c.folders))}
+
+
+def flags_of(
+    view: View, books: Books, client: Client, period: Period, with_folders: set[str]
+) -> list[Flag]:
+    year = Period(period.first.replace(month=1, day=1), period.last.replace(month=12, day=31))
+    sales = entries.sales_numbers(view.db, view.scope, client.tax_id, year)
+    # An offline share is reported by the index's state, and may take long to answer.
+    state = {f: folders.latest_state(view.db, f) for f in client.folders if view.scope.holds(f)}
+    gone = [f for f, word in state.items() if word and not word.offline and not os.path.isdir(f)]
+    return [
+        *(Flag("folder_gone", folder, ()) for folder in gone),
+        *flags.filing_flags(books.settled, books.misfiled, with_folders),
+        *flags.numbering_gaps(sales, period),
+    ]
+
+
+def usual_quarter(view: View, tax_ids: Iterable[str]) -> Quarter:
+    """The one being filed: the last that has ended and has documents, else the current one."""
+    current = Quarter.of(date.today())
+    until = str(current.plus(-1).period.last)
+    days = [
+        day for tax_id in tax_ids if (day := entries.last_day(view.db, view.scope, tax_id, until))
+    ]
+    return Quarter.of_text(max(days)) if days else current
+
+
+def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
+    clients = visible_clients(view)
+    frequent = [] if clients else documents.frequent_parties(view.db, view.scope)
+    suggestions = [
+        Suggestion(tax_id=i, name=n, documents=c)
+        for i, n, c in frequent
+        if taxid.check_spanish(i).valid
+    ][:8]
+    quarter = quarter or usual_quarter(view, [*clients, *(s.tax_id for s in suggestions)])
+    with_folders = with_folders_in(view, clients)
+    page = pager.pick(
+        "clients", clients.values(), lambda c: (c.name.casefold(), c.tax_id), ("", "")
+    )
+    unowned = entries.count_unattributed(view.db, view.scope, "-", quarter.period)
+    return Overview(
+        quarter=str(quarter),
+        total_clients=len(clients),
+        clients=[_row(view, client, quarter, with_folders) for client in page],
+        unassigned=sum(count for code, count in unowned.items() if code in TO_REVIEW),
+        suggestions=suggestions,
+        next_cursor=pager.next_cursor,
+        index=view.state(),
+    )
+
+
+def _row(view: View, client: Client, quarter: Quarter, with_folders: set[str]) -> ClientRow:
+    books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
+    waiting = [entry for entry in books.settled.left_out if entry.code in TO_REVIEW]
+    blank = tally.counts(view.db, view.scope, f"blank:{client.tax_id}:")
+    return ClientRow(
+        **dict(client_record(view.workspace, client)),
+        net_vat=totals_of(books.settled.counted).net / 100,
+        documents=len(books.settled.counted),
+        to_review=len(waiting) + blank["unreadable"],
+        vat_at_stake=sum(abs(entry.vat) for entry in waiting) / 100,
+        flags=dict(
+            Counter(
+                flag.code for flag in flags_of(view, books, client, quarter.period, with_folders)
+            )
+        ),
+        closed=bool(books.closed_quarters),
+        changes_since_close=len(books.changes),
+    )

@@ -1,0 +1,66 @@
+"""AEAT's ledger, read back as Pre303 reads it."""
+
+from collections import Counter
+
+import pytest
+from openpyxl import load_workbook
+
+from facturas import FacturasError
+from tests.inbox.worked_quarter import BREZO, worked_quarter
+
+
+def boxes_by_aeats_mapping(book, period):
+    boxes = Counter()
+
+    def add(pair, *amounts):
+        boxes.update(dict(zip(pair.split(), amounts, strict=False)))
+
+    def rows(sheet):
+        found = (
+            {cell.column_letter: cell.value for cell in row}
+            for row in book[sheet].iter_rows(min_row=4)
+        )
+        return [row for row in found if row["B"] == period]
+
+    for r in rows("EXPEDIDAS"):
+        untaxed = {"E5": "59", "E2": "60"}.get(r["T"])
+        add(
+            untaxed
+            or ("14 15" if r["F"][0] == "R" else {4: "01 03", 10: "04 06", 21: "07 09"}[r["W"]]),
+            r["V"],
+            r["X"],
+        )
+        add({5.2: "22 24", 0.5: "168 170", None: ""}[r["Y"]], r["V"], r["Z"])
+    for r in rows("RECIBIDAS"):
+        add("10 11" if r["T"] == "09" else "12 13" if r["V"] == "S" else "", r["AA"], r["AC"])
+        add(
+            "40 41" if r["F"][0] == "R" else "36 37" if r["T"] == "09" else "28 29",
+            r["AA"],
+            r["AD"],
+        )
+    return {box: round(amount, 2) for box, amount in boxes.items()}
+
+
+def test_the_ledger_sums_back_to_the_draft_303(office):
+    inbox = office.add(worked_quarter())
+    with pytest.raises(FacturasError, match=f"facturas clients add {BREZO} --name NAME --activity"):
+        inbox.export_ledger("libros.xlsx", BREZO, "2026-Q3")
+    inbox.add_client(BREZO, "Brezo", activity="A03 612.1")
+    book = load_workbook(inbox.export_ledger("libros.xlsx", BREZO, "2026-Q3").output_path)
+    assert [(sheet.title, sheet.max_column) for sheet in book] == [
+        ("EXPEDIDAS", 36),
+        ("RECIBIDAS", 42),
+    ]
+    assert [cell.value for cell in book["RECIBIDAS"][4][:6]] == [
+        2026,
+        "2T",
+        "A",
+        "03",
+        "6121",
+        "F1",
+    ]
+    for period, quarter in (("2T", "2026-Q2"), ("3T", "2026-Q3")):
+        sums = ("27", "45", "46", "71")
+        assert boxes_by_aeats_mapping(book, period) == {
+            k: v for k, v in inbox.tax_return(303, BREZO, quarter).boxes.items() if k not in sums
+        }
