@@ -16,7 +16,7 @@ class ClosedQuarter:
     number: int
     taxpayer: str
     quarter: Quarter
-    folders: tuple[bytes, ...]
+    folders: tuple[bytes, ...]  # those that were in scope when it was closed
     at: str
     who: str
 
@@ -31,15 +31,17 @@ class Change:
 def move_to_counting_day(
     entry: Entry, closed: Collection[Quarter], filed_on: str | None, seen: bool
 ) -> Entry:
-    """The entry on the day on which it counts.
+    """Keeps a filed entry in its closed quarter, and moves a late purchase to the next open one.
 
-    `filed_on` is its day in a closed quarter that counted it; `seen` says that one left it out.
+    `filed_on` is the day on which a closed quarter counted this invoice, if one did.
+    `seen` says that it was already there when a quarter was closed, counted or not.
     """
-    if filed_on:  # whatever it says now, it must not be declared a second time
+    if filed_on:  # even if its date has changed since, or it would be declared twice
         return entry if filed_on == entry.day else entry._replace(day=filed_on, own_day=entry.day)
     if entry.day in (BLANK, UNDATED):
         return entry
     quarter = Quarter.of_text(entry.day)
+    # One that was already in doubt at the close stays there until it has been mended.
     movable = not entry.code or (entry.code in TO_REVIEW and not seen)
     if entry.side != "received":
         return entry
@@ -76,7 +78,7 @@ def changes(frozen: Iterable[Entry], live: Iterable[Entry]) -> list[Change]:
             unmatched.append(entry)
         elif _substance(before) != _substance(entry):
             found.append(Change("changed", entry, _net(entry) - _net(before)))
-    for entry in unmatched:  # read again, under another number perhaps
+    for entry in unmatched:  # the same document may have been read again with another number
         before = filed.pop(keys.get(entry.document, ""), None)
         found.append(Change("changed" if before else "added", entry, _net(entry) - _net(before)))
     found += [Change("removed", entry, -_net(entry)) for entry in filed.values()]
@@ -84,6 +86,7 @@ def changes(frozen: Iterable[Entry], live: Iterable[Entry]) -> list[Change]:
 
 
 def _substance(entry: Entry) -> tuple[object, ...]:
+    """What the returns depend on. A change in anything else is not reported."""
     return (
         *(entry.side, entry.lines, entry.deductible, entry.regime, entry.irpf, entry.rent),
         *(entry.counterparty, entry.issue_date, entry.operation_date),

@@ -71,7 +71,7 @@ def _iva_rate(typed: str) -> int:
     return rate
 
 
-# Each field's parser, and the reader's doubts that a typed value settles.
+# For each field, its parser and the reader's doubts that are dropped once it is typed in.
 FIELDS: dict[str, tuple[Callable[[str], Value], tuple[str, ...]]] = {
     "type": (one_of(*get_args(DocumentType)), ("document_type",)),
     "invoice_number": (_text, ("invoice_number",)),
@@ -140,7 +140,7 @@ def check_fits(reading: Reading, values: Mapping[str, Value]) -> None:
 
 
 def corrected(reading: Reading, values: Mapping[str, Any]) -> Reading:
-    """The reading with the typed values, through the checks again."""
+    """The reading with the typed values put in, and checked again."""
     if not values:
         return reading
     invoice = _with_fields(reading.invoice or Invoice(), values)
@@ -151,14 +151,14 @@ def corrected(reading: Reading, values: Mapping[str, Any]) -> Reading:
         kept = tuple(name for name in invoice.derived if name == "total")
         invoice = replace(invoice, vat=lines, stated_vat_total=None, derived=kept)
     if invoice.irpf and invoice.irpf_rate is None:
-        invoice = replace(invoice, irpf_rate=_fitting(invoice.base, invoice.irpf, "IRPF"))
+        invoice = replace(invoice, irpf_rate=_rate_that_fits(invoice.base, invoice.irpf, "IRPF"))
     kind = values.get("type", reading.type)
     typed_in = reading.problem is not None or "customs" in invoice.legends
     if "type" not in values and typed_in:
         kind = "invoice"
     if "type" not in values and kind in INVOICE_TYPES and (invoice.total or 0) < 0:
         kind = "credit_note"
-    # A QR code that disagreed still does, until someone accepts the document.
+    # The QR code is not compared again, so its failure stays until someone accepts the document.
     against = tuple(c for c in reading.checks if c.id == "qr_code" and not c.passed)
     doubts = tuple(doubt for doubt in reading.doubts if doubt.id not in settled)
     retyped = kind == "credit_note" != reading.type
@@ -219,7 +219,7 @@ def _one_line(line: VatLine, values: Mapping[str, Any]) -> VatLine:
     rate = values.get("vat_rate")
     if rate is None:
         fits = line.rate is not None and abs(percent_of(base or 0, line.rate) - amount) <= 1
-        found = line.rate if fits else _fitting(base, amount, "IVA")
+        found = line.rate if fits else _rate_that_fits(base, amount, "IVA")
         rate = line.rate if found is None else found
     elif "vat_total" not in values and not line.amount:
         amount = percent_of(base or 0, rate)
@@ -227,7 +227,7 @@ def _one_line(line: VatLine, values: Mapping[str, Any]) -> VatLine:
     return _with_surcharge_rate(VatLine(rate, base, amount, 0, surcharge))
 
 
-def _fitting(base: int | None, amount: int, tax: str) -> int | None:
+def _rate_that_fits(base: int | None, amount: int, tax: str) -> int | None:
     fitting = (r for r in sorted(rates.ever(tax)) if abs(percent_of(base or 0, r) - amount) <= 1)
     return next(fitting, None)
 

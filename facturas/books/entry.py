@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-EntrySide = Literal["issued", "received", "misfiled"]
+EntrySide = Literal[
+    "issued", "received", "misfiled"
+]  # the last: in a folder whose client it does not name
 Regime = Literal[
     "domestic",
     "eu_goods",
@@ -20,7 +22,7 @@ ANYONE = ""  # as a taxpayer: the document does not say whose it is
 UNDATED = "?"  # as a day
 BLANK = ""  # as a day: neither a date nor a party is known
 
-# Why a document is left out. These wait for a person...
+# An entry's `code` says why it is left out. These codes wait for a person.
 TO_REVIEW = frozenset(
     {
         "needs_review",
@@ -32,7 +34,7 @@ TO_REVIEW = frozenset(
     }
     | {"currency", "cash_basis", "customs", "recipient_unknown", "issuer_unknown", "margin_scheme"}
 )
-# ...and these are sound invoices that have no place in modelo 303, but may have in other returns.
+# These mark valid invoices that have no place in modelo 303, but may have one in other returns.
 OUTSIDE_IVA = frozenset(
     {"igic", "ipsi", "foreign_vat", "import_goods", "surcharge_regime", "vat_not_itemised"}
     | {"farm_scheme", "expired"}
@@ -57,7 +59,10 @@ class Line(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """Flat, with dates as ISO text, because a summary reads thousands within milliseconds."""
+    """Flat, with dates as ISO text, because a summary reads thousands within milliseconds.
+
+    The index stores the fields in this order, and a closed quarter stores them by these names.
+    """
 
     taxpayer: str
     day: str  # decides the quarter
@@ -68,9 +73,9 @@ class Entry(NamedTuple):
     part: str | None
     code: str  # why it is left out whatever other documents say; empty if it may count
     findings: str = ""  # the failed checks, as JSON
-    key: str = ""
-    figures: str = ""  # empty when they do not add up, and so contradict nobody
-    rank: int = 0  # of copies, the lowest counts
+    key: str = ""  # the same for all copies of one invoice: see `keys`
+    figures: str = ""  # what its copies must agree on; empty if its own sums fail
+    rank: int = 0  # among copies of one invoice, the one with the lowest rank counts
     type: str = "other"
     number: str | None = None
     issue_date: str | None = None
@@ -86,13 +91,14 @@ class Entry(NamedTuple):
     withheld_on: str | None = None
     rent: bool = False
     refers: str | None = None  # the key of the ticket it replaces, or of the invoice it corrects
-    # By substitution: its lines are the `whole` new invoice, or open with the `stated` original.
+    # For a correction by substitution. `whole`: its lines are the new invoice, and the original
+    # has still to be taken off. `stated`: it prints the original, which is its first line, negated.
     substitutes: Literal["", "whole", "stated"] = ""
     notes: str = ""  # what was assumed, as words with blanks between
-    decisions: str = ""  # their numbers, likewise
-    outdated: str = ""
+    decisions: str = ""  # the numbers of those in force, with blanks between
+    outdated: str = ""  # and of those taken when the invoice had other figures
     folder_of: str = ""  # the client in whose folder it lies
-    own_day: str = ""  # if a closed quarter has moved it from there
+    own_day: str = ""  # its day before a closed quarter moved it; empty if none did
 
     @property
     def place(self) -> tuple[bytes, int]:

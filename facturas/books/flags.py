@@ -40,7 +40,7 @@ def filing_flags(
 
 
 def numbering_gaps(sales: Iterable[tuple[str, str, bytes]], period: Period) -> Iterator[Flag]:
-    """`sales` are the year's numbers, with their days and paths. A gap goes with the sale after it."""
+    """`sales` are the year's numbers, days and paths. A gap is reported on the sale that follows it."""
     series: dict[tuple[str, str], dict[int, tuple[str, str, bytes]]] = defaultdict(dict)
     for sale in sales:
         if counter := _counter(sale[0], sale[1][:4]):

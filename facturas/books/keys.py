@@ -22,7 +22,7 @@ def invoice_key(reading: Reading) -> str:
 
 
 def recipient_of(reading: Reading) -> str:
-    """Empty unless its checksum holds: a copy may lack it or misread it."""
+    """The buyer's tax id, if it is valid. A missing or misread one must not tell copies apart."""
     tax_id = reading.invoice and reading.invoice.recipient_tax_id
     return tax_id if tax_id and taxid.is_valid(tax_id) else ""
 

@@ -186,7 +186,9 @@ def _euros(cents: int) -> Decimal:
 
 def _start(entry: Entry, activity: str) -> list[Cell]:
     kind = "F5" if entry.regime == "import" else "F1"
-    abroad = entry.regime in ("export", "outside_eu") and entry.name  # who may have no id
+    abroad = (
+        entry.regime in ("export", "outside_eu") and entry.name
+    )  # such a buyer may have no tax id
     if entry.side == "issued" and not entry.counterparty and not abroad:
         kind = "R5" if entry.is_correction else "F2"
     elif entry.is_correction:

@@ -21,7 +21,7 @@ def keys_referred(entry: Entry) -> list[str]:
 
 
 def originals_of(entry: Entry, standing: Mapping[str, Entry]) -> list[Entry]:
-    """Numbering may restart each year, so the number alone does not name the original."""
+    """The invoices that it may refer to, latest first. Numbers may repeat from year to year."""
     found = [
         other
         for other in map(standing.get, keys_referred(entry))
@@ -30,7 +30,7 @@ def originals_of(entry: Entry, standing: Mapping[str, Entry]) -> list[Entry]:
         and _order(other)[0] <= _order(entry)[0]
         and len({other.counterparty, entry.counterparty} - {""}) < 2
     ]
-    # A correction that prints an operation date prints the original's.
+    # The operation date on a correction is that of its original, so it picks among the years.
     dated = [e for e in found if entry.operation_date == (e.operation_date or e.issue_date)]
     return dated or found
 
@@ -41,7 +41,7 @@ def ticket_counts(canje: Entry, ticket: Entry) -> bool:
 
 
 def netted(corrections: Sequence[Entry], standing: Mapping[str, Entry]) -> list[Entry]:
-    """Each correction as what it changes: its original's other corrections are allowed for."""
+    """Each correction as the difference that it makes, after the earlier ones of its original."""
     results = {}
     invoices: dict[object, Entry | None] = {}  # as each stands after the corrections so far
     for entry in sorted(corrections, key=_order):
@@ -49,18 +49,20 @@ def netted(corrections: Sequence[Entry], standing: Mapping[str, Entry]) -> list[
         first = originals[0] if originals else None
         chain = first.key if first else _unseen_original(entry)
         before = invoices.get(chain, first)
-        result = _like(entry, before) if before else entry
+        result = _treated_like(entry, before) if before else entry
         if entry.substitutes:
             lines = entry.lines[1:] if entry.substitutes == "stated" else entry.lines
             invoices[chain] = result._replace(lines=lines)
-            result = _less(result.noting("latest_original") if originals[1:] else result, before)
+            result = _minus_original(
+                result.noting("latest_original") if originals[1:] else result, before
+            )
         elif before:
-            invoices[chain] = _plus(before, entry)
+            invoices[chain] = _with_change(before, entry)
         results[entry.key] = result
     return [results[entry.key] for entry in corrections]
 
 
-def _like(entry: Entry, original: Entry) -> Entry:
+def _treated_like(entry: Entry, original: Entry) -> Entry:
     """Where a correction's treatment was only assumed, it takes that of its original."""
     notes = entry.notes.split()
     if entry.deductible == WHOLE != original.deductible:
@@ -85,6 +87,7 @@ def _like(entry: Entry, original: Entry) -> Entry:
 
 
 def _unseen_original(entry: Entry) -> object:
+    """What the corrections of one missing original have in common."""
     issuer, _, number = entry.refers.split("|", 2) if entry.refers else (entry.key, "", "")
     return issuer, number, entry.counterparty
 
@@ -93,7 +96,7 @@ def _order(entry: Entry) -> tuple[str, int, str]:
     return entry.issue_date or UNDATED, len(entry.key), entry.key  # R-9 comes before R-10
 
 
-def _plus(invoice: Entry, change: Entry) -> Entry:
+def _with_change(invoice: Entry, change: Entry) -> Entry:
     return invoice._replace(
         lines=(*invoice.lines, *change.lines),
         irpf=invoice.irpf + change.irpf,
@@ -101,7 +104,7 @@ def _plus(invoice: Entry, change: Entry) -> Entry:
     )
 
 
-def _less(entry: Entry, original: Entry | None) -> Entry:
+def _minus_original(entry: Entry, original: Entry | None) -> Entry:
     taken_off: tuple[Line, ...] = ()
     if entry.substitutes == "whole":
         # If only one of the two has a place in modelo 303, their difference has none.

@@ -53,10 +53,10 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
     if not invoice:
         return []
     if status == "not_an_invoice":
-        return _look_alikes(blank, invoice)
-    entry = _described(blank, document, invoice)
+        return _non_invoice_entries(blank, invoice)
+    entry = _with_invoice_fields(blank, document, invoice)
     sides = _parties(location.client, invoice, status == "ok")
-    entries = [_posted(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
+    entries = [_for_party(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
     if location.client and all(taxpayer != location.client for _, taxpayer in sides):
         entries.append(entry._replace(side="misfiled", day=entry.issue_date or UNDATED))
     return entries
@@ -66,8 +66,8 @@ def _is_taxpayer(tax_id: str | None) -> bool:
     return bool(tax_id and taxid.check_spanish(tax_id).valid)
 
 
-def _look_alikes(blank: Entry, invoice: Invoice) -> list[Entry]:
-    """A proforma with its IVA is never counted, but someone may be looking for it."""
+def _non_invoice_entries(blank: Entry, invoice: Invoice) -> list[Entry]:
+    """A proforma or the like never counts. If it shows IVA it is listed, so that nobody misses it."""
     customs = "customs" in invoice.legends
     if not customs and (
         not invoice.vat_total or blank.type in ("payroll", "tax_form", "bank_statement")
@@ -90,7 +90,7 @@ def _look_alikes(blank: Entry, invoice: Invoice) -> list[Entry]:
 
 
 def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[EntrySide, str]]:
-    """Each party that files here. One that is unknown may be the folder's client, or anyone."""
+    """The parties with a Spanish tax id. An unknown party is taken for the folder's client, or anyone."""
     ids: dict[EntrySide, str | None] = {
         "issued": invoice.issuer_tax_id,
         "received": invoice.recipient_tax_id,
@@ -100,20 +100,23 @@ def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[EntrySide
     unknown = [
         side for side, tax_id in ids.items() if not tax_id or taxid.is_valid(tax_id) is False
     ]
-    if sound and "issued" in unknown and "outside_eu" in invoice.legends:  # who needs no id
+    if (
+        sound and "issued" in unknown and "outside_eu" in invoice.legends
+    ):  # such a seller needs no id
         unknown.remove("issued")
     if unknown and client not in named:
         found.append((unknown[-1], client or ANYONE))
     return found
 
 
-def _described(blank: Entry, document: DecidedDocument, invoice: Invoice) -> Entry:
+def _with_invoice_fields(blank: Entry, document: DecidedDocument, invoice: Invoice) -> Entry:
     reading = document.reading
     key = invoice_key(reading)
     if not key and not document.choices.accept and invoice.issue_date and invoice.issuer_tax_id:
-        key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}"  # its look-alikes
+        # With no number, documents of one issuer, day and total may be copies: they share a key.
+        key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}"
     adds_up = not any(failure.id in _SUMS for failure in document.failures)
-    # A lawyer's fee may speak of a lease.
+    # A lawyer's fee may mention a lease, so a professional's withholding rate outweighs the word.
     says_rent, fee = "rent" in invoice.legends, invoice.irpf_rate in rates.PROFESSIONAL_IRPF
     nature = document.choices.nature
     unsettled = 2 * bool(document.failures) + (not document.applied)
@@ -139,7 +142,7 @@ def _described(blank: Entry, document: DecidedDocument, invoice: Invoice) -> Ent
     )
 
 
-def _posted(
+def _for_party(
     entry: Entry, document: DecidedDocument, invoice: Invoice, side: EntrySide, taxpayer: str
 ) -> Entry:
     choices, sale = document.choices, side == "issued"
@@ -152,14 +155,15 @@ def _posted(
         name=invoice.recipient_name if sale else invoice.issuer_name,
         deductible=WHOLE if sale or choices.deductible is None else choices.deductible,
     )
-    # A substitution with no withholding may undo its original's.
+    # A substitution that withholds nothing may cancel its original's withholding, so it is dated too.
     if not sale and (
         entry.irpf or (invoice.corrects and invoice.corrects.method == "substitution")
     ):
         entry = entry._replace(withheld_on=choices.paid or entry.issue_date or UNDATED)
         entry = entry if choices.paid else entry.noting("paid_assumed")
     if taxpayer == entry.folder_of and document.excluded_by.isdisjoint((ANYONE, taxpayer)):
-        entry = entry._replace(code="")  # what one client leaves out, the other's own copy keeps
+        # When one client excludes an invoice, the other party's own copy of it still counts.
+        entry = entry._replace(code="")
     if entry.code:
         return entry
     named = taxpayer == (invoice.issuer_tax_id if sale else invoice.recipient_tax_id)
@@ -167,11 +171,11 @@ def _posted(
         return entry._replace(code="no_buyer")
     if document.failures:
         return entry._replace(code="needs_review")
-    if not named and sale:  # someone has accepted it so
+    if not named and sale:  # it was accepted without its issuer
         return entry._replace(code="issuer_unknown" if taxpayer else "no_issuer")
     if not named:
         return entry._replace(code="recipient_unknown")
-    entry = _as_correction(entry, invoice)
+    entry = _with_reference(entry, invoice)
     return (treat_sale if sale else treat_purchase)(entry, invoice, choices)
 
 
@@ -179,7 +183,9 @@ def _day(invoice: Invoice, sale: bool, received: str | None, paid: str | None) -
     if not invoice.issue_date:
         return UNDATED
     accrued = invoice.operation_date or invoice.issue_date
-    if "cash_basis" in invoice.legends and paid:  # LIVA 163 terdecies
+    if (
+        "cash_basis" in invoice.legends and paid
+    ):  # at the latest, the end of the next year (LIVA 163 terdecies)
         return min(paid, str(date(accrued.year + 1, 12, 31)))
     if not sale:
         return received or str(invoice.issue_date)
@@ -187,8 +193,8 @@ def _day(invoice: Invoice, sale: bool, received: str | None, paid: str | None) -
     return str(invoice.issue_date if invoice.corrects or (invoice.total or 0) < 0 else accrued)
 
 
-def _as_correction(entry: Entry, invoice: Invoice) -> Entry:
-    """What it refers to. `originals` does the netting, since that depends on other documents."""
+def _with_reference(entry: Entry, invoice: Invoice) -> Entry:
+    """Notes which document it corrects or replaces. `originals` nets them, once both are known."""
     issuer, corrects = invoice.issuer_tax_id or "", invoice.corrects
     year = (invoice.operation_date or invoice.issue_date or date.min).year
     if invoice.replaces:

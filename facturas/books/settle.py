@@ -7,8 +7,9 @@ from functools import cache
 from facturas.books import originals
 from facturas.books.entry import OUTSIDE_IVA, Entry
 
+# The codes of an invoice that a correction can refer to.
 _STANDS = OUTSIDE_IVA | {""}
-# A reprint may add what such a copy lacks.
+# A copy with one of these codes comes last, since a reprint may have what it lacks.
 _LACKING = frozenset({"no_buyer", "recipient_unknown", "vat_not_itemised"})
 # Codes of copies that take no part in choosing the one that counts.
 _APART = frozenset({"excluded", "unreadable", "unsupported", "not_an_invoice", "customs"})
@@ -74,22 +75,28 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     return settled
 
 
-def _is_anothers(entry: Entry) -> bool:
+def _lies_in_another_folder(entry: Entry) -> bool:
     return entry.folder_of != entry.taxpayer
 
 
 def _among_copies(group: list[Entry]) -> dict[int, str]:
-    """A code for each copy that does not count, by identity."""
+    """A code for each copy that does not count, under the copy's `id()`."""
     copies = [entry for entry in group if entry.code not in _APART]
     copies.sort(
-        key=lambda e: (bool(e.findings), e.code in _LACKING, e.rank, _is_anothers(e), e.place)
+        key=lambda e: (
+            bool(e.findings),
+            e.code in _LACKING,
+            e.rank,
+            _lies_in_another_folder(e),
+            e.place,
+        )
     )
     if not copies:
         return {}
     best = copies[0]
     if best.key.startswith("?") and len({e.document for e in copies}) > 1:
         return {id(e): "look_alike" for e in copies if not e.code}
-    # A copy whose own sums fail contradicts nobody: it is for review by itself.
+    # A copy whose own sums fail causes no conflict: it is already waiting for review.
     believable = [e for e in copies if e.figures]
     parties = {e.counterparty for e in believable if e.counterparty and not e.findings}
     if len({e.figures for e in believable}) > 1 or len(parties) > 1:

@@ -37,7 +37,7 @@ def _abroad(
 
 
 def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
-    """The regime is that of the untaxed lines; taxed ones go by their rate."""
+    """The regime matters only for the untaxed lines. Taxed lines find their box by their rate."""
     if code := _left_out(invoice, choices) or ("farm_scheme" in invoice.legends and "farm_scheme"):
         return entry._replace(code=code)
     if "cash_basis" in invoice.legends:
@@ -62,9 +62,11 @@ def treat_purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     if code := _left_out(invoice, choices):
         imported = code in ("igic", "ipsi") and _is_goods(invoice, choices)
         return entry._replace(code=code, regime="import" if imported else entry.regime)
-    if "vat" in invoice.derived and invoice.stated_vat_total is None:  # LIVA 97.Tres
+    if (
+        "vat" in invoice.derived and invoice.stated_vat_total is None
+    ):  # the IVA must be printed (LIVA 97.Tres)
         return entry._replace(code="vat_not_itemised")
-    if invoice.surcharge and choices.deductible is None:  # LIVA 154
+    if invoice.surcharge and choices.deductible is None:  # a retailer deducts nothing (LIVA 154)
         return entry._replace(code="surcharge_regime")
     if "cash_basis" in invoice.legends:
         entry = entry.noting("cash_paid")

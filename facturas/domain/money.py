@@ -37,7 +37,11 @@ def hundredths(value: Decimal) -> int:
 
 
 def as_typed(value: object) -> str:
-    """A program's value as text. The number 21.005 must not pass for twenty-one thousand."""
+    """A JSON value as text to parse.
+
+    A float with over two decimals gets six, so that it is refused: `21.005` would be read as
+    twenty-one thousand and five.
+    """
     if isinstance(value, float) and round(value, 2) != round(value, 6):
         return f"{value:.6f}"
     return "" if value is None else str(round(value, 2) if isinstance(value, float) else value)

@@ -120,7 +120,7 @@ def load(path: bytes, settings: Settings) -> Loaded:
     with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as file:
         size = os.fstat(file.fileno()).st_size
         data = file.read(min(size, MEGABYTE) if size > limit else size)
-    if size > limit:  # its beginning and its size are enough to know it again after a move
+    if size > limit:  # hash only its size and its beginning, enough to recognise it after a move
         cause = (
             ("unsupported",)
             if not FORMATS[format].is_supported

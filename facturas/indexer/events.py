@@ -1,4 +1,4 @@
-"""File events, which only say where to look sooner."""
+"""File events. They can get lost, so they only tell the sweep where to look first."""
 
 import logging
 import os
@@ -32,7 +32,7 @@ class Hints:
 
 
 class _Complaints(logging.Handler):
-    """Once it is running, watchdog reports the limit on watches only in its log."""
+    """Reads watchdog's log, the only place where it says that it has run out of watches."""
 
     def __init__(self, listener: "Listener") -> None:
         super().__init__(logging.WARNING)

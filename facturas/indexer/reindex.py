@@ -55,7 +55,7 @@ class Reindex:
         self._after: list[Entry] = []
 
     def run(self, progress: Progress) -> ReindexReport:
-        """What moves a figure is written last, once the report is complete."""
+        """Changed readings are written last, since the report compares them with the stored ones."""
         moving: list[tuple[Content, Content]] = []
         with self._store.reading() as (db, _):
             ids = contents.ids_in(db, self._scope)
@@ -100,9 +100,8 @@ class Reindex:
                         workers.submit(content.id, jobs.read_stored_words, content, self._rules)
                 for id, result in workers.finished(0.25, enough=len(workers) // 2 + 1):
                     old = waiting.pop(id)
-                    if isinstance(
-                        result, Failure
-                    ):  # its words are kept, for rules that can read them
+                    # The stored words are kept, since later rules may manage to read them.
+                    if isinstance(result, Failure):
                         result = refused(id, self._rules, result.cause, old)
                     yield old, result
         yield from self._recognised(for_ocr)

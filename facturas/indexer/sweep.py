@@ -21,7 +21,7 @@ _BATCH = 2000
 
 @lru_cache(maxsize=1000)
 def _mention_link(path: bytes) -> None:
-    """Once for each process."""
+    """The cache makes it warn only once about each link."""
     log.warning("%r is a link, and is skipped. To read it, add its target.", os.fsdecode(path))
 
 
@@ -44,7 +44,7 @@ def check_folder(db: Connection, path: bytes) -> tuple[str, str]:
     # An unmounted share leaves its empty mount point behind.
     if empty and before and identity != before and tally.holds_files(db, path):
         return before, "replaced"
-    # A scanner may go on writing into it.
+    # The mount point need not be empty: a scanner may have written into it since the unmount.
     if before and identity.split(":")[0] != before.split(":")[0] and not os.path.ismount(path):
         sample = files.paths_below(db, path, 50)
         if sample and not any(map(os.path.lexists, sample)):
@@ -78,17 +78,17 @@ class Sweep:
         """`forced` files are hashed again even if their size and times are the same."""
         self._forced = forced
         for folder in () if self.offline else (*shallow, *deep):
-            # Behind a folder that has since become a link lie other people's files.
+            # A folder may have become a link since the event, and would lead outside the root.
             if (
                 is_within(folder, self._root)
                 and os.path.realpath(folder) == folder
-                and not self._is_held(folder)
+                and not self._is_unmounted(folder)
             ):
                 self._walk(folder, deep=folder in deep)
         if self.offline or self._changed or self._gone or self._states:
             self._commit(whole=False)
 
-    def _is_held(self, folder: bytes) -> bool:
+    def _is_unmounted(self, folder: bytes) -> bool:
         return any(
             is_within(folder, mount) and check_folder(self._db, mount)[1] == "replaced"
             for mount in self._noted
@@ -178,7 +178,7 @@ class Sweep:
                     writer.notice(file, even_if_same=file.path in self._forced)
 
     def _commit(self, whole: bool) -> None:
-        # New paths first: while a moved file is pending, answers say that they are incomplete.
+        # New paths go in before old ones are removed, so a moved file is pending, never missing.
         self._commit_changed()
         for first in range(0, len(self._gone), _BATCH // 4):
             gone = [path for path in self._gone[first : first + _BATCH // 4] if _is_gone(path)]
@@ -192,7 +192,7 @@ class Sweep:
         self._record(whole)
 
     def _is_still_there(self) -> bool:
-        """A root that went away during the walk made everything look deleted."""
+        """If the root went away during the walk, its files only looked deleted."""
         identity, self.offline = check_folder(self._db, self._root)
         return not self.offline and identity == self._identity
 

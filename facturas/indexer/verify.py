@@ -1,4 +1,4 @@
-"""An audit of the index against the disk, which trusts no stamp."""
+"""Checking the index against the disk by hashing every file, whatever its size and times say."""
 
 import os
 from sqlite3 import Connection

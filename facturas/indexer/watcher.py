@@ -30,7 +30,9 @@ _FAULT_RETRY = 5.0
 @dataclass(slots=True)
 class _Root:
     path: bytes
-    state: object = None  # whatever would call for a new sweep if it changed
+    state: object = (
+        None  # the identities of the index, the root and its mounts; a change means a sweep
+    )
     listener: Listener | None = None
     local: bool = False
     offline: bool = False
@@ -40,7 +42,7 @@ class _Root:
 
     @property
     def is_followed(self) -> bool:
-        """Whether a change there would be known by now."""
+        """Whether its file events can be relied on, so that a question needs no sweep."""
         return bool(
             self.swept
             and self.local
@@ -88,7 +90,7 @@ class Watcher:
         """Waits until every change that is known of is marked in the index. False if time ran out."""
         now = time.monotonic()
         for root in self._roots:
-            # Without events, a question is the moment to look, unless looking takes long.
+            # A root with no events is swept for each question, or less often if that is slow.
             if (
                 root.swept
                 and not (root.is_followed or root.offline)
@@ -142,7 +144,7 @@ class Watcher:
             wake.wait(seconds)
 
     def _complain(self, error: Exception) -> None:
-        # Other errors' texts may quote a document.
+        # Only our own and the system's messages are logged: others may quote a document.
         text = str(error) if isinstance(error, FacturasError | OSError) else type(error).__name__
         if text != self._complaint:
             log.error("%s", text)
@@ -182,7 +184,7 @@ class Watcher:
                 if hints.everything or time.monotonic() >= root.sweep_due:
                     self._sweep(root, Sweep(self._store, db, root.path, self._sweeping), hints)
                 elif hints:
-                    root.sweep_due, due = 0, root.sweep_due  # if this fails, the hints are lost
+                    root.sweep_due, due = 0, root.sweep_due  # if this fails, a full sweep follows
                     Sweep(self._store, db, root.path, self._sweeping).parts(
                         hints.shallow, outermost(hints.deep), hints.written
                     )
@@ -195,13 +197,12 @@ class Watcher:
     def _check(
         self, root: _Root, state: object, offline: bool, known: folders.Folder | None
     ) -> None:
-        if (
-            known is None or bool(known.offline) != offline
-        ):  # forgotten, or another process saw otherwise
+        # The index has forgotten this root, or another process has recorded another state.
+        if known is None or bool(known.offline) != offline:
             root.sweep_due = 0
         if state == root.state and not (root.listener and root.listener.has_died):
             return
-        # Watches do not survive their directory, and say nothing when it goes.
+        # A watch dies silently with its directory, so a changed root needs a new listener.
         if root.listener:
             root.listener.stop()
         root.state, root.offline, root.sweep_due, root.listener = state, offline, 0, None

@@ -39,6 +39,7 @@ _CUT_SHORT = (
     "no_permission",
     "cannot_open",
 )
+# Causes that may go away by themselves, so the file is tried again.
 _PASSING = ("no_permission", "cannot_open")
 
 
@@ -97,7 +98,7 @@ class Work:
             )
 
     def run(self, go_on: Callable[[], bool]) -> None:
-        """Returns when nothing is left, or what is left will not hold still."""
+        """Returns when nothing is pending, or when the pending files keep changing."""
         if not (pending := self.pending()):
             return
         size = min(worker_count(self._settings), 1 + pending // 8)
@@ -118,11 +119,11 @@ class Work:
                         return
                     time.sleep(0.05)
                 if size < worker_count(self._settings) and len(workers) > 16 * size:
-                    self._again(stack, go_on)
+                    self._restart_larger(stack, go_on)
                     return
 
-    def _again(self, stack: ExitStack, go_on: Callable[[], bool]) -> None:
-        """A trickle has become a flood, which deserves more workers."""
+    def _restart_larger(self, stack: ExitStack, go_on: Callable[[], bool]) -> None:
+        """Starts again with more workers, since many more files have arrived."""
         stack.close()
         self._parsing.clear()
         self.run(go_on)
@@ -226,14 +227,14 @@ class Work:
                 writer.db, path, time.time() + min(1, self._settings.settle_seconds - age)
             )
         else:
-            # A file sent to the cloud after it was read is still the same file.
+            # If a sync client has moved its bytes to the cloud, what was read of it still holds.
             evicted = (
                 cause == "not_available"
                 and files.read_stamp(writer.db, path).split(":")[:2] == stamp.split(":")[:2]
             )
             if not evicted:
                 writer.attach(path, content)
-            if cause in _PASSING:  # no stamp matches an empty one, so each sweep tries again
+            if cause in _PASSING:  # with an empty stamp, each sweep takes the file for changed
                 stamp = ""
                 self.passing_faults.append(path)
             elif cause and cause not in ("unsupported", "needs_ocr"):

@@ -164,7 +164,7 @@ class Workers:
         # A worker that dies may take the pool's channel lock with it, so all are replaced.
         broken = self._pool is not None and (self._context.lost_one() or not self._pool.active)
         if broken:
-            time.sleep(0.3)  # for pebble to put the death down to its job
+            time.sleep(0.3)  # lets pebble mark the dead worker's job as failed
         results = [
             (key, result) for key in list(self._jobs) if (result := self._outcome(key)) is not None
         ]

@@ -46,7 +46,7 @@ class _Server(MCPServer[Any]):
             return _error(
                 f"There is no tool {name[:60]!r}. Use one of: {', '.join(self._arguments)}."
             )
-        # The library drops an unknown argument, and would answer some other question.
+        # The library ignores an unknown argument, so a misspelt `quarter` would go unnoticed.
         known = self._arguments[name]
         for given in arguments.keys() - known:
             close = difflib.get_close_matches(given, known, 1)

@@ -15,7 +15,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 def text_pages(data: bytes) -> tuple[Page, ...]:
     found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
-    decoded = min(found, key=lambda m: m.encoding == "cp1252", default=None)  # it fits any bytes
+    decoded = min(found, key=lambda m: m.encoding == "cp1252", default=None)  # the last resort
     if decoded is None:
         raise Refused("not_text")
     # Fixed-width exports pad with NUL. Binary files have the other low control codes as well.

@@ -34,7 +34,10 @@ class Store:
 
     @contextmanager
     def reading(self, snapshot: bool = True) -> Iterator[tuple[sqlite3.Connection, Journal]]:
-        """One consistent view, with every decision applied. A long walk asks for no `snapshot`."""
+        """One consistent view, with every decision applied.
+
+        A long walk passes `snapshot=False`, since an open transaction keeps the WAL file growing.
+        """
         with self._guarded(locked=False), closing(Journal(self.home)) as journal:
             db = self._ready(journal)
             while db is None:
@@ -48,7 +51,11 @@ class Store:
 
     @contextmanager
     def writing(self, birth: str | None = None) -> Iterator[IndexWriter]:
-        """One short transaction. `birth` names the index that the caller's findings are about."""
+        """One short transaction.
+
+        `birth` is the random id of the index that the caller has read. If the index has been
+        rebuilt since, what the caller worked out no longer holds, and `IndexLost` is raised.
+        """
         with (
             self.home.write_lock(),
             self._guarded(locked=True),
@@ -57,7 +64,8 @@ class Store:
             new_home = not self.home.journal.exists()
             journal.prepare()
             with closing(self._prepared(journal, new_home)) as db:
-                # A commit lost to a power cut is only read again, and deleted text is overwritten.
+                # NORMAL is enough: after a power cut, the lost files are simply read again.
+                # secure_delete overwrites the text of the documents that are removed.
                 db.executescript(
                     "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; BEGIN IMMEDIATE"
                 )

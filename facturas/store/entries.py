@@ -118,7 +118,7 @@ def _unowned(scope: Scope) -> str:
 
 
 def count_unattributed(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Counter[str]:
-    """By code, the documents that lack a party or everything. There may be tens of thousands."""
+    """By code, the documents that may be this taxpayer's but do not say so. They can be many."""
     counts = tally.counts(db, scope, f"blank:{ANYONE}:") + tally.counts(
         db, scope, f"blank:{taxpayer}:"
     )

@@ -84,7 +84,7 @@ class Home:
 
     @contextmanager
     def lease(self) -> Iterator[str]:
-        """A name that is alive until the block or the process ends, however it ends."""
+        """A name for this process's claims. A lock keeps it alive until the block or the process ends."""
         owner = f"{os.getpid()}-{secrets.token_hex(4)}"
         try:
             with self.lock(owner):

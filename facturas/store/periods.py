@@ -20,7 +20,7 @@ class Books:
     misfiled: list[Entry]
     closed_quarters: list[ClosedQuarter] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
-    dated: int = 0  # how many of the taxpayer's dated entries it takes in
+    dated: int = 0  # the taxpayer's entries with a date in the period, counted or not
 
 
 def _are_visible(journal: Journal, scope: Scope, closed_quarters: list[ClosedQuarter]) -> bool:
@@ -44,7 +44,11 @@ def live_books(
     period: Period,
     edit: Callable[[list[Entry], bool], list[Entry]] | None = None,
 ) -> Books:
-    """`edit` shows what the books would be with other entries: those of the period, then the rest."""
+    """Today's entries, whatever was filed.
+
+    For a dry run, `edit` replaces entries. It is called with those of the period and True, and
+    then with the related ones from other periods and False.
+    """
     found = entries.in_period(db, scope, taxpayer, period)
     undated = len([e for e in found if e.day == UNDATED and e.side != "misfiled"])
     closed_quarters = journal.closed_quarters_of(taxpayer)
@@ -87,12 +91,13 @@ def books_of(
 
 
 def _freeze(books: Books, scope: Scope, first: str, last: str, frozen: list[Entry]) -> None:
-    """Puts the filed entries in the place of today's. What differs is a change, and does not count."""
+    """Replaces today's entries with the filed ones. Differences are listed as changes, not counted."""
     settled = books.settled
     live = [entry for entry in settled.counted if first <= entry.day <= last]
     now = {key: e for e in (*settled.left_out, *live) for key in (e.key, e.document)}
     kept = {}
-    # A folder that was renamed still answers for what has been removed from it.
+    # If the closed folders are gone and at least half of the filed entries are here, the folder
+    # was renamed. The filed entries that are missing then still belong to it.
     renamed = 2 * sum(entry.key in now for entry in frozen) >= len(frozen) and all(
         not any(map(scope.touches, c.folders)) and _are_gone(c.folders)
         for c in books.closed_quarters

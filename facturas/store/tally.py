@@ -1,4 +1,4 @@
-"""Counts by folder, kept in the transaction that changes them. Counting a million rows is slow."""
+"""Running counts by folder, updated with each write, since counting a million rows is slow."""
 
 from collections import Counter
 from collections.abc import Iterable

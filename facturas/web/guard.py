@@ -43,7 +43,7 @@ class Guard:
         def refused(key: str, status: int) -> Response:
             return PlainTextResponse(wording_for(request).say("page", key), status)
 
-        # Another name for 127.0.0.1 is how a web page would reach in (DNS rebinding).
+        # A hostile site can point its own name at 127.0.0.1 (DNS rebinding), so only ours are served.
         if host not in (f"127.0.0.1:{port}", f"localhost:{port}"):
             return refused("refused_host", 421)
         writes = request.method not in ("GET", "HEAD")

@@ -90,6 +90,6 @@ def see(path: str, **query: object) -> Response:
 
 
 def download(name: str, data: bytes) -> Response:
-    """Never shown in the page's origin, whatever it holds."""
+    """Always as an attachment, so that the browser never runs a document as part of the page."""
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
     return Response(data, media_type="application/octet-stream", headers=headers)

@@ -30,7 +30,7 @@ class Pager:
                 raise UsageError(_BAD_CURSOR) from error
 
     def after(self, name: str, start: Key) -> Key | None:
-        """Where a list goes on; None once it has ended. `start` comes before every item."""
+        """The key after which a list resumes, or None if it has ended. `start` is below every key."""
         if self._positions is None:
             return start
         if name not in self._positions:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from facturas.indexer.watcher import Watcher
 
 T = TypeVar("T")
-PATIENCE = 10  # seconds that an answer waits for work that a watcher has in hand
+PATIENCE = 10  # seconds that an answer waits for the files that a watcher is reading
 NO_FOLDER = (
     "No folder was named. Give one as an argument, set FACTURAS_INBOX_DIRS, "
     "or list it under `folders` in config.toml."
@@ -58,11 +58,11 @@ class View:
         return self.workspace.wording
 
     def state(self) -> IndexState:
-        words = [folders.latest_state(self.db, folder) for folder in self.scope.folders]
+        states = [folders.latest_state(self.db, folder) for folder in self.scope.folders]
         offline = {
-            word.path if self.workspace.allows(word.path) else folder
-            for folder, word in zip(self.scope.folders, words, strict=True)
-            if word and word.offline
+            state.path if self.workspace.allows(state.path) else folder
+            for folder, state in zip(self.scope.folders, states, strict=True)
+            if state and state.offline
         }
         for folder in self.scope.folders if self.scope.recursive else ():
             offline |= {f.path for f in folders.inside(self.db, folder) if f.offline}
@@ -70,7 +70,7 @@ class View:
         if has_ocr(self.workspace.settings):
             pending += tally.counts(self.db, self.scope, "ocr:")["wanted"]
         versions = tally.counts(self.db, self.scope, "rules:")
-        swept = min(((word and word.swept_at) or 0 for word in words), default=0)
+        swept = min(((state and state.swept_at) or 0 for state in states), default=0)
         return IndexState(
             complete=bool(swept) and self.caught_up and not pending and not offline,
             pending=pending,
@@ -81,6 +81,8 @@ class View:
 
 
 class Workspace:
+    """A home, the folders that may be read, and the way to ask a question about them."""
+
     def __init__(self, given: Iterable[StrPath] | None, home: StrPath | None) -> None:
         self.home = Home(home)
         self.settings = load_settings(self.home)
@@ -89,7 +91,7 @@ class Workspace:
         self.progress: Progress = lambda stage, done, total: None
         self.language: Language = "en"
         named = [] if given is None else list(map(resolved, named_folders(given, self.settings)))
-        self.unrestricted = not named
+        self.unrestricted = not named  # it then covers every folder that the index holds
         self.folders = self.retrying(lambda: self._checked(named)) or [
             *outermost(self.home.roots())
         ]
@@ -117,7 +119,7 @@ class Workspace:
             raise UsageError(NO_FOLDER)
 
     def inside(self, typed: StrPath, exists: Callable[[bytes], bool], kind: str) -> bytes:
-        """A missing path and one outside the folders get one error, so neither can be probed."""
+        """The real path. Missing and forbidden ones get the same error, which reveals nothing outside."""
         self.need_folders()
         path = resolved(typed, self.folders[0])
         if not self.allows(path) or not exists(path):
@@ -182,12 +184,12 @@ class Workspace:
 
     def _expects_more(self, db: Connection, scope: Scope) -> bool:
         """Whether a watcher is about to read something in scope, or to sweep a rebuilt index."""
-        words = [folders.latest_state(db, folder) for folder in scope.folders]
-        if self.watcher and not all(words):
+        states = [folders.latest_state(db, folder) for folder in scope.folders]
+        if self.watcher and not all(states):
             self.watcher.nudge()
             return True
         online = tuple(
-            f for f, word in zip(scope.folders, words, strict=True) if word and not word.offline
+            f for f, state in zip(scope.folders, states, strict=True) if state and not state.offline
         )
         waiting = files.any_pending(db, Scope(online, scope.recursive))
         return waiting and bool(self.watcher or self.watched(db))

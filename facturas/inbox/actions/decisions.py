@@ -117,7 +117,7 @@ def record(workspace: Workspace, file: OpenedDocument, request: DecisionRequest)
         assert stored
         now = open_document(view, file.path, file.content, file.ordinal)
         document = extraction_of(now, workspace.wording)
-        # A sound reading may still wait for something else, such as the day it was paid.
+        # A document that passes its checks may still not count, for want of a payment date, say.
         codes = {entry.code for entry in now.entries}
         waiting = sorted(codes & TO_REVIEW - {"needs_review", "unreadable"})
         document.warnings += [workspace.wording.say("excluded", code) for code in waiting]

@@ -70,7 +70,7 @@ def reindex(workspace: Workspace, dry_run: bool, full: bool) -> Reindexed:
             workspace.progress
         )
     )
-    if full and not dry_run:  # a picture that has become readable goes to OCR
+    if full and not dry_run:  # new rules may have found pictures that need OCR
         workspace.retrying(lambda: workspace.sync(workspace.scope))
     return Reindexed(
         dry_run=dry_run,

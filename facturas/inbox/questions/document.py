@@ -61,15 +61,15 @@ def open_document(view: View, path: bytes, content: Content, ordinal: int) -> Op
 def open_file(
     workspace: Workspace, typed: StrPath, part: str | None, must_choose: bool = False
 ) -> OpenedDocument:
-    """Reads the file first if it is new. One in an offline folder is answered from its rows."""
+    """Reads the file first if it is new. If its folder is offline, the index answers for it."""
 
     def exists(path: bytes) -> bool:
-        with workspace.store.reading() as (db, _):
+        with workspace.store.reading() as (db, journal):
             away = not os.path.isdir(os.path.dirname(path)) or not os.listdir(os.path.dirname(path))
             return os.path.isfile(path) or (
                 bool(files.read_stamp(db, path))
                 and away
-                and not View(db, _, workspace.scope, workspace).state().complete
+                and not View(db, journal, workspace.scope, workspace).state().complete
             )
 
     def ask() -> OpenedDocument:

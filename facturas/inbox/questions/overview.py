@@ -49,9 +49,11 @@ def flags_of(
 ) -> list[Flag]:
     year = Period(period.first.replace(month=1, day=1), period.last.replace(month=12, day=31))
     sales = entries.sales_numbers(view.db, view.scope, client.tax_id, year)
-    # An offline share is reported by the index's state, and may take long to answer.
-    state = {f: folders.latest_state(view.db, f) for f in client.folders if view.scope.holds(f)}
-    gone = [f for f, word in state.items() if word and not word.offline and not os.path.isdir(f)]
+    # Offline folders are not looked at: the index already reports them, and they may hang.
+    states = {f: folders.latest_state(view.db, f) for f in client.folders if view.scope.holds(f)}
+    gone = [
+        f for f, state in states.items() if state and not state.offline and not os.path.isdir(f)
+    ]
     return [
         *(Flag("folder_gone", folder, ()) for folder in gone),
         *flags.filing_flags(books.settled, books.misfiled, with_folders),

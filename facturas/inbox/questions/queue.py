@@ -51,7 +51,7 @@ def taxpayers_queue(view: View, pager: Pager, taxpayer: str, period: Period) -> 
     others = [
         e for e in entries.unowned(view.db, view.scope, taxpayer, period) if e.code in TO_REVIEW
     ]
-    if after := pager.after("queue", _FIRST):  # nothing is at stake in an unreadable file
+    if after := pager.after("queue", _FIRST):  # unreadable files come last: they show no IVA
         place = after[1:] if after[0] == 0 else START
         others += entries.blank(view.db, view.scope, taxpayer, place, pager.limit + 1, "unreadable")
     page = pager.pick("queue", own + others, lambda entry: (-abs(entry.vat), *entry.place), _FIRST)

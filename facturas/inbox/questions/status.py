@@ -52,11 +52,11 @@ def index_status(view: View, pager: Pager, verify: bool) -> IndexStatus:
 
 
 def _folder_status(view: View, folder: bytes) -> FolderStatus:
-    word, scope = folders.latest_state(view.db, folder), Scope((folder,))
+    state, scope = folders.latest_state(view.db, folder), Scope((folder,))
     offline = check_folder(view.db, folder)[1]
     return FolderStatus(
         path=shown(folder),
-        state="offline" if offline else "online" if word and word.swept_at else "not_swept",
+        state="offline" if offline else "online" if state and state.swept_at else "not_swept",
         detail=view.wording.say("notice", offline) if offline else None,
         watched=bool(view.workspace.watcher)
         or any(
@@ -64,12 +64,12 @@ def _folder_status(view: View, folder: bytes) -> FolderStatus:
         ),
         files=tally.counts(view.db, scope, tally.FILE).total(),
         pending=files.count_pending(view.db, scope),
-        last_sweep=timestamp(word.swept_at if word else None),
+        last_sweep=timestamp(state.swept_at if state else None),
     )
 
 
 def _seconds_left(view: View, pending: int) -> int | None:
-    """At the pace last measured. None until there is one."""
+    """From the seconds a file last took. None until that has been measured."""
     plain = files.count_pending(view.db, view.scope)
     paces = [
         (count, meta.get(view.db, name))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 from facturas.books.entry import Entry
@@ -30,7 +30,8 @@ from facturas.store import entries, tally
 from facturas.store.documents import START
 from facturas.store.periods import Books, books_of
 
-place_of = itemgetter(2, 3)  # Entry.place, but quicker over thousands
+# Entry.place, but quicker over thousands of entries.
+place_of = attrgetter("path", "ordinal")
 _COPIES_NAMED = 3
 WITHHOLDING_NOTES = ["paid_assumed", "withheld_alike", "rent_mentioned"]
 

@@ -28,7 +28,7 @@ _CREDIT_NOTES = ("381", "261", "396", "81", "83")
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """An element. Paths are direct, by local names: the same names recur deeper down."""
+    """An element. A path names each child in turn, since the same names recur deeper down."""
 
     element: Element
 
@@ -95,7 +95,7 @@ def by_rate(lines: Iterable[VatLine]) -> tuple[VatLine, ...]:
 
 
 def only_totals(base: int | None, tax: int) -> tuple[VatLine, ...]:
-    """The smallest profiles give no rates. One is named only if it explains the tax exactly."""
+    """For e-invoices that give totals but no rates. A rate is set only if it explains the tax."""
     if base is None:
         return ()
     fitting = (r for r in sorted(rates.ever("IVA")) if abs(percent_of(base, r) - tax) <= bool(r))

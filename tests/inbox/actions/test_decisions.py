@@ -222,3 +222,13 @@ def test_renumbering_one_of_two_invoices_settles_both(office, twin):
     inbox.record_decision("b.pdf", fields={"invoice_number": "V-2"})
     assert [row.invoice_number for row in inbox.scan_folder().documents] == ["V-1", "V-2"]
     assert (office.codes(), inbox.review_queue().total) == ({}, 0)
+
+
+@pytest.mark.parametrize("reach", ["supplier", "client"])
+def test_one_file_and_a_list_agree_about_a_default(office, reach):
+    inbox = office.add({"a.pdf": bill(), "b.pdf": bill("F-2"), "sale.pdf": sale()})
+    recorded = inbox.record_decision("a.pdf", deductible=50, applies_to=reach)
+    listed = [row.decisions for row in inbox.scan_folder().documents]
+    alone = [inbox.extract_invoice(name).decisions for name in ("a.pdf", "b.pdf", "sale.pdf")]
+    assert alone == listed == [[1], [1], []]
+    assert recorded.document.decisions == [1]
