@@ -37,10 +37,10 @@ class Choices:
 
     def as_shown(self) -> dict[str, Any]:
         """Only what was decided, with amounts in euros and percentages as people write them."""
-        shown = self.as_stored()
+        shown = {name: _in_units(value) for name, value in self.as_stored().items()}
         if self.fields:
             shown["fields"] = {name: _in_units(value) for name, value in self.fields.items()}
-        return shown | {name: _in_units(value) for name, value in self.settings.items()}
+        return shown
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -49,8 +49,8 @@ def _paths(joined: bytes) -> tuple[bytes, ...]:
 
 
 def _decision_from(row: sqlite3.Row) -> Decision:
-    columns = dict(row)
-    columns["choices"] = Choices.from_stored(json.loads(row["choices"]))
+    columns = dict(zip(row.keys(), row, strict=True))  # quicker than looking each one up
+    columns["choices"] = Choices.from_stored(json.loads(columns["choices"]))
     return Decision(**columns)
 
 
