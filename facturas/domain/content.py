@@ -69,9 +69,13 @@ class Page:
     scanned: bool = False  # a picture whose text has not been read yet
     ocr: bool = False
     codes: tuple[str, ...] = ()  # what its QR codes hold
-    layered: bool = False  # the words are what a scanner recognised, and OCR has not run yet
-    layer: tuple[Word, ...] = ()  # the scanner's words, kept apart once OCR has run
+    # What a scanner recognised and hid in the page. It is among the words until OCR has run.
+    layer: tuple[Word, ...] = ()
     bend: Bend | None = None  # of curled or slanted paper; the words keep their true places
+
+    @property
+    def has_unchecked_layer(self) -> bool:
+        return bool(self.layer) and not self.ocr
 
 
 @dataclass(frozen=True, slots=True)

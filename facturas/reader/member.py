@@ -25,7 +25,9 @@ class MemberReader:
         self.unread = [
             p.number for p in member.pages if self._is_unread(p) and not member.statements
         ]
-        self.layered = [p.number for p in member.pages if p.layered and not member.statements]
+        self.layered = [
+            p.number for p in member.pages if p.has_unchecked_layer and not member.statements
+        ]
         self.readings = self._read(lexicon)
 
     def _is_unread(self, page: Page) -> bool:
@@ -40,7 +42,7 @@ class MemberReader:
         found = self._documents()
         if member.statements:
             return self._with_statements([r for r in found if r.type in INVOICE_TYPES])
-        if any(page.layer for page in member.pages):
+        if any(page.layer and page.ocr for page in member.pages):
             found = reconciled(found, MemberReader(_as_scanned(member), lexicon).readings)
         if self.layered:
             found = self._without_trusting_layers(found)
@@ -69,7 +71,7 @@ class MemberReader:
 
     def _completed(self, reading: Reading) -> Reading:
         pages = [self.member.pages[number - 1] for number in reading.pages]
-        if any(page.words[-1].confidence < 100 for page in pages):
+        if any(page.words[-1].confidence < 100 or (page.layer and page.ocr) for page in pages):
             reading = replace(reading, origin="ocr")
             if reading.type == "other" and not reading.signals:
                 # Nothing was recognised: it may as well be an invoice too blurred to read.

@@ -56,19 +56,21 @@ def pdf_pages(document: Any) -> tuple[Page, ...]:
         text_page = page.get_textpage()
         characters += text_page.count_chars() + sum(len(word.text) for word in notes)
         check_characters(characters)
-        pages.append(_page(page, index + 1, page_words(page, text_page) + notes))
+        pages.append(_page(page, index + 1, page_words(page, text_page), notes))
         page.close()
     return tuple(pages)
 
 
-def _page(page: Any, number: int, words: tuple[Word, ...]) -> Page:
+def _page(page: Any, number: int, own: tuple[Word, ...], notes: tuple[Word, ...]) -> Page:
     width, height = (int(side * UNITS_PER_POINT) for side in page.get_size())
-    if not words or is_gibberish(words):
+    if not own or is_gibberish(own):
         # Letters drawn as outlines need OCR too; only a blank page does not.
-        return Page(number, width, height, (), scanned=bool(pdfium.FPDFPage_CountObjects(page)))
-    drawing = Drawing(page)
-    if drawing.hides_text:
-        return Page(number, width, height, words, layered=True)
+        return Page(number, width, height, notes, scanned=bool(pdfium.FPDFPage_CountObjects(page)))
+    words, drawing = own + notes, Drawing(page)
+    if drawing.drop_hidden_text():
+        # What stays was added to the scan and is exact, such as a stamp that cancels it.
+        shown = set(page_words(page, page.get_textpage()))
+        return Page(number, width, height, words, layer=tuple(w for w in own if w not in shown))
     scanned = len(words) < _STAMP_WORDS and drawing.picture_share > 1 / 3
     return Page(number, width, height, words, scanned)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+_SMALLEST_SCAN = 0.04  # of the page: a small ticket on A4
 _DEPTH = 8  # of forms inside forms
 _LETTER_SEGMENTS = 10  # a rule or a box has fewer
 _FEWEST_OUTLINES = 150  # segments: about a tax id drawn as outlines
@@ -34,7 +35,7 @@ class Drawing:
                 self._paths.append(drawn)
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                 self.picture_share += (share := scale * _enlargement(drawn))
-                if share > 0.1:
+                if share > _SMALLEST_SCAN:
                     self._beneath = len(self._texts)
             elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth:
                 self._collect(_inside(drawn), scale * _enlargement(drawn), depth - 1)
@@ -45,31 +46,32 @@ class Drawing:
         counts = map(pdfium.FPDFPath_CountSegments, self._paths)
         return bool(sum(n for n in counts if n >= _LETTER_SEGMENTS) >= _FEWEST_OUTLINES)
 
-    @property
-    def hides_text(self) -> bool:
-        """A scanner puts what it recognised under its picture, or over it in invisible type."""
-        if not self.picture_share or not self._texts:
-            return False
-        sample = self._texts[:: len(self._texts) // 20 + 1]
-        if 2 * sum(map(_is_invisible, sample)) > len(sample):
-            return True
-        return 2 * self._beneath > len(self._texts) and not self._shows(
-            self._texts[: self._beneath]
-        )
+    def drop_hidden_text(self) -> bool:
+        """Whether most of the text is a scanner's, which then leaves the open page.
 
-    def _shows(self, texts: list[Any]) -> bool:
-        """The picture above may be a watermark that lets the text through."""
+        A scanner puts what it recognised under its picture, or over it in invisible type.
+        """
+        if self.picture_share < _SMALLEST_SCAN or not self._texts:
+            return False
+        hidden = list(filter(_is_invisible, self._texts))
+        if 2 * len(hidden) > len(self._texts):
+            _deactivate(hidden)
+            return True
+        if 2 * self._beneath <= len(self._texts):
+            return False
+        # The picture above may be a watermark that lets the text through.
         before = self._thumbnail()
-        for text in texts:
-            pdfium.FPDFPageObj_SetIsActive(text, False)
-        after = self._thumbnail()
-        for text in texts:
-            pdfium.FPDFPageObj_SetIsActive(text, True)
-        return before != after
+        _deactivate(self._texts[: self._beneath])
+        return before == self._thumbnail()
 
     def _thumbnail(self) -> bytes:
         scale = 400 / max(*self._page.get_size(), 1)
         return bytes(self._page.render(scale=scale, grayscale=True).to_pil().tobytes())
+
+
+def _deactivate(objects: list[Any]) -> None:
+    for drawn in objects:
+        pdfium.FPDFPageObj_SetIsActive(drawn, False)
 
 
 def _inside(form: Any) -> Iterator[Any]:

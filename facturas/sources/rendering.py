@@ -63,12 +63,12 @@ def _recognised(item: Item, page: Page) -> Page:
     from facturas.sources.ocr import words_in
 
     picture = page_picture(item, page.number, _OCR_DPI)
-    if page.layered:
-        page = replace(page, words=(), layered=False, layer=page.words)
-    words, bend = words_in(picture, page.width / picture.width, page.words)
+    hidden = set(page.layer)
+    exact = tuple(word for word in page.words if word not in hidden)
+    words, bend = words_in(picture, page.width / picture.width, exact)
     return replace(
         page,
-        words=page.words + words,
+        words=exact + words,
         scanned=False,
         ocr=True,
         codes=_codes(picture),

@@ -18,6 +18,7 @@ from facturas.domain.content import Member, Word
 from facturas.indexer.parse import ocr_failed, reread
 from facturas.indexer.rules import Rules
 from facturas.reader import lexicon
+from facturas.reader.layout import stamps_of
 from facturas.reader.member import read_members
 from facturas.sources.pictures import picture_of as decoded
 from facturas.store.contents import Content
@@ -33,7 +34,7 @@ def marks(printed):
     return lines(30, 30, printed.replace("\n\n", "\n \n").splitlines(), 11)
 
 
-def scan(layer, hidden="invisible"):
+def scan(layer, hidden="invisible", stamp=""):
     """A picture of the invoice, with what a scanner made of it."""
     picture = ImageReader(picture_of(pdf(marks(PRINTED)), 144).crop((0, 0, 2 * SIDE, 2 * SIDE)))
     canvas = Canvas(buffer := io.BytesIO(), (SIDE, SIDE))
@@ -47,6 +48,8 @@ def scan(layer, hidden="invisible"):
     canvas.restoreState()
     if hidden == "beneath":
         canvas.drawImage(picture, 0, 0, SIDE, SIDE)
+    canvas.rotate(30)
+    canvas.drawString(200, 0, stamp)
     canvas.save()
     return buffer.getvalue()
 
@@ -115,6 +118,14 @@ def test_the_scanners_sums_stand_where_ocr_misreads_one_and_confirms_the_rest():
     reading = read_twice(PRINTED, misread)
     assert (reading.status, reading.invoice.vat_total) == ("ok", 2100)
     assert "ocr_unsure" in said(read_twice(PRINTED, misread, confidence=60))
+
+
+@needs_ocr
+@pytest.mark.parametrize("hidden", ["invisible", "beneath"])
+def test_a_stamp_typeset_over_a_scan_outlives_the_scanners_text(hidden):
+    (page,) = content_of(scan(PRINTED, hidden, "ANULADA"), ocr=True).members[0].pages
+    assert [word.text for word in page.words if word.confidence == 100] == ["ANULADA"]
+    assert stamps_of(page) == ["ANULADA"]
 
 
 def test_text_printed_over_a_letterhead_is_no_scanners():
