@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -12,8 +12,9 @@ from PIL import Image
 from facturas.domain.content import Bend, Word
 from facturas.sources.ocr_characters import Character, Recogniser
 from facturas.sources.ocr_columns import leans_of
-from facturas.sources.ocr_lines import Line, between, lines_in
+from facturas.sources.ocr_lines import Line, between, large_lines_in, lines_in
 from facturas.sources.ocr_rows import Slopes, upright
+from facturas.sources.ocr_watermarks import large_print_in
 from facturas.sources.ocr_words import DOUBTFUL, TYPE_HEIGHT, Run, check, runs_of
 
 _SURE = 0.9
@@ -37,27 +38,50 @@ def words_in(
     along = [x.towards(angle) for x in found if x.is_long and _runs_along(x, angle, _BENT)]
     slopes = Slopes(along or found, angle)
     usual = median(line.height for line in along or found)
-    runs: list[Run] = []
-    angles: dict[Line, float] = {}
-    for line in lines:
-        slope = slopes.at(upright(line.x, line.y, angle))
-        local = angle + math.degrees(math.atan(slope))
-        if not line.is_long or _runs_along(line, local, _STAMP):
-            line = _along_row(line, local)
-            characters, angles[line] = recogniser.read(line), angle
-        else:
-            line, characters = _either_way(line, recogniser)
-            angles[line] = _angle_across(line, angle)
-        runs += runs_of(line, characters)
-    check(runs, recogniser, _SECOND_LOOKS)
+    runs, angles = _read(lines, recogniser, slopes, angle)
     across = [line for line, own in angles.items() if abs(between(2 * own, 2 * angle)) > 160]
     for run in runs:
         if run.is_code and angles[run.line] == angle and _is_cut_short(run, across, picture):
             run.sure = min(run.sure, DOUBTFUL)
-    words = tuple(_word(run, angles[run.line], usual, scale) for run in runs if run.characters)
+    words = [_word(run, angles[run.line], usual, scale) for run in runs]
+    for mark in _watermarks(picture, angle, scale):
+        # The first pass may have read all of it, or a piece.
+        if not any(word.angle != angle and mark.text in word.text for word in (*known, *words)):
+            words = [w for w in words if w.angle == angle or w.text not in mark.text] + [mark]
     if len(known) > len(words):  # a typeset page is flat
-        return words, None
-    return words, _bend(slopes, along, angle, scale)
+        return tuple(words), None
+    return tuple(words), _bend(slopes, along, angle, scale)
+
+
+def _read(
+    lines: list[Line], recogniser: Recogniser, slopes: Slopes, main: float
+) -> tuple[list[Run], dict[Line, float]]:
+    """With the angle to give each line's words: the page's own for all that follow its rows."""
+    runs: list[Run] = []
+    angles: dict[Line, float] = {}
+    for line in lines:
+        local = main + math.degrees(math.atan(slopes.at(upright(line.x, line.y, main))))
+        if not line.is_long or _runs_along(line, local, _STAMP):
+            line = _along_row(line, local)
+            characters, angles[line] = recogniser.read(line), main
+        else:
+            line, characters = _either_way(line, recogniser)
+            angles[line] = _angle_across(line, main)
+        runs += runs_of(line, characters)
+    check(runs, recogniser, _SECOND_LOOKS)
+    return [run for run in runs if run.characters], angles
+
+
+def _watermarks(picture: Image.Image, main: float, scale: float) -> Iterator[Word]:
+    if not (small := large_print_in(picture)):
+        return
+    recogniser = Recogniser(small)
+    for line in large_lines_in(small):
+        if line.is_long and not any(_runs_along(line, main + way, _STAMP) for way in (0, 90)):
+            line, characters = _either_way(line, recogniser)
+            for run in runs_of(line, characters) if _score(characters) > DOUBTFUL else ():
+                angle = round(line.angle, 1) % 360
+                yield _word(run, angle, line.height, scale * picture.width / small.width)
 
 
 def _covered(line: Line, scale: float, known: Sequence[Word]) -> bool:
@@ -88,7 +112,7 @@ def _main_angle(lines: list[Line], recogniser: Recogniser) -> float:
     angle = rough + median(between(x.angle, rough) for x in along[: len(along) // 3 + 1])
     lead = sum(
         sign * _score(recogniser.read(way, part=(-4 * line.height, 4 * line.height)))
-        for line in along[: len(along) // 2 + 1 : len(along) // 8 + 1]
+        for line in along[: len(along) // 2 + 1 : len(along) // 6 + 1]
         for sign, way in ((1, line), (-1, line.turned(180)))
     )
     return angle if lead >= 0 else angle + 180

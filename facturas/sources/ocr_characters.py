@@ -25,7 +25,7 @@ class Character(NamedTuple):
     text: str
     place: float  # its distance from the line's centre
     sure: float
-    rivals: str = ""  # other letters and digits that it may be
+    rivals: str = ""  # what else it may be
 
 
 class Look(NamedTuple):
@@ -71,9 +71,10 @@ class Recogniser:
         )
         if look.blur:
             strip = cv2.GaussianBlur(strip, (0, 0), look.blur)
-        ink, paper = numpy.percentile(strip.mean(axis=2), (1, 99))
-        stretched: Array = 255 - (paper - strip) * (255 / max(paper - ink, _LEAST_CONTRAST))
-        return stretched.clip(0, 255)
+        greys = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)
+        ink, paper = numpy.percentile(greys, (1, 99))
+        shades = 255 - (paper - numpy.arange(256)) * (255 / max(paper - ink, _LEAST_CONTRAST))
+        return cv2.LUT(strip, shades.clip(0, 255).astype(numpy.uint8))
 
 
 def _plain(text: str) -> str:
@@ -101,6 +102,7 @@ def _decoded(steps: Array) -> list[Character]:
     """Each character, placed at its first step."""
     letters = {letter: steps[:, forms].sum(axis=1) for letter, forms in _spellings().items()}
     any_letter: Array = numpy.sum(list(letters.values()), axis=0)
+    likely = letters | {"%": steps[:, alphabet().index("%")]}
     best = steps.argmax(axis=1).tolist()
     found: list[Character] = []
     for step, index in enumerate(best):
@@ -113,7 +115,7 @@ def _decoded(steps: Array) -> list[Character]:
         if step and index == best[step - 1]:  # one character may last several steps
             found[-1] = found[-1]._replace(sure=max(found[-1].sure, sure))
         else:
-            rivals = [x for x in letters if letters[x][step] > _RIVAL] if sure < 1 - _RIVAL else []
+            rivals = [x for x in likely if likely[x][step] > _RIVAL] if sure < 1 - _RIVAL else []
             found.append(Character(text, step, sure, "".join(rivals)))
     # A faint character loses narrowly to "nothing here", and its neighbours show no sign of it.
     for position, (one, following) in enumerate(pairwise(found)):

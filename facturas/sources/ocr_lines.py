@@ -70,13 +70,18 @@ def between(angle: float, other: float) -> float:
 def lines_in(picture: Image.Image) -> list[Line]:
     """A ticket that fills little of the picture is looked at again, from closer."""
     whole = (0, 0, picture.width, picture.height)
-    lines = _lines(picture, whole)
+    lines = _lines(picture, whole, _zoom(whole))
     if long := [line for line in lines if line.is_long]:
         part = _around(lines, picture)
         small = median(line.height for line in long) * _zoom(whole) < _SMALL_LINE
         if small and _zoom(part) > 1.5 * _zoom(whole):
-            return _lines(picture, part)
+            return _lines(picture, part, _zoom(part))
     return lines
+
+
+def large_lines_in(picture: Image.Image) -> list[Line]:
+    """Without enlarging the picture."""
+    return _lines(picture, (0, 0, picture.width, picture.height), 1)
 
 
 _Box = tuple[int, int, int, int]
@@ -99,9 +104,9 @@ def _zoom(box: _Box) -> float:
     return min(wanted, math.sqrt(_MOST_PIXELS / (short * long)), max(1, _NARROW_SIDE / short))
 
 
-def _lines(picture: Image.Image, box: _Box) -> list[Line]:
+def _lines(picture: Image.Image, box: _Box, zoom: float) -> list[Line]:
     sides = numpy.array([box[2] - box[0], box[3] - box[1]])
-    width, height = (32 * max(1, round(side * _zoom(box) / 32)) for side in sides.tolist())
+    width, height = (32 * max(1, round(side * zoom / 32)) for side in sides.tolist())
     small = ImageOps.autocontrast(picture.resize((width, height), box=box))
     likely = text_map(numpy.asarray(small))
     pixel = sides / (width, height)

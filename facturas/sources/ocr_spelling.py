@@ -12,12 +12,20 @@ _CAPTIONS = frozenset(
     | {"TOTAL", "SUBTOTAL", "TARJETA", "EFECTIVO", "CAMBIO"}
 )
 _PIECE = re.compile(r"(?:[^\W_]\.){2,}[^\W_]?|[^\W_]{3,}")  # I.V.A. or IVA
+_RATE = re.compile(r"(10|21)([.,]00?)?").fullmatch
 _TWINS = {"l": "I", "0": "O"}  # drawn alike in many typefaces, however sure the recogniser is
 _ID_LENGTHS = (9, 11)  # with ES before it
 
 
 def respelled(word: list[Character]) -> list[Character]:
     word = list(word)
+    # A till prints % with so few dots that it looks like an 8.
+    if (
+        word
+        and "%" in word[-1].rivals
+        and _RATE("".join(character.text for character in word[:-1]))
+    ):
+        word[-1] = word[-1]._replace(text="%")
     for piece in _PIECE.finditer("".join(character.text for character in word)):
         if _is_known(letters := "".join(map(letter_of, piece[0]))):
             continue

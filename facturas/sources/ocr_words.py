@@ -14,6 +14,7 @@ from facturas.sources.ocr_spelling import respelled
 TYPE_HEIGHT = 0.72  # of a line, which has a margin round the letters
 DOUBTFUL = 0.7  # well below what the reader takes for legible
 _SURE = 0.9
+_CERTAIN = 0.995  # above this, a second look is not worth its time
 _PROSE = 30  # a line of more heights than this is small print, with no caption in it
 # From close by and blurred, which joins the dots of a till's type; then from further off.
 _OTHER_LOOKS = (Look(stretch=1.15, height=0.8, blur=0.6), Look(stretch=1.2, height=1.15))
@@ -95,7 +96,7 @@ def _sure(characters: list[Character]) -> float:
 
 def check(runs: list[Run], recogniser: Recogniser, most: int) -> None:
     """Reads again, at most `most` of them, the codes and the words that were hard to read."""
-    codes = [run for run in runs if run.is_code and len(run.characters) > 3]
+    codes = [run for run in runs if run.is_code and len(run.characters) > 3 and run.sure < _CERTAIN]
     hard = [
         run
         for run in runs

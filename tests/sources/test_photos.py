@@ -1,7 +1,7 @@
 """Photos and worn paper, through the real OCR."""
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 pytest.importorskip("rapidocr", reason="the ocr extra is not installed")
 
@@ -90,6 +90,14 @@ def test_a_stamp_keeps_its_angle(angle):
     assert stamps_of(seen(paper)[1]) == ["ANULADA"]
 
 
+def test_a_pale_watermark_behind_the_text_is_a_stamp():
+    mark = picture_of(pdf([Mark(140, 560, "ANULADA", 90, "Helvetica-Bold", angle=45)]), 100)
+    pale = mark.point(lambda grey: 210 + grey * 45 // 255)
+    assert stamps_of(seen(ImageChops.multiply(picture_of(bill().pdf(), 100), pale))[1]) == [
+        "ANULADA"
+    ]
+
+
 def test_a_number_that_runs_off_the_picture_is_for_review():
     picture = ticket()
     ImageDraw.Draw(picture).rectangle((400, 260, 833, 460), "white")
@@ -117,6 +125,7 @@ def spelled(text, **rivals):
 
 def test_captions_and_checksums_settle_only_what_the_recogniser_hesitated_over():
     assert spelled("IUA", _U="V") == ("IVA", True)
+    assert spelled("108", _8="%")[0] == "10%"
     assert spelled("IUA") == ("IUA", True)
     assert spelled("%l.V.A.:") == ("%I.V.A.:", True)
     assert spelled("812345674", _8="B") == ("B12345674", False)
