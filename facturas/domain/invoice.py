@@ -39,7 +39,17 @@ Legend = Literal[
     "goods",
     "outside_eu",
     "customs",
+    "services",
+    "one_stop_shop",  # the tax is another state's, and is declared in modelo 369
+    "simplified_scheme",  # the seller pays IVA by módulos
+    "travel_scheme",  # always beside `margin_scheme`
+    "investment_gold",
+    "group_scheme",  # grupo de entidades
+    "triangular",
+    "ticketbai",  # the seller reports to a Basque treasury
 ]
+# Places are ISO 3166 codes. These two are the ones it reserves for Spain outside the IVA area.
+CANARIES, CEUTA_MELILLA = "IC", "EA"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +92,11 @@ class Invoice:
     legends: tuple[Legend, ...] = ()
     derived: tuple[str, ...] = ()  # which of base, vat and total were worked out, not printed
     item_count: int | None = None
+    # Where each party's address is, if the document shows it. `ES` is the IVA area alone.
+    issuer_country: str | None = None
+    recipient_country: str | None = None
+    # If the untaxed base is partly goods and partly services: the part that is goods.
+    goods_base: int | None = None
 
     @property
     def base(self) -> int | None:
@@ -108,6 +123,7 @@ class Invoice:
             irpf=-self.irpf,
             other=-self.other,
             total=self.total and -self.total,
+            goods_base=self.goods_base and -self.goods_base,
         )
 
 
