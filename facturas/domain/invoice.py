@@ -47,9 +47,14 @@ Legend = Literal[
     "group_scheme",  # grupo de entidades
     "triangular",
     "ticketbai",  # the seller reports to a Basque treasury
+    "retailer_scheme",  # the seller says that it pays recargo de equivalencia itself
+    "deferred_import",  # customs leaves the IVA to be paid in the importer's 303
+    "asset",  # an item is a durable thing, which may be a capital good
 ]
 # Places are ISO 3166 codes. These two are the ones it reserves for Spain outside the IVA area.
 CANARIES, CEUTA_MELILLA = "IC", "EA"
+# For a party abroad whose country is not stated.
+SOME_EU_STATE, SOME_THIRD_COUNTRY = "EU", "ZZ"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,7 @@ class VatLine:
     amount: int
     surcharge_rate: int = 0
     surcharge: int = 0
+    legend: Legend | None = None  # why it bears no tax, if the document says so line by line
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +86,7 @@ class Invoice:
     recipient_name: str | None = None
     currency: str = "EUR"
     tax_system: TaxSystem = "IVA"
-    vat: tuple[VatLine, ...] = ()  # untaxed bases are a line at rate 0
+    vat: tuple[VatLine, ...] = ()  # untaxed bases are at rate 0, a line for each legend
     stated_vat_total: int | None = None  # printed apart from the rate rows
     irpf_rate: int | None = None
     irpf_base: int | None = None
@@ -95,8 +101,6 @@ class Invoice:
     # Where each party's address is, if the document shows it. `ES` is the IVA area alone.
     issuer_country: str | None = None
     recipient_country: str | None = None
-    # If the untaxed base is partly goods and partly services: the part that is goods.
-    goods_base: int | None = None
 
     @property
     def base(self) -> int | None:
@@ -123,7 +127,6 @@ class Invoice:
             irpf=-self.irpf,
             other=-self.other,
             total=self.total and -self.total,
-            goods_base=self.goods_base and -self.goods_base,
         )
 
 
