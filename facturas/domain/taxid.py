@@ -16,6 +16,8 @@ EU_PREFIXES = frozenset(
     {"AT", "BE", "BG", "CY", "CZ", "DE", "DK", "EE", "EL", "FI", "FR", "HR", "HU", "IE"}
     | {"IT", "LT", "LU", "LV", "MT", "NL", "PL", "PT", "RO", "SE", "SI", "SK", "XI"}
 )
+# The other member states by their ISO codes, as addresses have them.
+EU_COUNTRIES = EU_PREFIXES - {"EL", "XI"} | {"GR"}
 _SHAPES: dict[TaxIdKind, re.Pattern[str]] = {
     "DNI": re.compile(r"[0-9]{8}[A-Z]"),
     "NIE": re.compile(r"[XYZ][0-9]{7}[A-Z]"),
@@ -72,11 +74,22 @@ def _controls(kind: TaxIdKind, body: str) -> str:
     return dni.calc_check_digit(body if kind == "DNI" else body[1:])
 
 
+def as_in_vies(tax_id: str) -> str:
+    """Greek VAT numbers start with EL, although many invoices print the ISO code GR."""
+    return "EL" + tax_id[2:] if tax_id.startswith("GR") and tax_id[2:].isdigit() else tax_id
+
+
 def country(tax_id: str) -> str | None:
     """`ES`, a foreign number's prefix (`EU` for the one-stop shop), or None if it shows none."""
     if check_spanish(tax_id).kind:
         return "ES"
-    return tax_id[:2] if tax_id[:2].isalpha() and len(tax_id) > 6 else None
+    return as_in_vies(tax_id)[:2] if tax_id[:2].isalpha() and len(tax_id) > 6 else None
+
+
+def iso_country(tax_id: str) -> str | None:
+    """As `country`, but as an address would have it. A one-stop-shop number shows none."""
+    prefix = country(tax_id)
+    return {"EL": "GR", "XI": "GB", "EU": None}.get(prefix or "", prefix)
 
 
 def in_other_eu_state(tax_id: str | None) -> bool:
@@ -101,5 +114,5 @@ def is_valid(tax_id: str) -> bool | None:
         from stdnum import vatin
         from stdnum.eu import vat
 
-        return vat.is_valid(tax_id) or vatin.is_valid(tax_id)
+        return vat.is_valid(as_in_vies(tax_id)) or vatin.is_valid(tax_id)
     return None

@@ -67,3 +67,11 @@ def test_the_control_character(body, kind, controls):
 def test_what_an_id_says_of_its_holder(tax_id, country, valid, in_eu, person):
     assert (taxid.country(tax_id), taxid.is_valid(tax_id)) == (country, valid)
     assert (taxid.in_other_eu_state(tax_id), taxid.is_person(tax_id)) == (in_eu, person)
+
+
+def test_a_greek_number_is_of_the_eu_under_either_prefix():
+    for printed in ("GR094259216", "EL094259216"):
+        assert taxid.in_other_eu_state(printed) and taxid.is_valid(printed)
+        assert (taxid.as_in_vies(printed), taxid.iso_country(printed)) == ("EL094259216", "GR")
+    assert taxid.is_valid("GR094259217") is False
+    assert taxid.as_in_vies("GRUPO1234") == "GRUPO1234"
