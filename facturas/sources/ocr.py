@@ -15,13 +15,14 @@ from facturas.sources.ocr_columns import leans_of
 from facturas.sources.ocr_lines import Line, between, large_lines_in, lines_in
 from facturas.sources.ocr_rows import Slopes, upright
 from facturas.sources.ocr_watermarks import large_print_in
-from facturas.sources.ocr_words import DOUBTFUL, TYPE_HEIGHT, Run, check, runs_of
+from facturas.sources.ocr_words import DOUBTFUL, Run, check, runs_of
 
 _SURE = 0.9
 _SECOND_LOOKS = 40  # words of a page
 _BENT = 25  # degrees by which paper may bend a row
 _STAMP = 10  # degrees by which a stamp departs from the rows round it
 _MARGIN_SKEW = 7  # degrees by which the reader lets a margin depart from a right angle
+_WORD_HEIGHT = 0.82  # of a line: a word is then as tall as the same type in a PDF
 _GRID = 17  # points a side at which the bend is kept
 
 
@@ -167,7 +168,7 @@ def _is_cut_short(run: Run, across: list[Line], picture: Image.Image) -> bool:
 
 def _word(run: Run, angle: float, usual: float, scale: float) -> Word:
     line, half = run.line, (run.end - run.start) / 2
-    height = TYPE_HEIGHT * (usual if 0.7 < line.height / usual < 1.3 else line.height)
+    height = _WORD_HEIGHT * (usual if 0.7 < line.height / usual < 1.3 else line.height)
     x, y = line.point(run.start + half)
     sides = (x - half, y - height / 2, x + half, y + height / 2)
     x0, top, x1, bottom = (round(float(side) * scale) for side in sides)

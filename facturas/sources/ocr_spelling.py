@@ -13,12 +13,13 @@ _CAPTIONS = frozenset(
 )
 _PIECE = re.compile(r"(?:[^\W_]\.){2,}[^\W_]?|[^\W_]{3,}")  # I.V.A. or IVA
 _RATE = re.compile(r"(10|21)([.,]00?)?").fullmatch
+_LOST_ORDINAL = re.compile(r"\bN(['’\"*?](?=:|$)|(?=[A-Z][a-z]{2}))").search
 _TWINS = {"l": "I", "0": "O"}  # drawn alike in many typefaces, however sure the recogniser is
 _ID_LENGTHS = (9, 11)  # with ES before it
 
 
 def respelled(word: list[Character]) -> list[Character]:
-    word = list(word)
+    word = _with_ordinal(word)
     # A till prints % with so few dots that it looks like an 8.
     if (
         word
@@ -42,6 +43,15 @@ def respelled(word: list[Character]) -> list[Character]:
             text = letter.lower() if index > piece.start() and piece[0][1:].islower() else letter
             word[index] = word[index]._replace(text=text)
     return word
+
+
+def _with_ordinal(word: list[Character]) -> list[Character]:
+    """The small ring of `Nº` is often dropped, or read as a mark."""
+    found = _LOST_ORDINAL("".join(character.text for character in word))
+    if not found:
+        return list(word)
+    ring = word[found.start()]._replace(text="º", rivals="")
+    return [*word[: found.start() + 1], ring, *word[found.end() :]]
 
 
 def _is_known(letters: str) -> bool:

@@ -11,8 +11,8 @@ from facturas.sources.ocr_characters import Character, Look, Recogniser
 from facturas.sources.ocr_lines import Line
 from facturas.sources.ocr_spelling import respelled
 
-TYPE_HEIGHT = 0.72  # of a line, which has a margin round the letters
 DOUBTFUL = 0.7  # well below what the reader takes for legible
+_LETTER_HEIGHT = 0.72  # of a line, which has a margin round the letters
 _SURE = 0.9
 _CERTAIN = 0.995  # above this, a second look is not worth its time
 _PROSE = 30  # a line of more heights than this is small print, with no caption in it
@@ -48,7 +48,7 @@ class Run:
 
 
 def runs_of(line: Line, characters: list[Character]) -> list[Run]:
-    height = line.height * TYPE_HEIGHT
+    height = line.height * _LETTER_HEIGHT
     groups: list[list[Character]] = [[]]
     # The model may leave out the blank between two cells. Wide capitals are no such gap.
     pitches = [b.place - a.place for a, b in pairwise(characters)]

@@ -132,6 +132,17 @@ def test_captions_and_checksums_settle_only_what_the_recogniser_hesitated_over()
     assert spelled("B12845674", _8="3")[0] == "B12845674"
 
 
+def test_the_ring_of_a_numbers_caption_is_put_back():
+    read_as = ["Serie/NFactura", "N':T491", "N?", "NIF", "N'Dour"]
+    assert [spelled(text)[0] for text in read_as] == [
+        "Serie/NºFactura",
+        "Nº:T491",
+        "Nº",
+        "NIF",
+        "N'Dour",
+    ]
+
+
 @pytest.mark.parametrize("code", ["F26-11OO", "2O26/15", "20l26", "1909:3002/58"])
 def test_a_character_that_looks_like_a_digit_is_never_sure(code):
     assert spelled(code) == (code, False)
