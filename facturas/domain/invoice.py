@@ -40,6 +40,7 @@ Legend = Literal[
     "outside_eu",
     "customs",
     "services",
+    "located_abroad",  # not subject, by the rules on the place of supply (LIVA 69 and 70)
     "one_stop_shop",  # the tax is another state's, and is declared in modelo 369
     "simplified_scheme",  # the seller pays IVA by módulos
     "travel_scheme",  # always beside `margin_scheme`
@@ -101,6 +102,7 @@ class Invoice:
     # Where each party's address is, if the document shows it. `ES` is the IVA area alone.
     issuer_country: str | None = None
     recipient_country: str | None = None
+    series: str | None = None  # if an e-invoice gives it apart; the number begins with it
 
     @property
     def base(self) -> int | None:

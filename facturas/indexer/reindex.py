@@ -38,6 +38,14 @@ class ReindexReport:
     quarters: list[tuple[str, Quarter, int, int]] = field(default_factory=list)
 
 
+def _holds_einvoice(content: Content) -> bool:
+    """Of an e-invoice only the fields are stored, so new rules need its file."""
+    return any(
+        reading.origin == "xml" or (reading.problem and reading.problem.says == "xml_value")
+        for reading in content.readings
+    )
+
+
 class Reindex:
     def __init__(
         self, store: Store, settings: Settings, scope: Scope, full: bool, dry_run: bool
@@ -108,7 +116,9 @@ class Reindex:
 
     def _from_disk(self, content: Content, paths: list[bytes]) -> Loaded | None:
         """Words that came from OCR are replaced only by a process that has OCR."""
-        if self._full and (content.ocr not in ("done", "failed") or has_ocr(self._settings)):
+        without_ocr = content.ocr not in ("done", "failed")
+        wanted = self._full or (without_ocr and _holds_einvoice(content))
+        if wanted and (without_ocr or has_ocr(self._settings)):
             for path in paths:
                 with suppress(OSError):
                     if (

@@ -1,29 +1,18 @@
-"""What the three syntaxes share: typed values by path, and the rules of EN 16931."""
+"""What the three syntaxes share: typed values by path, and the lines of tax."""
 
+from calendar import monthrange
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal, InvalidOperation
 from xml.etree.ElementTree import Element
 
 from facturas.domain import rates, taxid
-from facturas.domain.content import Statement
-from facturas.domain.findings import failed
-from facturas.domain.invoice import Corrects, DocumentType, Invoice, Legend, TaxSystem, VatLine
+from facturas.domain.findings import Finding, failed
+from facturas.domain.invoice import Legend, VatLine
 from facturas.domain.money import LARGEST_AMOUNT, hundredths, percent_of
-from facturas.domain.periods import YEARS
+from facturas.domain.periods import YEARS, Quarter
 from facturas.sources.limits import Refused
-
-# UNTDID 5305 tax categories, and the UNTDID 1001 document types that are no plain invoice.
-_LEGENDS: dict[str, Legend] = {
-    "E": "exempt",
-    "AE": "reverse_charge",
-    "K": "eu_goods",
-    "G": "export",
-    "O": "not_subject",
-}
-_SYSTEMS: dict[str, TaxSystem] = {"L": "IGIC", "M": "IPSI"}
-_CREDIT_NOTES = ("381", "261", "396", "81", "83")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +36,10 @@ class Node:
         texts = (" ".join((node.element.text or "").split())[:200] for node in nodes)
         return next(filter(None, texts), None)
 
+    def texts(self, *paths: str) -> list[str]:
+        """Free text, in which a legend may come late."""
+        return [text[:2500] for node in self.all(*paths)[:200] if (text := node.element.text)]
+
     def words(self, *paths: str) -> str:
         return " ".join(filter(None, (node.text() for node in self.all(*paths)[:200])))
 
@@ -64,12 +57,40 @@ class Node:
     def day(self, *paths: str) -> date | None:
         if (text := self.text(*paths)) is None:
             return None
-        try:
-            if (day := date.fromisoformat(text[:10])).year in YEARS:
+        try:  # CII writes 20261115, and may go on with the time
+            if (day := date.fromisoformat(text[: 8 if text[:8].isdigit() else 10])).year in YEARS:
                 return day
         except ValueError:
             pass
         raise Refused("xml_value", self._name(paths), text[:40])
+
+    def operation_day(self, issued: date | None, *paths: str) -> tuple[date | None, list[Finding]]:
+        """The first of some optional dates. A faulty one is a doubt, as it may decide the quarter."""
+        node = next((node for node in self.all(*paths) if node.text()), None)
+        if not node:
+            return None, []
+        try:
+            return node._last_day(issued) or node.day(), []
+        except Refused:
+            return None, [failed("operation_date", "operation_date_unread", node.text() or "")]
+
+    def _last_day(self, issued: date | None) -> date | None:
+        """Of a month or a week within one quarter (UNTDID 2379), but not after the day of issue."""
+        text, format = self.text() or "", self.element.get("format")
+        try:
+            year, number = int(text[:4]), int(text[4:])
+            if format == "610":
+                first = date(year, number, 1)
+                last = first.replace(day=monthrange(year, number)[1])
+            elif format == "616":
+                first, last = (date.fromisocalendar(year, number, day) for day in (1, 7))
+            else:
+                return None
+        except (ValueError, OverflowError):
+            return None
+        if year not in YEARS or Quarter.of(first) != Quarter.of(last):
+            return None
+        return issued if issued and first <= issued <= last else last
 
     def tax_id(self, *paths: str) -> str | None:
         return taxid.normalize(self.text(*paths) or "")[:30] or None
@@ -79,16 +100,17 @@ class Node:
 
 
 def by_rate(lines: Iterable[VatLine]) -> tuple[VatLine, ...]:
-    """One line for each rate, highest first."""
-    merged: dict[int | None, VatLine] = {}
+    """One line for each rate, highest first, and for each reason to charge none."""
+    merged: dict[tuple[int | None, Legend | None], VatLine] = {}
     for line in lines:
-        old = merged.get(line.rate, VatLine(line.rate, 0, 0))
-        merged[line.rate] = VatLine(
+        old = merged.get((line.rate, line.legend), VatLine(line.rate, 0, 0))
+        merged[line.rate, line.legend] = VatLine(
             line.rate,
             (old.base or 0) + (line.base or 0),
             old.amount + line.amount,
             line.surcharge_rate or old.surcharge_rate,
             old.surcharge + line.surcharge,
+            line.legend,
         )
     kept = [line for line in merged.values() if line.base or line.amount] or merged.values()
     return tuple(sorted(kept, key=lambda line: -(line.rate or 0)))
@@ -102,33 +124,6 @@ def only_totals(base: int | None, tax: int) -> tuple[VatLine, ...]:
     return (VatLine(next(fitting, None), base, tax),)
 
 
-def european(
-    syntax: str,
-    invoice: Invoice,
-    code: str,
-    categories: set[str],
-    country: str | None,
-    refers: str | None,
-    items: str,
-) -> Statement:
-    """A UBL or CII invoice, with what its type code and tax categories mean."""
-    legends = {_LEGENDS[c] for c in categories if c in _LEGENDS}
-    issuer = (taxid.country(invoice.issuer_tax_id) if invoice.issuer_tax_id else None) or country
-    system: TaxSystem = next((_SYSTEMS[c] for c in sorted(categories) if c in _SYSTEMS), "IVA")
-    if issuer not in ("ES", None):
-        system = "foreign"
-        if issuer not in taxid.EU_PREFIXES and issuer != "GR":
-            legends.add("outside_eu")
-    invoice = replace(invoice, tax_system=system, legends=tuple(sorted(legends)))
-    if code in _CREDIT_NOTES and (invoice.total or 0) > 0:
-        invoice = invoice.negated()
-    kind: DocumentType = "proforma" if code == "325" else "invoice"
-    if code in (*_CREDIT_NOTES, "384") or (invoice.total or 0) < 0:
-        kind, replaces = "credit_note", code == "384" and (invoice.total or 0) > 0
-        invoice = replace(
-            invoice, corrects=Corrects(refers, "substitution" if replaces else "difference")
-        )
-    # The untaxed rows are one base, which the buyer would self-assess whole.
-    mixed = "AE" in categories and categories & {"E", "O", "Z"}
-    doubts = (failed("reverse_charge", "partly_reversed"),) if mixed else ()
-    return Statement(kind, syntax, invoice, doubts, items)
+def is_tax_id(text: str) -> bool:
+    """For fields that may as well hold a number in the trade register, such as `HRB 123456`."""
+    return taxid.country(text) == "ES" or bool(taxid.is_valid(text))

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from facturas.domain import places
 from facturas.domain.content import Statement
 from facturas.domain.invoice import Invoice, VatLine
-from facturas.sources.einvoice.fields import Node, by_rate, european, only_totals
+from facturas.sources.einvoice.en16931 import Codes, european, legend_of
+from facturas.sources.einvoice.fields import Node, by_rate, is_tax_id, only_totals
+from facturas.sources.einvoice.meaning import Said
 
 
 def statement(root: Node, credit_note: bool) -> Statement:
@@ -22,10 +25,15 @@ def statement(root: Node, credit_note: bool) -> Statement:
         root.at("AccountingSupplierParty/Party"),
         root.at("AccountingCustomerParty/Party"),
     )
+    issued, items = (
+        root.day("IssueDate"),
+        root.all("InvoiceLine", "CreditNoteLine", "DebitNoteLine"),
+    )
+    operated, doubts = root.operation_day(issued, "TaxPointDate", "Delivery/ActualDeliveryDate")
     invoice = Invoice(
         number=root.text("ID"),
-        issue_date=root.day("IssueDate"),
-        operation_date=root.day("TaxPointDate", "Delivery/ActualDeliveryDate"),
+        issue_date=issued,
+        operation_date=operated,
         issuer_tax_id=_tax_id(seller),
         issuer_name=_name(seller),
         recipient_tax_id=_tax_id(buyer),
@@ -34,25 +42,47 @@ def statement(root: Node, credit_note: bool) -> Statement:
         vat=by_rate(map(_line, rows)) or only_totals(sums.number("TaxExclusiveAmount"), stated),
         stated_vat_total=stated if rows else None,
         total=sums.number("TaxInclusiveAmount", "PayableAmount"),
-        item_count=max(len(root.all("InvoiceLine", "CreditNoteLine")), 8),
+        item_count=max(len(items), 8),
+        issuer_country=_place(seller),
+        recipient_country=_place(buyer),
     )
     if (withheld := root.first("WithholdingTaxTotal")) and invoice.total is not None:
         invoice = _less_withholding(invoice, withheld, sums)
-    return european(
-        "UBL",
-        invoice,
+    used = [row for row in rows if row.number("TaxableAmount") != 0]
+    codes = Codes(
         "381" if credit_note else root.text("InvoiceTypeCode") or "380",
-        {row.text("TaxCategory/ID") or "" for row in rows if row.number("TaxableAmount") != 0},
-        seller.text("PostalAddress/Country/IdentificationCode"),
+        {row.text("TaxCategory/ID") or "" for row in used},
+        {row.text("TaxCategory/TaxExemptionReasonCode") or "" for row in used},
+        root.text("InvoicePeriod/DescriptionCode"),
         root.text("BillingReference/InvoiceDocumentReference/ID"),
-        root.words("*/Item/Name", "*/Item/Description"),
     )
+    said = Said(
+        root.texts("Note") + [t for r in used for t in r.texts("TaxCategory/TaxExemptionReason")],
+        [item.words("Item/Name", "Item/Description") for item in items[:200]],
+        {
+            quantity.element.get("unitCode", "")
+            for quantity in root.all("*/InvoicedQuantity", "*/CreditedQuantity")
+        },
+        shipped=bool(root.first("DeliveryTerms/ID", "*/Item/OriginCountry")),
+    )
+    return european("UBL", invoice, codes, said, doubts)
 
 
 def _line(row: Node) -> VatLine:
     tax = row.number("TaxAmount") or 0
     rate = row.number("TaxCategory/Percent", "Percent")
-    return VatLine(rate if tax else rate or 0, row.number("TaxableAmount"), tax)
+    legend = legend_of(
+        row.text("TaxCategory/ID"),
+        row.text("TaxCategory/TaxExemptionReasonCode"),
+        row.texts("TaxCategory/TaxExemptionReason"),
+    )
+    base = row.number("TaxableAmount")
+    return VatLine(rate, base, tax) if tax else VatLine(rate or 0, base, 0, legend=legend)
+
+
+def _place(party: Node) -> str | None:
+    address = party.at("PostalAddress")
+    return places.of_code(address.text("Country/IdentificationCode"), address.text("PostalZone"))
 
 
 def _less_withholding(invoice: Invoice, withheld: Node, sums: Node) -> Invoice:
@@ -71,7 +101,8 @@ def _less_withholding(invoice: Invoice, withheld: Node, sums: Node) -> Invoice:
 def _tax_id(party: Node) -> str | None:
     schemes = sorted(party.all("PartyTaxScheme"), key=lambda s: s.text("TaxScheme/ID") != "VAT")
     found = next(filter(None, (scheme.tax_id("CompanyID") for scheme in schemes)), None)
-    return found or party.tax_id("PartyLegalEntity/CompanyID", "PartyIdentification/ID")
+    others = party.all("PartyLegalEntity/CompanyID", "PartyIdentification/ID", "EndpointID")
+    return found or next(filter(is_tax_id, (other.tax_id() or "" for other in others)), None)
 
 
 def _name(party: Node) -> str | None:
