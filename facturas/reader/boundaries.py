@@ -1,14 +1,17 @@
 """Where one document ends and the next begins. Continuations, annexes and copies begin none."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from facturas.domain import taxid
 from facturas.domain.checks import expected_total
 from facturas.domain.findings import failed
 from facturas.domain.invoice import INVOICE_TYPES, Invoice, Reading, compact
-from facturas.reader.captions import Headings
 from facturas.reader.document import read_document
-from facturas.reader.tokens import Text
+from facturas.reader.headings import Headings
+from facturas.reader.tokens import Text, settle_decimal_mark
+
+_Boundary = Literal["none", "clear", "unclear"]
 
 
 @dataclass(slots=True)
@@ -37,6 +40,7 @@ class _Run:
 
 def documents_in(texts: dict[int, Text]) -> list[Reading]:
     """`texts` are the pages by number."""
+    settle_decimal_mark(texts.values())
     headed = {number: Headings.on(text) for number, text in texts.items()}
     whole = _read(headed, tuple(texts))
     if len(texts) == 1 or _plainly_one(whole, texts):
@@ -44,11 +48,11 @@ def documents_in(texts: dict[int, Text]) -> list[Reading]:
     runs: list[_Run] = []
     for number in texts:
         page = _read(headed, (number,))
-        unclear = _begins(page, runs[-1]) if runs else False
-        if unclear is None:
+        boundary = _boundary_before(page, runs[-1]) if runs else "clear"
+        if boundary == "none":
             runs[-1].pages.append(page)
         else:
-            runs.append(_Run([page], unclear))
+            runs.append(_Run([page], boundary == "unclear"))
     if len(runs) == 1:
         return [whole]
     readings = [run.pages[0] if len(run.pages) == 1 else _read(headed, run.numbers) for run in runs]
@@ -96,13 +100,13 @@ def _is_whole(reading: Reading) -> bool:
 
 
 def _is_titled(reading: Reading) -> bool:
-    return any(signal.startswith("title") for signal in reading.signals)
+    return any(signal.startswith(("title", "shape")) for signal in reading.signals)
 
 
 def _plainly_one(whole: Reading, texts: dict[int, Text]) -> bool:
     """No second number, party or total anywhere: the pages need not be read one by one."""
     printed = {
-        t.value for text in texts.values() for t in text.all("tax_id") if taxid.is_valid(t.value)
+        t.name for text in texts.values() for t in text.all("tax_id") if taxid.is_valid(t.name)
     }
     rivals = (whole.evidence.get(name) for name in ("invoice_number", "issue_date"))
     return (
@@ -114,28 +118,25 @@ def _plainly_one(whole: Reading, texts: dict[int, Text]) -> bool:
     )
 
 
-def _begins(page: Reading, run: _Run) -> bool | None:
-    """None if the page goes on from the run; else whether the boundary is unclear."""
+def _boundary_before(page: Reading, run: _Run) -> _Boundary:
+    if page.type not in INVOICE_TYPES:
+        return "clear" if _is_titled(page) and run.totals else "none"
+    if run.pages[0].type not in INVOICE_TYPES and _is_titled(run.pages[0]) and _is_titled(page):
+        return "clear"
     number, before = _number(page), run.invoice_number
     stranger = bool(run.tax_ids) and _fields(page).issuer_tax_id in _tax_ids(page) - run.tax_ids
-    if page.type not in INVOICE_TYPES:
-        return False if _is_titled(page) and run.totals else None
-    if run.pages[0].type not in INVOICE_TYPES and _is_titled(run.pages[0]) and _is_titled(page):
-        return False
-    if number and before and not (number.endswith(before) or before.endswith(number)):
-        return False
     another_total = bool(run.totals) and _is_whole(page) and _fields(page).total not in run.totals
-    if number and before:  # one number: a copy, unless a date or a party says otherwise
-        return (
-            False
-            if (number != before and another_total) or (stranger and _is_whole(page))
-            else None
-        )
-    if run.totals and (another_total or number) and (_is_titled(page) or stranger):
-        if not another_total and not stranger and _is_whole(page):
-            return None
-        return not stranger and not (_is_titled(page) and _fields(page).issue_date)
-    return None
+    if number and before:
+        if not (number.endswith(before) or before.endswith(number)):
+            return "clear"
+        # With one number it is a copy, unless a total or a party says otherwise.
+        differs = (number != before and another_total) or (stranger and _is_whole(page))
+        return "clear" if differs else "none"
+    if not (run.totals and (another_total or number) and (_is_titled(page) or stranger)):
+        return "none"
+    if not another_total and not stranger and _is_whole(page):
+        return "none"
+    return "clear" if stranger or (_is_titled(page) and _fields(page).issue_date) else "unclear"
 
 
 def _invoices(runs: list[_Run], readings: list[Reading]) -> list[Reading]:

@@ -1,15 +1,15 @@
-"""What a value is called: the labels to its left, and those at the head of its column."""
+"""What a value is called by the words to its left."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from facturas.reader.layout import Phrase, Sheet, Span
-from facturas.reader.tokens import Text, Token
+from facturas.domain.findings import Relation
+from facturas.reader.layout import Phrase, Span
+from facturas.reader.lexicon import fold
+from facturas.reader.tokens import Text, Token, is_money
 
-_REACH = 16  # tokens and cells searched to the left
-_OTHER_PAPERS = ("contract", "order", "delivery_note", "quote", "reference")
-_VALUES = ("amount", "percent", "date", "tax_id", "code")
+REACH = 16  # the most tokens and cells that a caption is searched in
+_OPEN_ENDS = (" de", " del", " la", " of", " y", " a", "/")
 
 
 class Caption(NamedTuple):
@@ -17,8 +17,10 @@ class Caption(NamedTuple):
     noise: int = 0  # words that are no label
     lead: int = 0  # those of them that come before the first label
     rates: tuple[int, ...] = ()
-    skipped: int = 0  # values between the caption and this one
+    tokens: tuple[Token, ...] = ()
     phrase: Phrase | None = None
+    relation: Relation = "none"
+    skipped: int = 0  # values between the caption and this one
     items: bool = False  # it heads a column of the table of items
 
     def has(self, *concepts: str) -> bool:
@@ -31,22 +33,12 @@ class Caption(NamedTuple):
             noise=self.noise + other.noise,
             lead=self.lead if self.concepts else self.noise + other.lead,
             rates=self.rates + other.rates,
+            tokens=self.tokens + other.tokens,
+            relation="wrapped",
         )
 
 
-NONE = Caption()
-
-
-def is_money(token: Token) -> bool:
-    return token.kind == "amount" and bool(token.value.decimals or token.value.currency)
-
-
-def is_figure(token: Token) -> bool:
-    return is_money(token) or (token.kind == "code" and token.value)
-
-
-def is_value(token: Token) -> bool:
-    return token.kind not in ("label", "words", "percent")
+NO_CAPTION = Caption()
 
 
 def is_caption(tokens: list[Token]) -> bool:
@@ -60,17 +52,19 @@ def is_caption(tokens: list[Token]) -> bool:
     return wordy
 
 
-def caption_of(tokens: Iterable[Token], phrase: Phrase) -> Caption:
+def caption_of(tokens: Sequence[Token], phrase: Phrase, skipped: int = 0) -> Caption:
     concepts, rates, noise, lead = [], [], 0, 0
     for token in tokens:
-        if token.kind == "label":
-            concepts.append(token.value)
-        elif token.kind == "words":
-            noise += token.value
-            lead += 0 if concepts else token.value
+        if token.concept:
+            concepts.append(token.concept)
+        elif token.words:
+            noise += token.words
+            lead += 0 if concepts else token.words
         elif token.kind == "percent":
-            rates.append(token.value)
-    return Caption(tuple(concepts), noise, lead, tuple(rates), 0, phrase)
+            rates.append(token.rate)
+    return Caption(
+        tuple(concepts), noise, lead, tuple(rates), tuple(tokens), phrase, "left", skipped
+    )
 
 
 def left_of(text: Text, phrase: Phrase, index: int, ends: Callable[[Token], bool]) -> Caption:
@@ -78,232 +72,58 @@ def left_of(text: Text, phrase: Phrase, index: int, ends: Callable[[Token], bool
     found: list[Token] = []
     skipped = noise = 0
     named: Phrase | None = None
-    tokens = text.of[phrase][max(0, index - _REACH) : index]
-    for cell in (phrase, *phrase.leftwards()[:_REACH]):
-        for token in reversed(tokens if cell is phrase else text.of[cell][-_REACH:]):
-            if token.kind == "words":
-                noise += token.value
-            elif token.kind == "label":
-                aside = token.value == "rate" or (token.value == "copy" and ":" not in cell.text)
+    tokens = text.of[phrase][max(0, index - REACH) : index]
+    for cell in (phrase, *phrase.leftwards()[:REACH]):
+        for token in reversed(tokens if cell is phrase else text.of[cell][-REACH:]):
+            if token.words:
+                noise += token.words
+            elif token.concept:
+                aside = token.concept == "rate" or (
+                    token.concept == "copy" and ":" not in cell.text
+                )
                 named = cell if named or not aside else None
             elif ends(token):
                 if named or noise > 1:
-                    return caption_of(found[::-1], cell)._replace(skipped=skipped)
+                    return caption_of(found[::-1], cell, skipped)
                 skipped += 1
             found.append(token)
         if named or noise > 2:
-            return _unwrapped(text, caption_of(found[::-1], cell)._replace(skipped=skipped), cell)
-    return NONE
+            return _with_other_line(text, caption_of(found[::-1], cell, skipped), cell)
+    return NO_CAPTION
 
 
-def _runs_on(phrase: Phrase) -> bool:
+def words_before(text: Text, phrase: Phrase, index: int) -> Caption:
+    """The few words right before a token, whether or not the lexicon knows any of them."""
+    cell = phrase if index else next(iter(phrase.leftwards()[:1]), phrase)
+    tokens = text.of[cell][max(0, index - 4) : index] if cell is phrase else text.of[cell][-4:]
+    while any(token.kind not in ("label", "words") for token in tokens):
+        tokens = tokens[1:]
+    return caption_of(tokens, cell) if tokens else NO_CAPTION
+
+
+def runs_on(phrase: Phrase) -> bool:
     return phrase.text[0].islower() or phrase.text[0] == "("
 
 
-def _unwrapped(text: Text, caption: Caption, cell: Phrase) -> Caption:
-    """A caption that takes two lines is one caption."""
+def _is_cut_short(phrase: Phrase) -> bool:
+    return fold(phrase.text[-4:]).endswith(_OPEN_ENDS)
+
+
+def _with_other_line(text: Text, caption: Caption, cell: Phrase) -> Caption:
+    """A caption that takes two lines is one caption, whichever of them its value is level with."""
     span = Span(cell.x0, cell.x1)
-    if _runs_on(cell):
-        above = cell.stacked(-1, span, 0.6)
-        if above and _stands_alone(text, above[0], cell):
-            return caption_of(text.of[above[0]], cell).then(caption)
-    elif caption.concepts and not caption.noise and is_caption(text.of[cell]):
-        below = cell.stacked(1, span, 0.45)
-        if below and _runs_on(below[0]) and len(below[0].text) < 2 * len(cell.text):
-            rest = caption_of(text.of[below[0]], cell)
-            if not rest.noise and _stands_alone(text, below[0], cell):
-                return caption.then(rest)._replace(skipped=caption.skipped)
+    for above in cell.stacked(-1, span, 0.6)[:1]:
+        if (runs_on(cell) or _is_cut_short(above)) and _names_no_value(text, above, cell):
+            return caption_of(text.of[above], cell).then(caption)
+    if caption.concepts and not caption.noise and is_caption(text.of[cell]):
+        for below in cell.stacked(1, span, 0.45)[:1]:
+            rest = caption_of(text.of[below][:REACH], cell, caption.skipped)
+            fits = runs_on(below) and len(below.text) < 3 * len(cell.text) and not rest.noise
+            if (fits or _is_cut_short(cell)) and _names_no_value(text, below, cell):
+                return caption.then(rest)
     return caption
 
 
-def _stands_alone(text: Text, line: Phrase, cell: Phrase) -> bool:
-    """Whether a line beside a caption has no value of its own to name."""
+def _names_no_value(text: Text, line: Phrase, cell: Phrase) -> bool:
     after = [p for p in line.rightwards()[:1] if p not in cell.row]
     return is_caption(text.of[line]) and all(is_caption(text.of[p]) for p in after)
-
-
-@dataclass(slots=True)
-class _Table:
-    """The columns that one heading row opened. They close together, after a gap."""
-
-    last_used: float
-    items: bool
-
-
-@dataclass(slots=True)
-class _Column:
-    heading: Phrase
-    table: _Table
-    upper: "_Column | None"  # the first line of a heading that takes two
-    caption: Caption | None = None
-    rows: int = 0
-
-
-class Heading(NamedTuple):
-    caption: Caption
-    row: int  # 0 for the cell right under it
-    column: _Column | None
-
-    @property
-    def rows(self) -> int:
-        return self.column.rows if self.column else 0
-
-
-NO_HEADING = Heading(NONE, 0, None)
-
-
-@dataclass(slots=True)
-class Headings:
-    """The column heading of each value. Cells may be empty, so position decides, never order."""
-
-    text: Text
-    of: dict[Token, Heading] = field(default_factory=dict)
-
-    @classmethod
-    def on(cls, text: Text) -> "Headings":
-        headings = cls(text)
-        for sheet in text.sheets:
-            headings._walk(sheet)
-        return headings
-
-    @classmethod
-    def joining(cls, pages: "list[Headings]") -> "Headings":
-        whole = cls(Text.joining([page.text for page in pages]))
-        for page in pages:
-            whole.of |= page.of
-        return whole
-
-    def _walk(self, sheet: Sheet) -> None:
-        columns: list[_Column] = []
-        tokens_of = self.text.of
-        for line, middle in zip(sheet.lines, sheet.middles, strict=True):
-            columns = [
-                c
-                for c in columns
-                if middle - c.table.last_used < (9 if c.table.items else 4.5) * c.heading.size
-            ]
-            values = [t for p in line for t in tokens_of[p][:_REACH] if t.kind in _VALUES]
-            if values and columns:
-                self._assign(values, line, columns, middle)
-            captions = [p for p in line if is_caption(tokens_of[p])]
-            if captions:
-                columns = self._open(captions, len(captions) == len(line), columns, middle)
-            for phrase in line:  # `Total: 121,00` ends the columns that it runs across
-                if len(tokens_of[phrase]) > 1 and tokens_of[phrase][0].kind == "label":
-                    columns = [
-                        c for c in columns if c.heading is phrase or not _overlap(c.heading, phrase)
-                    ]
-
-    def _open(
-        self, captions: list[Phrase], only: bool, columns: list[_Column], middle: float
-    ) -> list[_Column]:
-        starts = [self.text.of[p][0] for p in captions]
-        labelled = sum([t.kind == "label" for t in starts])
-        table = _Table(middle, len(captions) > 1 and any(map(self._heads_items, captions)))
-        if only and labelled > 1:  # a new heading row: only its own upper line outlives it
-            recent = [c for c in columns if middle - c.heading.bottom < 1.2 * c.heading.size]
-            table.items |= any(c.table.items and not c.rows for c in recent)
-            for column in recent:
-                inside = column.heading.x0 > captions[0].x0
-                column.table.items |= table.items and inside and not column.rows
-            left, right = captions[0].x0, captions[-1].x1
-            columns = recent + [
-                c
-                for c in columns
-                if c not in recent and not left < c.heading.x1 < right + 8 * c.heading.size
-            ]
-        for phrase in captions:
-            covered = [c for c in columns if _overlap(c.heading, phrase)]
-            upper = None
-            if covered:
-                columns = [c for c in columns if not _overlap(c.heading, phrase)]
-                first = covered[0]
-                tight = (
-                    phrase.top - first.heading.bottom
-                    < (2 if _runs_on(phrase) else 0.45) * phrase.size
-                )
-                alike = first.heading.x1 - first.heading.x0 < 4 * (phrase.x1 - phrase.x0)
-                if (
-                    len(covered) == 1
-                    and tight
-                    and alike
-                    and not first.rows
-                    and not (first.upper and first.upper.upper)
-                ):
-                    upper = first if first.heading.size < 1.35 * phrase.size else None
-            columns.append(
-                _Column(phrase, upper.table if upper and upper.table.items else table, upper)
-            )
-        return columns
-
-    def _heads_items(self, phrase: Phrase) -> bool:
-        """`Precio` heads a column of items, but `Precio total` may head the tax table's bases."""
-        concepts = self.text.concepts(phrase)
-        return "item" in concepts[:3] and "total" not in concepts and len(phrase.text) < 45
-
-    def _assign(
-        self, values: list[Token], line: list[Phrase], columns: list[_Column], middle: float
-    ) -> None:
-        under: dict[int, list[Token]] = {}
-        for token in values:
-            span = token.span
-            best, nearest = -1, 7 * token.phrase.size
-            shyness = 12 if is_money(token) else 3  # of a heading that lies wholly to its right
-            for number, column in enumerate(columns):
-                heading = column.heading
-                # Negative when they overlap. Figures are set right and their headings often left.
-                gap = max(span.x0 - heading.x1, (heading.x0 - span.x1) * shyness)
-                if gap < nearest and (
-                    gap < 0 or not any(p is not token.phrase and _overlap(heading, p) for p in line)
-                ):
-                    best, nearest = number, gap
-            if best >= 0 and columns[best].heading.bottom < middle:
-                under.setdefault(best, []).append(token)
-        for number, cells in under.items():
-            column = columns[number]
-            captions = self._shared(column, cells) if len(cells) > 1 else [self._caption(column)]
-            for token, caption in zip(cells, captions, strict=True):
-                self.of[token] = Heading(caption, column.rows, column)
-            column.rows += 1
-            column.table.last_used = middle
-
-    def _caption(self, column: _Column) -> Caption:
-        if column.caption is None:
-            tokens = self.text.of[column.heading][:_REACH]
-            has_value = self._has_value(column)
-            own = NONE if has_value else caption_of(tokens, column.heading)
-            whole = self._caption(column.upper).then(own) if column.upper else own
-            # An unknown line above must not spoil a heading that is clear by itself.
-            clear = has_value or (own.concepts and whole.concepts == own.concepts)
-            column.caption = (own if clear else whole)._replace(items=column.table.items)
-        return column.caption
-
-    def _has_value(self, column: _Column) -> bool:
-        """`Factura 123` names its own number, and nothing below it."""
-        last = self.text.of[column.heading][:_REACH][-1]
-        return last.kind in ("code", "amount") and (
-            len(last.text) > 2 or "number" in self.text.concepts(column.heading)
-        )
-
-    def _shared(self, column: _Column, cells: list[Token]) -> list[Caption]:
-        """Headings set so close that they read as one phrase: each value takes those nearest it."""
-        labels, whole = self.text.of[column.heading][:_REACH], self._caption(column)
-        one_cell = len({cell.phrase for cell in cells}) == 1
-        if self._has_value(column) or (one_cell and len(labels) < 3):
-            return [whole] * len(cells)
-        middles = [sum(cell.span) for cell in cells]
-        shares: list[list[Token]] = [[] for _ in cells]
-        for label in labels:
-            here = sum(label.span)
-            gaps = [abs(middle - here) for middle in middles]
-            shares[gaps.index(min(gaps))].append(label)
-        for share in filter(None, shares) if one_cell else ():  # `Nº contrato / Fecha`
-            share += [t for t in labels if t.value in _OTHER_PAPERS and t not in share]
-        return [
-            caption_of(share, column.heading)._replace(items=column.table.items) if share else whole
-            for share in shares
-        ]
-
-
-def _overlap(one: Phrase, other: Phrase) -> bool:
-    return one.x0 < other.x1 and other.x0 < one.x1

@@ -2,87 +2,96 @@
 
 from dataclasses import replace
 
-from facturas.domain.invoice import INVOICE_TYPES, Invoice, Reading
-from facturas.reader.candidates.figures import figures_in
+from facturas.domain import rates
+from facturas.domain.invoice import INVOICE_TYPES, DocumentType, Invoice, Reading
+from facturas.reader.candidates.dates import dates_in
 from facturas.reader.candidates.mentions import parties_in
-from facturas.reader.candidates.numbers import dates_in, numbers_in
-from facturas.reader.candidates.originals import original_in
-from facturas.reader.captions import Headings
+from facturas.reader.candidates.numbers import numbers_in
 from facturas.reader.choose.amounts import choose_amounts
-from facturas.reader.choose.choice import Notes
-from facturas.reader.choose.identity import choose_dates, choose_number, referred_number
+from facturas.reader.choose.choices import Choices
+from facturas.reader.choose.dates import choose_dates
 from facturas.reader.choose.kind import choose_kind
+from facturas.reader.choose.names import choose_names
+from facturas.reader.choose.notes import Notes
+from facturas.reader.choose.number import choose_number, referred_number
 from facturas.reader.choose.parties import choose_parties
-from facturas.reader.choose.treatment import as_correction, legends_in, tax_system
-from facturas.reader.notations import PROFORMA_NUMBER
+from facturas.reader.choose.sign import as_correction
+from facturas.reader.choose.treatment import legends_in, tax_system
+from facturas.reader.doubts import doubts_about
+from facturas.reader.headings import Headings
 
 
 def read_document(headings: Headings) -> Reading:
     """The fields and the reader's doubts. The checks come afterwards."""
-    notes, text = Notes(), headings.text
-    figures = figures_in(text, headings)
-    if original := original_in(text, figures):
-        figures = [figure for figure in figures if figure not in original.figures]
-    invoice, closing = choose_amounts(text, headings, figures, notes)
-    taxed = any(w.candidate.quota.named("vat") or closing.closes for w in closing.pairs)
-    kind = choose_kind(text, taxed, closing.total is not None, notes)
-
-    numbers = numbers_in(text, headings)
-    number, number_token = choose_number(text, numbers, kind.word, notes)
-    if number and kind.type in INVOICE_TYPES and PROFORMA_NUMBER.match(number):
-        notes.doubt("document_type", "two_types", "proforma")
-    candidates = parties_in(text, headings, number_token)
-    for party in candidates:
-        # Companies suffer withholding only on rent, at 19 %.
-        party.withheld = bool(invoice.irpf) and invoice.irpf_rate != 1900
-        party.ticket = kind.type == "simplified_invoice"
-    parties = choose_parties(text, candidates, notes)
-    american = parties.outside_eu or invoice.currency == "USD"
-    issued, operated = choose_dates(
-        dates_in(text, headings), numbers, number_token, kind.word, american, notes
-    )
-
-    invoice = replace(
-        invoice,
-        number=number,
-        issue_date=issued,
-        operation_date=operated,
-        issuer_tax_id=parties.issuer_tax_id,
-        issuer_name=parties.issuer_name,
-        recipient_tax_id=parties.recipient_tax_id,
-        recipient_name=parties.recipient_name,
-        legends=legends_in(text, invoice, parties.outside_eu),
-    )
-    invoice = replace(invoice, tax_system=tax_system(text, invoice, closing, notes))
-    document_type = kind.type
-    if document_type in ("invoice", "simplified_invoice") and (invoice.total or 0) < 0:
-        document_type = "credit_note"
-    if document_type == "credit_note":
-        corrected = referred_number(numbers, number, "corrected", "replaced", "invoice", "copy")
-        invoice = as_correction(text, invoice, kind.word, corrected, original, notes)
-    elif document_type == "invoice":
-        total = closing.total.candidate if closing.total else None
-        announced = any(not token.start for token in text.labelled("correction"))
-        if announced or (total and total.says("in_your_favour")):
-            notes.doubt("sign", "two_types", "credit_note")
-        invoice = replace(invoice, replaces=referred_number(numbers, number, "simplified"))
-    if (
-        document_type == "tax_form"
-        and any(s.startswith("terms") for s in kind.signals)
-        and len(text.labelled("customs")) > 2
-        and not text.says("form")
-    ):
-        invoice = Invoice(
-            issue_date=issued,
-            recipient_tax_id=parties.recipient_tax_id or parties.issuer_tax_id,
-            legends=("customs",),
-        )
+    notes = Notes()
+    choices = _choose(headings, notes)
+    kind = choices.kind
     return Reading(
-        type=document_type,
+        type=choices.type,
         confidence=kind.confidence,
-        signals=kind.signals,
+        signals=tuple(signal.says for signal in kind.signals),
         alternative=kind.alternative,
-        invoice=invoice,
-        doubts=tuple(dict.fromkeys(notes.doubts)),
+        invoice=_customs_fields(choices) or choices.invoice,
+        doubts=doubts_about(choices),
         evidence=notes.evidence,
+        options=notes.options,
     )
+
+
+def _choose(headings: Headings, notes: Notes) -> Choices:
+    text = headings.text
+    amounts = choose_amounts(headings, notes)
+    kind = choose_kind(text, amounts.taxed, amounts.total is not None, notes)
+    numbers = numbers_in(
+        headings, kind.own_word, kind.title.candidate.token if kind.title else None
+    )
+    number = choose_number(text, numbers, notes)
+    own = number.best.candidate if number.best else None
+    all_dates = dates_in(
+        headings, numbers, own, amounts.total.token if amounts.total else None, kind.own_word
+    )
+    dates = choose_dates(all_dates, notes)
+    ids = parties_in(headings, own.token if own else None)
+    for party in ids:
+        party.withheld = bool(amounts.invoice.irpf) and amounts.invoice.irpf_rate != rates.RENT_IRPF
+        party.ticket = kind.type == "simplified_invoice"
+    parties = choose_parties(text, ids, notes)
+    issuer, recipient = (w.candidate if w else None for w in (parties.issuer, parties.recipient))
+    issuer_name, recipient_name = choose_names(text, issuer, recipient, notes)
+    invoice = replace(
+        amounts.invoice,
+        number=number.value,
+        issue_date=dates.issued,
+        operation_date=dates.operated,
+        issuer_tax_id=issuer.tax_id if issuer else None,
+        issuer_name=issuer_name,
+        recipient_tax_id=recipient.tax_id if recipient else None,
+        recipient_name=recipient_name,
+        legends=legends_in(text, amounts.invoice, parties.outside_eu),
+    )
+    invoice = replace(invoice, tax_system=tax_system(text, invoice, amounts))
+    reduces = kind.type in INVOICE_TYPES and (invoice.total or 0) < 0
+    type: DocumentType = "credit_note" if reduces else kind.type
+    certain = True
+    if type == "credit_note":
+        corrected = referred_number(
+            numbers, number.value, "corrected", "replaced", "invoice", "copy"
+        )
+        invoice, certain = as_correction(text, invoice, kind, amounts, corrected)
+    elif type == "invoice":
+        invoice = replace(invoice, replaces=referred_number(numbers, number.value, "simplified"))
+    return Choices(
+        text, type, invoice, kind, amounts, number, dates, parties, certain, numbers, all_dates
+    )
+
+
+def _customs_fields(choices: Choices) -> Invoice | None:
+    """Of a customs document only the date and the importer are believed."""
+    text, invoice = choices.text, choices.invoice
+    by_terms = any(signal.says.startswith("terms") for signal in choices.kind.signals)
+    if choices.type != "tax_form" or not by_terms or text.says("form"):
+        return None
+    if len(text.labelled("customs")) <= 2:
+        return None
+    importer = invoice.recipient_tax_id or invoice.issuer_tax_id
+    return Invoice(issue_date=invoice.issue_date, recipient_tax_id=importer, legends=("customs",))

@@ -8,12 +8,11 @@ from facturas.domain.content import Member, Page, Statement
 from facturas.domain.findings import failed, refusal
 from facturas.domain.invoice import INVOICE_TYPES, Reading, compact
 from facturas.reader.boundaries import documents_in
-from facturas.reader.captions import is_money
 from facturas.reader.layers import reconciled, unchecked
 from facturas.reader.lexicon import Lexicon
 from facturas.reader.lost_ids import with_lost_id_doubted
-from facturas.reader.tokens import Text, tokenize
-from facturas.reader.witness import witnessed
+from facturas.reader.qr import checked_by_codes
+from facturas.reader.tokens import is_money, tokenize
 
 
 class MemberReader:
@@ -76,7 +75,9 @@ class MemberReader:
             if reading.type == "other" and not reading.signals:
                 # Nothing was recognised: it may as well be an invoice too blurred to read.
                 return replace(reading, problem=refusal("illegible"))
-        reading = _checked(witnessed(reading, [code for page in pages for code in page.codes]))
+        reading = _checked(
+            checked_by_codes(reading, [code for page in pages for code in page.codes])
+        )
         if reading.origin == "ocr":
             return with_lost_id_doubted(reading, [word for page in pages for word in page.words])
         return reading
@@ -101,9 +102,7 @@ class MemberReader:
         invoice, doubts = statement.invoice, statement.doubts
         if invoice and invoice.operation_date == invoice.issue_date:
             invoice = replace(invoice, operation_date=None)
-        printed = {
-            abs(t.value.cents) for t in Text.joining(list(self._texts.values())).all("amount")
-        }
+        printed = {abs(t.amount.cents) for text in self._texts.values() for t in text.all("amount")}
         if invoice and invoice.total and printed and abs(invoice.total) not in printed:
             doubts += (failed("total", "total_not_on_page", invoice.total),)
         reading = Reading(

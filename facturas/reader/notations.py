@@ -1,6 +1,7 @@
-"""How values are written: amounts, percentages, dates and tax ids. Never their surroundings.
+"""How values are written: amounts, rates, dates, times, page markers and tax ids.
 
-Every repeat is bounded, so that matching takes linear time. The text is already folded.
+The patterns never describe a value's surroundings. Every repeat is bounded, so that matching
+takes linear time. The text is already folded.
 """
 
 import re
@@ -8,6 +9,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
+from facturas.domain.money import divide
 from facturas.domain.periods import YEARS
 
 CURRENCIES = {"€": "EUR", "euros": "EUR", "euro": "EUR", "$": "USD", "us$": "USD", "£": "GBP"} | {
@@ -35,11 +37,14 @@ _FOREIGN_ID = (
 )
 # A scanner's text layer leaves a blank after the marks, hence the optional ones.
 _FIGURE = (
-    r"\d{1,3}(?:\. ?\d{3}){1,4}[,'] ?\d{2}|\d{1,3}(?:[,']\d{3}){1,4}\.\d{1,2}"
-    r"|(?P<spaced>\d{1,3}(?: \d{3}){1,3}[.,]\d{2})"
+    r"\d{1,3}(?:\. ?\d{3}){1,4}(?:,\d{3,8}|[,'] ?\d{2})|\d{1,3}(?:[,']\d{3}){1,4}\.\d{1,8}"
+    r"|(?P<spaced>\d{1,3}(?: \d{3}){1,3}[.,]\d{2}0?)"
     r"|\d{1,3}(?:\.\d{3}){1,4}(?:,\d)?|\d{1,3}(?:,\d{3}){1,4}"
-    r"|\d{1,11}(?:[.,'] ?\d{2}|[.,]\d)?"
+    r"|\d{1,11}(?:[.,]\d{3,10}|[.,'] ?\d{2}|[.,]\d)?"
 )
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3}){0,3}")
+_DECIMALS = re.compile(r"([.,']) ?(\d{1,10})$")
+_UNIT = re.compile(r" ?(?:kwh?|kvarh|kgs?|kms?|m[23]|lts?|litros|dias|horas|uds?)\b| ?/ ?[a-z]")
 
 
 def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
@@ -51,16 +56,19 @@ def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
         |(?P<date>(?:\d{{1,2}}(?P<mark>[/.-])\d{{1,2}}(?P=mark)(?:\d{{4}}|\d\d)
             |\d{{1,2}} ?[/-] ?\d{{1,2}} ?[/-] ?\d{{4}}
             |\d{{4}}[/.-]\d{{1,2}}[/.-]\d{{1,2}}
-            |\d{{1,2}}(?:st|nd|rd|th|er|o)?[ ./-]{{0,2}}(?:de |d'|of )?(?:{month})[ ,./-]{{0,2}}
+            |\d{{1,2}}(?:st|nd|rd|th|er|o)?[ ./-]{{0,2}}(?:de |d'|of )?(?:{month})[ ,./'-]{{0,2}}
                 (?:del? )?(?:2\.?\d{{3}}|\d\d)
             |(?:{month})\.? \d{{1,2}}(?:st|nd|rd|th)?,? \d{{4}}
             |\d{{4}}(?:e?ko)? (?:{month}) \d{{1,2}}(?:a|an|ean)?)(?![0-9]|[/,.]\d))
+        |(?P<time>(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?: ?[ap]m| ?h)?(?![a-z0-9]|[/:-]\d))
+        |(?P<page>(?:[1-9] ?/ ?[1-9]|\d\d? (?:de|of|von|di|sur) \d\d?)(?![a-z0-9]| ?[/.,-] ?\d| de ))
         |(?P<percent>\d{{1,3}}(?:[.,'] ?\d{{1,8}})? ?%|%\d{{1,2}}(?:,\d\d?)?(?![0-9.,]))
         |(?P<amount>(?P<minus>(?:^|(?<=[:=(]\s)|(?<=%\s)(?!-\s))-\s?|-(?=\S))?
             (?:(?P<before>{_CURRENCY})\s?(?P<minus_inside>-\s?)?)?
-            (?P<figure>{_FIGURE})(?P<minus_after>-(?![a-z0-9]))?
-            (?:\s?(?P<after>{_CURRENCY})(?![a-z0-9])|(?![a-z0-9%]|[/.,:'-]\d|[/-][a-z])))
-        |(?P<code>(?:[a-z]{{1,12}}[/_-]?){{0,4}}\d(?:[a-z0-9]|[/.,:_-](?=[a-z0-9])){{0,60}})
+            (?P<figure>{_FIGURE})(?P<minus_after>-(?![a-z0-9])|(?<=[.,]\d\d) ?cr\b\.?)?
+            (?:\s?(?P<after>{_CURRENCY})(?P<minus_last>-$| ?cr\b)?(?![a-z0-9])
+                |(?![a-z0-9%]|[/.,:'-]\d|[/-][a-z])))
+        |(?P<code>(?:[a-z]{{1,12}}[/_-]?){{0,4}}\d(?:[a-z0-9]|[/.,_-](?=[a-z0-9])){{0,60}})
         )|(?P<glued_percent>(?<=[a-z])\d{{1,2}}(?:[.,]\d\d?)?\s?%)""".replace("\n", "")
         .replace("        ", "")
         .replace("    ", "")
@@ -86,39 +94,56 @@ WRAPPED = (
     ),
 )
 CUT_SHORT = re.compile("(?:" + "|".join(f"({end})" for end, _ in WRAPPED) + ")$")
-DECIMAL = re.compile(r"[\d.,]{1,16}[.,]\d{3,8}")
-FOUR_DECIMALS = re.compile(r"\d{1,3}(?:\.?\d{3}){0,2},\d{4}")
-PROFORMA_NUMBER = re.compile(r"(?:PF|FP[RF]O?|PROF)(?![A-Z])", re.IGNORECASE)
+PROFORMA_NUMBER = re.compile(r"(?:PF|FPF|FPRO|PROF)(?![A-Z])", re.IGNORECASE)
 SERIES = re.compile(r"[A-Z0-9][A-Z0-9/-]{0,9}(?![^\W_])")
 IBAN = re.compile(r"IBAN|\bES\d\d(?: ?\d{4}){5}")
 TELEPHONE = re.compile(r"(?:\+34 ?)?[6-9]\d(?:[ .]?\d){7}")
+POSTCODE = re.compile(r"(?<![\d/.,])\d{5}(?![\d/.]\d|\d)")
 SERIAL = re.compile(r"[A-Z]{1,12}[/-]?\d{2,4}[/-]\d{2,8}")
 
 
 class Amount(NamedTuple):
-    cents: int
-    decimals: bool
-    currency: str | None
+    cents: int = 0  # rounded, if it has more than two decimals
+    places: int = 0  # decimals printed
+    mark: str = ""  # the decimal mark that it shows its document to use
+    currency: str | None = None
+    is_money: bool = False  # by its own shape; a caption can make money of any other figure
+    has_unit: bool = False  # a quantity or a unit price
     # `2 150,00` may also be a quantity and a price: the 2 as hundredths, and the 150,00.
-    pieces: tuple[int, int] | None
+    pieces: tuple[int, int] | None = None
+    # In `12,300` the separator may mark thousands or decimals. It is kept until that is settled.
+    open_mark: str = ""
+
+    def as_decimals(self) -> "Amount":
+        """`12,300` as twelve and three tenths."""
+        exact = self.cents % 1000 == 0 and not self.has_unit
+        return self._replace(cents=divide(self.cents, 1000), places=3, is_money=exact)
 
 
 def amount_of(found: re.Match[str]) -> Amount:
     figure = found["figure"]
-    decimals = bool(re.search(r"[.,'] ?\d{1,2}$", figure))
-    digits = int(re.sub(r"\D", "", figure))
-    cents = digits * (100 if not decimals else 1 if figure[-2].isdigit() else 10)
+    digits, places, mark, open_mark = int(re.sub(r"\D", "", figure)), 0, "", ""
+    if grouped := _THOUSANDS.fullmatch(figure):
+        open_mark = grouped[1] if len(figure) < 8 else ""
+    elif decimals := _DECIMALS.search(figure):
+        mark, places = decimals[1].replace("'", ","), len(decimals[2])
+    cents = divide(digits * 100, 10**places)
     pieces = None
     if found["spaced"]:
         head, tail = figure.split(" ", 1)
-        pieces = int(head) * 100, int(re.sub(r"\D", "", tail))
-    negative = found["minus"] or found["minus_inside"] or found["minus_after"]
+        pieces = int(head) * 100, divide(int(re.sub(r"\D", "", tail)) * 100, 10**places)
+    if any(found.group("minus", "minus_inside", "minus_after", "minus_last")):
+        cents = -cents
     currency = CURRENCIES.get(found["after"] or found["before"])
-    return Amount(-cents if negative else cents, decimals, currency, pieces)
+    has_unit = bool(places or open_mark) and bool(_UNIT.match(found.string, found.end()))
+    whole_cents = places in (1, 2) or (places == 3 and figure.endswith("0"))
+    is_money = (whole_cents or (bool(currency) and not places)) and not has_unit
+    return Amount(cents, places, mark, currency, is_money, has_unit, pieces, open_mark)
 
 
-def rounded(four_decimals: str) -> Amount:
-    return Amount((int(re.sub(r"\D", "", four_decimals)) + 50) // 100, True, None, None)
+def is_page_marker(text: str) -> bool:
+    page, pages = map(int, re.findall(r"\d+", text))
+    return 0 < page <= pages
 
 
 def percent_in(text: str) -> int:
@@ -128,8 +153,8 @@ def percent_in(text: str) -> int:
 class Day(NamedTuple):
     """A date as read in Europe, and as read in the United States. Either may be impossible."""
 
-    day_first: date | None
-    month_first: date | None
+    day_first: date | None = None
+    month_first: date | None = None
 
 
 def day_of(text: str, months: Mapping[str, int]) -> Day | None:

@@ -7,8 +7,10 @@ import pytest
 
 from tests.papers import CLIENT, bill, picture_of, saved, text
 
-UNKNOWN_LABEL = text("Base 100,00 / IVA 21% 21,00 / Montante 121,00")
-RULES = '\ufeff[wordings]\ntotal = ["Montante"]'
+UNKNOWN_LABEL = text("Base 100,00 / IVA 21% 21,00 / Total 121,00").replace(
+    "Número".encode(), b"Correlativo"
+)
+RULES = '\ufeff[wordings]\nnumber = ["Correlativo"]'
 
 
 def test_figures_move_only_with_reindex_which_reports_them_and_needs_no_file(office):

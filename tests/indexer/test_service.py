@@ -229,8 +229,8 @@ def test_new_wordings_are_loaded_and_new_code_restarts_the_service(office):
         command=[sys.executable, "-m", "facturas", *office.command("watch", office.folder)[1:]],
         cwd=package.parent,
     )
-    (office.home / "rules.toml").write_text('[wordings]\ntotal = ["Montante"]')
-    office.put("a.txt", plain_invoice(1).replace(b"Total", b"Montante"))
+    (office.home / "rules.toml").write_text('[wordings]\nnumber = ["Correlativo"]')
+    office.put("a.txt", plain_invoice(1).replace("Número".encode(), b"Correlativo"))
     until(lambda: office.status().counts.by_status == {"ok": 1})
     with (package / "domain" / "rates.toml").open("a") as rates:
         rates.write("# upgraded\n")

@@ -77,7 +77,8 @@ def trials(documents, count, seed=1):
     for name, data in documents.items():
         content = content_of(data, name)
         first = content.readings[0]
-        if len(content.readings) == 1 and first.origin == "text" and first.invoice:
+        upright = any(not word.angle for page in content.members[0].pages for word in page.words)
+        if len(content.readings) == 1 and first.origin == "text" and first.invoice and upright:
             usable.append((name, content.members[0], first))
     if not usable:
         raise ValueError("No file holds one document with a text layer.")

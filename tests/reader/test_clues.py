@@ -5,10 +5,19 @@ import re
 import pytest
 
 from examples.paper import Mark, money, pdf
-from facturas.reader import clues
+from facturas.reader.clues import amounts, identity, kind, names, parties
+from facturas.reader.weights import WEIGHTS
 from tests.papers import CLIENT, SUPPLIER, read_all
 
-TABLES = [clues.TITLE, clues.PAIR, clues.TOTAL, clues.NUMBER, clues.DATE, clues.PARTY]
+TABLES = [
+    kind.TITLE,
+    kind.TILL,
+    amounts.PAIR,
+    amounts.TOTAL,
+    identity.NUMBER,
+    identity.DATE,
+    parties.PARTY,
+]
 SELLER = "Suministros Ficticios, S.L.\nCIF B12345674"
 BUYER = "Gestoría Demo, S.L.\nNIF B87654323"
 PARTIES = f"Emisor:\n{SELLER}\n\nCliente:\n{BUYER}\n\n\n"
@@ -18,6 +27,7 @@ THANKS = "Gracias por su confianza"
 FAR = "\n" * 26
 RIGHT = ("ok", "F-1", "2026-11-15", SUPPLIER.tax_id, CLIENT.tax_id, 2100, 12100)
 NO_BUYER = (*RIGHT[:4], None, *RIGHT[5:])
+IN_REVIEW = ("needs_review",)
 NO_INVOICE = ("not_an_invoice",)
 
 
@@ -49,8 +59,8 @@ def numbered(text):
     return f"{text}\n\n\n\n\n\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}", RIGHT
 
 
-def dated(head, below=""):
-    return f"FACTURA\n{head}\n\n{PARTIES}{below}{SUMS}", RIGHT
+def dated(head, below="", expected=RIGHT):
+    return f"FACTURA\n{head}\n\n{PARTIES}{below}{SUMS}", expected
 
 
 def sided(text):
@@ -67,6 +77,7 @@ TAXED_LINES = "".join(
     f"Material {n}      {money(cents):>6}     21%      {money(cents * 21 // 100)}\n"
     for n, cents in enumerate([500, 600, 700, 800, 900, 1100, 1200, 1300, 1400, 1500])
 )
+ONE_LINE = "Concepto    Precio    Tipo    IVA      Total\nMaterial    50,00     21%     10,50    60,50\n\n\n"
 WITH_PHONE = f"{SELLER}\nTel. 910 000 000\n\n\n\n"
 
 CASES = {
@@ -87,38 +98,40 @@ CASES = {
     "title_on_later_page": titled(
         f"Factura nº F-1\nFecha: 15/11/2026\n\n{PARTIES}\f^^ALBARANES\n\n\nMaterial 100,00{SUMS}"
     ),
-    "quota_named_tax base_named_subtotal base_close_to_quota product_exact": summed(
-        "Subtotal 100,00\nImpuestos 21,00\nTotal 121,00"
-    ),
-    "quota_named_vat named_total": summed("Trabajos 100,00\nIVA 21,00\nTotal 121,00"),
-    "rate_printed": summed("Trabajos 100,00\nImpuestos 21% 21,00\nTotal 121,00"),
-    "named_invoice_total": summed("Base 100,00\nIVA 21% 21,00\nTotal factura 121,00"),
-    "named_payable": summed("Base 100,00\nIVA 21% 21,00\nA pagar 121,00"),
-    "total_among_other_words": summed("Base 100,00\nIVA 21% 21,00\nTotal de la estancia 121,00"),
-    "base_named": summed("Base 100,00\nImpuestos 21,00\nTotal 121,00"),
+    "quota_named_vat named_total": summed("IVA 21,00\nTotal 121,00"),
+    "quota_named_tax rate_printed": summed("Impuestos 21% 21,00\nTotal 121,00"),
+    "named_invoice_total": summed("IVA 21,00\nTotal factura 121,00"),
+    "named_payable": summed("IVA 21,00\nA pagar 121,00"),
+    "total_among_other_words": summed("IVA 21,00\nTotal de la estancia 121,00"),
     "base_and_quota_in_one_row": summed(
-        "Trabajos    Impuestos    Total\n100,00      21,00        121,00"
+        "Subtotal 100,01\nTrabajos 100,00    IVA 21,00\nTotal 121,00"
     ),
-    "quota_in_item_line base_in_item_line": summed(
-        f"Concepto        Precio     Tipo     IVA\n{TAXED_LINES}\n\n\n"
-        "Subtotal 100,00\nImpuestos 21,00\nTotal 121,00"
+    "product_exact base_named_subtotal base_close_to_quota named_amount": summed(
+        "Total 70,00\nImporte 100,00\nImpuestos 21,00\nImporte 121,00"
     ),
-    "named_amount": summed("Base 100,00\nIVA 21% 21,00\nImporte 121,00"),
-    "total_in_item_line": summed(
-        "Concepto    Precio    Tipo    IVA      Total\nMaterial    100,00    21%     21,00    121,00"
+    "base_named": summed(
+        "Subtotal 50,00\nIVA 10,50\nTotal 60,50\n\n\nBase 100,00\nIVA 21,00\nTotal 121,00"
+    ),
+    "quota_in_item_line": summed(f"{ONE_LINE}Base 100,00\nImpuestos 21,00\nImporte 121,00"),
+    "base_in_item_line": summed(f"{ONE_LINE}Subtotal 100,00\nIVA 21,00\nImporte 121,00"),
+    "total_in_item_line": titled(
+        f"{IDENTITY}{PARTIES}Concepto    IVA    Total\nMaterial    0%     121,00",
+        (*RIGHT[:5], 0, 12100),
     ),
     "number_named_invoice": numbered("Factura: F-1"),
     "number_named_number": numbered("FACTURA\nNúmero: F-1"),
     "number_named_document": numbered("FACTURA\nDocumento: F-1"),
     "number_named_as_title": numbered("Factura simplificada: F-1\nFactura: A-77"),
     "number_of_something_else": numbered("FACTURA\nNúmero: F-1\nNº pedido: 771"),
-    "number_in_a_sentence": numbered("Factura: F-1\nRecuerde llevar siempre la factura A-77"),
+    "number_in_a_sentence": numbered("Factura: F-1\nSu factura adjunta A-77"),
     "number_named_with_series": numbered("FACTURA\nSerie y número: F-1\nNº 14"),
     "number_of_a_ticket": numbered("^FACTURA\n\nNúmero: F-1\nNº factura simplificada: T-9"),
     "number_of_a_date": numbered("FACTURA\nNúmero: F-1\nFecha factura: 20261115"),
-    "number_is_the_series": numbered("Factura serie F-\nNúmero: F-1\nFactura serie 26"),
+    "number_is_the_series": dated(
+        "Número: 77\nFactura serie 26\nFecha: 15/11/2026", expected=("ok", "26 77", *RIGHT[2:])
+    ),
     "number_followed_by_words": numbered("Factura: F-1\nFactura 24 cursos"),
-    "number_starts_other_text": numbered("FACTURA      28004 Madrid\nNúmero: F-1"),
+    "number_starts_other_text": numbered("Factura: F-1\nNº factura:   28004 Madrid"),
     "number_in_the_title": numbered("^Factura F-1\n\n\nFactura de anticipo A-7"),
     "number_named_ticket": numbered("Ticket 5521\nFactura simplificada F-1"),
     "number_in_a_list number_beside_caption": numbered(
@@ -127,7 +140,7 @@ CASES = {
     "date_named_issue": dated("Número: F-1\nFecha: 02/11/2026\nFecha de emisión: 15/11/2026"),
     "date_named_date": dated("Número: F-1", "Fecha: 15/11/2026\n\n20/11/2026"),
     "date_of_something_else": dated("Número: F-1\nFecha: 15/11/2026\nFecha de pago: 20/11/2026"),
-    "date_in_a_sentence": dated(
+    "date_with_unknown_words": dated(
         "Número: F-1\nFecha: 15/11/2026\nTarifa revisada con fecha 02/01/2026"
     ),
     "date_after_a_place": dated("Número: F-1", "Sevilla, a 15 de noviembre de 2026\n\n20/11/2026"),
@@ -135,7 +148,9 @@ CASES = {
         "Número: F-1",
         "Fecha: 15/11/2026\n\n\nFecha         Concepto    Precio\n02/11/2026    Material    100,00",
     ),
-    "date_near_number date_level_with_number": dated("Número: F-1      15/11/2026", "20/11/2026"),
+    "date_near_number date_level_with_number": dated(
+        "Número: F-1      15/11/2026", "\n\nFecha: 20/11/2026 10:31"
+    ),
     "under_supplier_heading": sided(f"Emisor:\n{SELLER}\n\n\n\n{BUYER}"),
     "under_customer_heading": sided(f"{SELLER}\n\n\n\nCliente:\n{BUYER}"),
     "beside_registry_entry": sided(f"{SELLER}\nRegistro Mercantil de Soria\n\n\n\n{BUYER}"),
@@ -173,8 +188,116 @@ CASES = {
     "customer_heading_in_row": sided(f"{WITH_PHONE}Cliente: ACME    NIF B87654323"),
     "beside_customer_number": sided(f"{WITH_PHONE}Nº cliente: 4300012\n{BUYER}"),
     "name_under_customer_heading": sided(f"{WITH_PHONE}Cliente: Gestoría Demo\n\n\n\n\n{BUYER}"),
+    "title_in_a_weak_place": titled(
+        f"Número: F-1\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}\nABONO SOLO CON LA FACTURA"
+    ),
+    "title_after_other_words": titled(
+        f"^Con su pedido\n\n\nNº factura: F-1\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}"
+    ),
+    "title_in_a_sentence": titled(
+        f"^^Presupuesto gratis para toda obra mayor suya\n\n\nNº factura: F-1\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}"
+    ),
+    "title_with_a_price": titled(
+        f"ABONO ORGÁNICO     100,00\n\nNº factura: F-1\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}"
+    ),
+    "title_heads_items": titled(
+        f"^^Pedido        ^^Cantidad        ^^Precio\n\n\nNº factura: F-1\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}"
+    ),
+    "till_narrow_roll till_time_of_sale till_no_buyer": titled(
+        f"{SELLER}\nNº F-1\n15/11/2026 10:31{SUMS}", NO_BUYER
+    ),
+    "till_words": titled(f"{SELLER}\nNº F-1\n15/11/2026{SUMS}Efectivo 130,00", NO_BUYER),
+    "till_says_ticket": titled(f"{SELLER}\nNº F-1\n15/11/2026{SUMS}Guarde su ticket", NO_BUYER),
+    "till_tax_included": titled(f"{SELLER}\nNº F-1\n15/11/2026{SUMS}Impuestos incluidos", NO_BUYER),
+    "quota_one_of_many": summed(
+        f"{TAXED_LINES.replace('21%', 'IVA 21%')}\n\n\nSubtotal 100,00\nImpuestos 21,00\nTotal 121,00"
+    ),
+    "number_near_date_or_title": numbered("FACTURA\nNúmero: F-1"),
+    "number_right_under_caption": titled(
+        f"Fecha: 15/11/2026\n\n\n\n\n\nFACTURA\nF-1\n\n{PARTIES}{SUMS}"
+    ),
+    "number_only_near_a_title": titled(
+        f"Fecha: 15/11/2026\n\n\n\n\n\nFACTURA      28\n\n{PARTIES}{SUMS}", IN_REVIEW
+    ),
+    "number_in_brackets": dated("Número: F-1\nFecha: 15/11/2026\n\n\n\n\n\nFactura (TD24)"),
+    "number_in_prose": numbered("Factura: F-1\nRecuerde llevar siempre consigo factura nº A-77"),
+    "number_inside_other_text": titled(
+        f"Nº factura\nComercial 0105\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}", IN_REVIEW
+    ),
+    "number_among_items": titled(
+        f"{IDENTITY}{PARTIES}Concepto    Cantidad    Precio\n\n\n\nFactura: A-77{SUMS}\n\n\n\n{THANKS}"
+    ),
+    "number_in_a_weak_place": titled(f"{IDENTITY}{PARTIES}{SUMS}\n\nFactura: A-77"),
+    "number_has_another_role": dated("Número: F-1\nFecha: 15/11/2026\nFactura: 1/2"),
+    "number_away_from_caption": numbered(f"Factura: F-1\nNº factura{' ' * 70}771"),
+    "number_caption_is_taken": titled(
+        f"Factura nº    F-1\n4471\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}"
+    ),
+    "date_alone_in_the_head": titled(f"15/11/2026\n\n\n\n\n\nFactura nº F-1\n\n{PARTIES}{SUMS}"),
+    "date_of_a_sale": titled(
+        f"{SELLER}\nTicket F-1{SUMS}\n\n\nCaja 2   15/11/2026 10:31", NO_BUYER
+    ),
+    "date_in_a_weak_place": titled(
+        f"Factura nº F-1\n\n\n\n\n\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}\nFecha: 20/12/2026"
+    ),
+    "date_with_a_time": dated("Número: F-1\nFecha: 15/11/2026\nFecha: 20/12/2026 10:31"),
+    "date_away_from_caption": dated("Número: F-1\nFecha: 15/11/2026      20/12/2026"),
+    "company_withheld_from": titled(
+        f"{BUYER}\nTel. 910 000 000\n\n\n{IDENTITY}Base 100,00\nIVA 21% 21,00\nIRPF 15% -15,00\nTotal 106,00",
+        IN_REVIEW,
+    ),
+    "in_the_grid_of_references": titled(
+        f"FACTURA\n\nNúmero   Fecha        Cliente   NIF\nF-1      15/11/2026   430       B87654323{SUMS}\n\n\n"
+        f"{SELLER}{FAR[:12]}{THANKS}"
+    ),
+    "only_one_with_a_name_caption": sided(f"{WITH_PHONE}Razón social: {BUYER}"),
 }
 PAGE_OF = {name: case for names, case in CASES.items() for name in names.split()}
+
+ONE, TWO = "Suministros Ficticios, S.L.", "Gestoría Demo, S.L."
+SHOP, STREET = "Bar La Quimera", "Calle Supuesta 4\n42001 Soria"
+REGISTRY = "Inscrita en el Registro Mercantil, CIF B12345674"
+
+
+def named(head, middle, foot, expected):
+    return f"{head}\n\n\n{IDENTITY}{middle}{SUMS}{FAR[:12]}{foot}", expected
+
+
+NAME_CASES = {
+    "name_under_its_heading": named(SELLER, f"Cliente: {SHOP}", "", (ONE, SHOP)),
+    "name_beside_its_id name_opens_an_address": named(
+        SELLER, f"{SHOP}\n{STREET}\nNIF B87654323", "", (ONE, SHOP)
+    ),
+    "name_captioned": named(SELLER, f"Nombre: {SHOP}\nNIF B87654323", "", (ONE, SHOP)),
+    "name_has_legal_form": named(SELLER, BUYER, "", (ONE, TWO)),
+    "name_of_a_person": named(SELLER, "Ana Ejemplo\nNIF 00000023T", "", (ONE, "Ana Ejemplo")),
+    "name_in_address_window": named(SELLER, to_the_right(f"{SHOP}\n{STREET}"), "", (ONE, SHOP)),
+    "name_opens_the_page": named(f"{SHOP}\n{STREET}", "", REGISTRY, (SHOP, None)),
+    "name_signs_the_page": named("", "", f"{SHOP}\n{REGISTRY}", (SHOP, None)),
+    "name_is_the_site name_spells_the_site": named(
+        "", "Exija el sello de QUIMERAS", f"www.quimeras.example\n{REGISTRY}", ("QUIMERAS", None)
+    ),
+    "name_only_firm_left": named(SELLER, f"NIF cliente: B87654323\n\n\n{TWO}", "", (ONE, TWO)),
+    "name_repeated": named(
+        SELLER, f"NIF cliente: B87654323\n\n\n{TWO}\n\n\nOtra, S.A.\n\n\n{TWO}", "", (ONE, TWO)
+    ),
+    "name_is_one_word": named(SELLER, f"Almacén\n{STREET}\nNIF B87654323", "", (ONE, None)),
+    "name_with_no_party": named(SELLER, f"Banco Ejemplo, S.A.\n{STREET}", "", (ONE, None)),
+    "name_of_a_firm_for_a_person": named(
+        SELLER, f"NIF cliente: 00000023T\n\n\nBanco Ejemplo, S.A.\n{STREET}", "", (ONE, None)
+    ),
+    "name_of_the_other_party": named(
+        "", f"Cliente: {TWO}\n\n\nEntregar a:\nObras Demo, S.L.\n{STREET}", REGISTRY, (None, TWO)
+    ),
+    "name_of_a_third_party": named(
+        "", f"Transportista:\nEnvíos Veloces, S.A.\n{STREET}", REGISTRY, (None, None)
+    ),
+    "name_is_a_place": named(SELLER, "Cliente:\nCiudad Real\nNIF B87654323", "", (ONE, None)),
+    "name_is_prose": named(
+        SELLER, "Cliente:\nPuede ejercer sus derechos cuando quiera usted mismo", "", (ONE, None)
+    ),
+}
+NAME_PAGE_OF = {name: case for names, case in NAME_CASES.items() for name in names.split()}
 
 
 def outcome(data):
@@ -186,13 +309,21 @@ def outcome(data):
     return "ok", found.number, str(found.issue_date), *parties, found.vat_total, found.total
 
 
-@pytest.mark.parametrize("clue", [c for table in TABLES for c in table], ids=lambda c: c.name)
-def test_a_page_needs_the_clue(clue):
-    text, expected = PAGE_OF[clue.name]
-    assert outcome(data := printed(text)) == expected
-    (table,) = [table for table in TABLES if clue in table]
-    del table[position := table.index(clue)]
-    try:
-        assert outcome(data) != expected
-    finally:
-        table.insert(position, clue)
+def both_names(data):
+    invoice = read_all(data)[0].invoice
+    return invoice.issuer_name, invoice.recipient_name
+
+
+@pytest.mark.parametrize("clue", [clue for table in (*TABLES, names.NAME) for clue in table])
+def test_a_page_needs_the_clue(clue, monkeypatch):
+    pages, read = (NAME_PAGE_OF, both_names) if clue in names.NAME else (PAGE_OF, outcome)
+    text, expected = pages[clue]
+    assert read(data := printed(text)) == expected
+    monkeypatch.setitem(WEIGHTS, clue, 0)
+    assert read(data) != expected
+
+
+def test_every_weight_belongs_to_a_clue_or_a_search():
+    clues = {clue for table in (*TABLES, names.NAME) for clue in table}
+    others = {name.partition("_")[0] for name in WEIGHTS.keys() - clues}
+    assert others == {"kind", "breakdown", "leftover"}

@@ -175,9 +175,9 @@ def test_a_sole_trader_is_named_by_her_own_name():
 
 
 def test_a_users_wording_joins_the_lexicon():
-    page = text("Base 100,00 / IVA 21% 21,00 / Montante 121,00")
-    assert said(read(page)) == ["total_unsure"]
-    assert said(read(page, wordings='[wordings]\ntotal = ["Montante"]')) == []
+    page = text(SUMS).replace("Número".encode(), b"Correlativo")
+    assert said(read(page)) == ["number_missing"]
+    assert said(read(page, wordings='[wordings]\nnumber = ["Correlativo"]')) == []
 
 
 @pytest.mark.parametrize(

@@ -1,106 +1,16 @@
-"""Amounts, each with the role that its caption and its column heading give it."""
+"""Amounts, each with the roles that its caption and its column heading give it."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Literal
 
-from facturas.reader.captions import (
-    NO_HEADING,
-    NONE,
-    Caption,
-    Headings,
-    caption_of,
-    is_figure,
-    is_money,
-    is_value,
-    left_of,
-)
-from facturas.reader.tokens import Text, Token
+from facturas.reader import places
+from facturas.reader.candidates.roles import TAXES, TOTALS, Role, role_of
+from facturas.reader.captions import NO_CAPTION, Caption, caption_of, left_of
+from facturas.reader.headings import Column, Heading, Headings
+from facturas.reader.tokens import Text, Token, is_figure, is_money, is_value
 
-Role = Literal[
-    "none",
-    "base",
-    "subtotal",
-    "other_base",  # of the withholding or the surcharge
-    "vat",
-    "tax",  # some tax, or several together
-    "rate",
-    "surcharge",
-    "irpf",
-    "untaxed",
-    "outlay",
-    "fee",
-    "total",
-    "invoice_total",
-    "payable",
-    "amount",
-    "prepaid",
-    "original",  # a figure of the invoice that this one corrects
-    "aside",
-]
-TAXES = ("vat", "igic", "ipsi")
-TOTALS: tuple[Role, ...] = ("total", "invoice_total", "payable")
-_UNTAXED = ("exempt", "not_subject", "reverse_charge")
-_INVOICE = ("invoice", "document", "simplified", "correction", "refund")
-_SECTIONS = ("delivery_note", "order", "quote", "contract", "page", "due", "other_date", "item")
-_PLAIN: dict[str, Role] = {
-    "surcharge": "surcharge",
-    "irpf": "irpf",
-    "outlay": "outlay",
-    "fee": "fee",
-    "payable": "payable",
-    "in_your_favour": "payable",
-    "prepaid": "prepaid",
-    "discount": "aside",
-    "aside": "aside",
-    "till": "aside",
-    "capital": "aside",
-    "net": "base",
-}
-
-
-@lru_cache(maxsize=4096)
-def role_of(concepts: tuple[str, ...]) -> Role:
-    """The first specific concept decides; `total`, `importe` and `cuota` wait for one."""
-
-    def has(*wanted: str) -> bool:
-        return any(concept in concepts for concept in wanted)
-
-    if has("guarantee"):  # a builder's `retención` is money held back, not tax
-        return "prepaid"
-    for position, concept in enumerate(concepts):
-        if concept == "base":
-            if has("gross"):
-                return "invoice_total" if has("total") else "amount"
-            if has("irpf", "surcharge") and not has(*TAXES):
-                return "other_base"
-            return "outlay" if has("outlay") else "untaxed" if has(*_UNTAXED) else "base"
-        if concept in TAXES:
-            if has(*_UNTAXED):
-                return "untaxed"
-            if has("gross") and concepts[0] in ("total", "amount"):  # `Total (IVA 21 % incl.)`
-                return "invoice_total"
-            return "tax" if has("surcharge") else "vat"
-        if concept in _UNTAXED:
-            return "outlay" if has("outlay") else "fee" if has("fee") else "untaxed"
-        if concept == "gross":  # `Total IVA incluido`, but `IVA incluido: 2,10`
-            return "aside" if has("item") else "invoice_total" if position else "vat"
-        if concept == "corrected" and position:
-            return "original"
-        if concept in _PLAIN:
-            return "outlay" if concept == "fee" and has("outlay") else _PLAIN[concept]
-    if has("rate") and not has("quota", "amount", "total"):
-        return "rate"
-    if has("tax", "quota"):
-        return "tax"
-    if has(*_SECTIONS) and not has(*_INVOICE):
-        return "aside"
-    if has("subtotal"):
-        return "subtotal"
-    if has("total", "amount") and has(*_INVOICE):
-        return "invoice_total"
-    return "total" if has("total") else "amount" if has("amount") else "none"
+_SUMS: tuple[Role, ...] = ("base", "subtotal", "vat", "irpf", *TOTALS)
 
 
 @dataclass(slots=True, eq=False)
@@ -109,8 +19,8 @@ class Figure:
 
     cents: int
     token: Token | None = None
-    left: Caption = NONE
-    head: Caption = NONE
+    left: Caption = NO_CAPTION
+    head: Caption = NO_CAPTION
     beside: Role = "none"  # the role by the caption to its left
     under: Role = "none"  # the role by its column heading
     alone: bool = True  # its caption names no other amount
@@ -118,146 +28,192 @@ class Figure:
     item: bool = False
     piece: bool = False  # the end of `2 150,00`, if the 2 is something else
     formula: str | None = None
+    rows: int = 0  # how many printed rows it is the sum of
+    claim: Role = "none"  # the role that the page plainly gives it, outside the item lines
 
     def named(self, *roles: Role) -> bool:
         return self.beside in roles or self.under in roles
-
-    @property
-    def claim(self) -> Role:
-        """The role that the page plainly gives it, outside the item lines."""
-        if self.item or self.piece:
-            return "none"
-        plain_left = not self.left.lead and self.left.noise <= (0 if self.beside in TOTALS else 2)
-        if self.beside != "none" and plain_left and self.alone:
-            return self.beside
-        if self.under != "none" and not self.head.noise and not self.head.items:
-            summed = self.under in TOTALS and not self.first_under
-            return "none" if summed or self.beside in TOTALS else self.under
-        return "none"
 
     def says(self, *concepts: str) -> bool:
         return self.left.has(*concepts) or self.head.has(*concepts)
 
     @property
+    def printed(self) -> bool:
+        return bool(self.token or self.rows)
+
+    @property
     def currency(self) -> str | None:
-        return self.token.value.currency if self.token else None
+        return self.token.amount.currency if self.token else None
+
+    @property
+    def column(self) -> object:
+        """Equal for figures that stand under one heading, or have one caption on one page."""
+        if self.under != "none" or not self.token:
+            return self.head.phrase
+        return self.token.phrase.sheet, self.left.concepts
 
 
 def derived(cents: int, formula: str) -> Figure:
     return Figure(cents, formula=formula)
 
 
-def figures_in(text: Text, headings: Headings) -> list[Figure]:
-    figures = []
-    ended: set[int] = set()  # the item columns under which the totals have begun
+def added_up(rows: Sequence[Figure], formula: str) -> Figure:
+    """The sum of a column. It keeps the captions of the first row."""
+    cents = sum(row.cents for row in rows)
+    return replace(rows[0], cents=cents, token=None, formula=formula, rows=len(rows))
+
+
+def figures_in(headings: Headings) -> list[Figure]:
+    text, figures = headings.text, []
+    ended: set[Column | None] = set()  # the item columns under which the totals have begun
     for token in text.all("amount"):
-        amount, heading = token.value, headings.of.get(token, NO_HEADING)
-        tokens = text.of[token.phrase]
-        # A whole number is money only as a cell or a line's last word, after a money label.
-        if not is_money(token) and token is not tokens[-1]:
+        # Any other figure is money only as the last word of a cell, under a caption of the sums.
+        if token.amount.has_unit or not (is_money(token) or token is text.of[token.phrase][-1]):
             continue
-        left = _in_brackets(tokens, token) or left_of(text, token.phrase, token.index, is_figure)
-        own_caption = left.phrase is token.phrase and left.concepts
-        head = NONE if own_caption else heading.caption
-        beside, under = role_of(left.concepts), role_of(head.concepts)
-        if head.concepts[:1] == ("rate",) and not head.rates and not amount.currency:
-            under = "rate"
-        if not is_money(token) and not _may_be_whole(token, left, beside, under):
+        heading = headings.over(token)
+        figure = _captioned(text, token, heading)
+        if not is_money(token) and not _named_as_money(figure):
             continue
-        if beside == "untaxed" and under in TOTALS and not (heading.row or head.items):
-            left, beside = NONE, "none"  # `Exento` is the cell under `IVA`
-        if head.concepts[:1] == ("gross",):
-            under = "amount"
-        item = head.items and not _below_the_items(text, left, beside, id(heading.column) in ended)
-        item |= head.items and under == "outlay" and beside == "vat"  # import IVA, advanced
-        if head.items and not item:
-            head, under = NONE, "none"
-            ended |= {id(heading.column)} if beside in ("base", "subtotal", "total") else set()
-        figure = Figure(amount.cents, token, left, head, beside, under, item=item)
+        if figure.head.items:
+            _place_in_items(text, figure, heading.column, ended)
         figure.alone = not _followed(text, token) and (
-            not left.skipped or (beside in TOTALS and _sums_its_row(text, token))
+            not figure.left.skipped or (figure.beside in TOTALS and _sums_its_row(text, token))
         )
-        figure.first_under = heading.rows < 2
+        figure.claim = _claim(figure)
         figures.append(figure)
-        if amount.pieces:
-            figures.append(
-                Figure(
-                    amount.pieces[1], token, left, head, beside, under, item=figure.item, piece=True
-                )
-            )
+        if pieces := token.amount.pieces:
+            figures.append(replace(figure, cents=pieces[1], piece=True, claim="none"))
     return figures
 
 
-def _in_brackets(tokens: list[Token], token: Token) -> Caption | None:
-    """In a shop's `Total 121,00 (incluye 21,00 € IVA 21%)`, the tax's name follows it."""
-    _, bracket, before = token.phrase.text[max(0, token.start - 60) : token.start].rpartition("(")
-    if not bracket or ")" in before or not is_money(token):
-        return None
-    previous = tokens[max(0, token.index - 1) : token.index]
-    if any(t.kind == "label" and t.value not in (*TAXES, "gross") for t in previous):
-        return None
-    after = list(takewhile(lambda t: not is_value(t), tokens[token.index + 1 : token.index + 3]))
-    return caption_of(after, token.phrase) if any(t.value in TAXES for t in after) else None
+def _captioned(text: Text, token: Token, heading: Heading) -> Figure:
+    left = _named_afterwards(text, token) or left_of(text, token.phrase, token.index, is_figure)
+    head = NO_CAPTION if left.phrase is token.phrase and left.concepts else heading.caption
+    beside, under = role_of(left.concepts), role_of(head.concepts)
+    if head.concepts[:1] == ("rate",) and not head.rates and not token.amount.currency:
+        under = "rate"
+    if beside == "untaxed" and under in TOTALS and not (heading.row or head.items):
+        left, beside = NO_CAPTION, "none"  # `Exento` is the cell under `IVA`
+    if head.concepts[:1] == ("gross",):
+        under = "amount"
+    return Figure(
+        token.amount.cents, token, left, head, beside, under, first_under=heading.rows < 2
+    )
 
 
-def _below_the_items(text: Text, left: Caption, beside: Role, ended: bool) -> bool:
-    """The totals often go on in the last column of the items, each with a caption of its own."""
-    if beside in ("none", "aside", "amount", "rate") or left.lead or not left.phrase:
+def _claim(figure: Figure) -> Role:
+    left, head = figure.left, figure.head
+    if figure.item:
+        return "none"
+    plain_left = not left.lead and left.noise <= (0 if figure.beside in TOTALS else 2)
+    if figure.beside != "none" and plain_left and figure.alone:
+        return figure.beside
+    if head.noise or head.items or figure.beside in TOTALS:
+        return "none"
+    return "none" if figure.under in TOTALS and not figure.first_under else figure.under
+
+
+def _named_afterwards(text: Text, token: Token) -> Caption | None:
+    """The tax's name follows it in `(incluye 21,00 € IVA)`, and in a till's `0,71 IVA 10%`."""
+    phrase = token.phrase
+    _, bracket, before = phrase.text[max(0, token.start - 60) : token.start].rpartition("(")
+    opens_row = not token.index and phrase is phrase.row[0]
+    if not is_money(token) or not (opens_row or (bracket and ")" not in before)):
+        return None
+    if any(t.concept not in ("", *TAXES, "gross") for t in text.before(token, 1)):
+        return None
+    following = text.after(token, 2) or text.within(phrase.rightwards()[:1] * opens_row, 2)
+    after = list(takewhile(lambda t: not is_value(t), following))
+    if opens_row and not (after and after[0].concept in TAXES and not _has_heading(token)):
+        return None
+    return caption_of(after, phrase) if any(t.concept in TAXES for t in after) else None
+
+
+def _has_heading(token: Token) -> bool:
+    """Whether it is the first cell of a table's row: then it is the base, and the tax comes later."""
+    return len(token.phrase.row) > 3 or any(
+        len(cell.row) > 2 for cell in token.phrase.stacked(-1, token.span, 1)[:1]
+    )
+
+
+def _named_as_money(figure: Figure) -> bool:
+    """A whole number, or one with more decimals than cents, as phone companies print their base."""
+    assert figure.token
+    token, left = figure.token, figure.left
+    if not token.amount.places and (len(token.text) > 7 or token.text[0] == "0" != token.text):
+        return False
+    directly = not left.noise and not any(map(is_value, left.tokens))
+    if figure.beside in _SUMS and directly and not left.has("rate", "law"):
+        return True
+    return figure.under in _SUMS and token.text == token.phrase.text
+
+
+def _place_in_items(
+    text: Text, figure: Figure, column: Column | None, ended: set[Column | None]
+) -> None:
+    """The totals often go on in the columns of the items, each with a caption of its own."""
+    advanced = (
+        figure.under == "outlay" and figure.beside == "vat"
+    )  # import IVA, paid for the client
+    figure.item = advanced or not _has_own_caption(text, figure, column in ended)
+    if figure.item:
+        return
+    if figure.beside in ("base", "subtotal", "total"):
+        ended.add(column)
+    # In `TOTAL  100,00  21,00  121,00` the headings still say which figure is which.
+    assert figure.token
+    in_a_row = figure.beside in TOTALS and (figure.left.skipped or _followed(text, figure.token))
+    if in_a_row and figure.under in ("base", "vat", "tax"):
+        figure.head = figure.head._replace(items=False)
+    else:
+        figure.head, figure.under = NO_CAPTION, "none"
+
+
+def _has_own_caption(text: Text, figure: Figure, ended: bool) -> bool:
+    left = figure.left
+    if figure.beside in ("none", "aside", "amount", "rate") or left.lead or not left.phrase:
         return False
     if ended:
         return True
-    if beside in ("vat", "untaxed") and any(text.of[p] for p in left.phrase.leftwards()):
+    if figure.beside in ("vat", "untaxed") and any(text.of[p] for p in left.phrase.leftwards()):
         return False  # an item's own `IVA 21 %` cell: the tax never comes before the base
     return not left.noise or (left.noise < 3 and not left.skipped)
 
 
-def _may_be_whole(token: Token, left: Caption, beside: Role, under: Role) -> bool:
-    roles = ("base", "subtotal", "vat", "irpf", *TOTALS)
-    if len(token.text) > 7 or (token.text[0] == "0" and len(token.text) > 1):
-        return False
-    return (beside in roles and not left.noise and not left.has("rate", "law")) or (
-        under in roles and token.text == token.phrase.text
-    )
-
-
 def _followed(text: Text, token: Token) -> bool:
     """Whether the next thing in the row is another amount, which shares its caption."""
-    after = text.of[token.phrase][token.index + 1 : token.index + 3]
-    for cell in token.phrase.rightwards()[:2]:
-        after += text.of[cell][:2]
+    after = text.after(token, 2) + text.within(token.phrase.rightwards()[:2], 2)
     following = next((t for t in after if t.kind != "percent"), None)
     return following is not None and is_money(following)
 
 
 def _sums_its_row(text: Text, token: Token) -> bool:
     """`Total factura  100,00  21,00  121,00`: the caption is the last one's."""
-    cells = token.phrase.leftwards()[:6]
-    amounts = [t.value.cents for cell in cells for t in text.of[cell][:4] if is_money(t)]
-    return len(amounts) > 1 and bool(sum(amounts) == token.value.cents)
+    before = text.within(token.phrase.leftwards()[:6], 4)
+    amounts = [t.amount.cents for t in before if is_money(t)]
+    return len(amounts) > 1 and sum(amounts) == token.amount.cents
+
+
+def _row(text: Text, figure: Figure) -> list[Token]:
+    return text.within(figure.token.phrase.row, 12) if figure.token else []
 
 
 def rates_in_row(text: Text, figure: Figure) -> set[int]:
     """Every number in a figure's row or heading that could be a rate."""
-    if figure.token is None:
-        return set()
     found = set(figure.head.rates + figure.left.rates)
-    for cell in figure.token.phrase.row:
-        for token in text.of[cell][:12]:
-            if token.kind == "percent":
-                found.add(token.value)
-            elif token.kind == "amount" and not token.value.currency:
-                if token.value.pieces:
-                    found.add(token.value.pieces[0])
-                elif token is not figure.token:
-                    found.add(abs(token.value.cents))
+    for token in _row(text, figure):
+        if token.kind == "percent":
+            found.add(token.rate)
+        elif token.kind == "amount" and not token.amount.currency:
+            if token.amount.pieces:
+                found.add(token.amount.pieces[0])
+            elif token is not figure.token:
+                found.add(abs(token.amount.cents))
     return found
 
 
 def percents_in_row(text: Text, figure: Figure) -> set[int]:
-    if figure.token is None:
-        return set()
-    cells = figure.token.phrase.row
-    return {t.value for cell in cells for t in text.of[cell][:12] if t.kind == "percent"}
+    return {token.rate for token in _row(text, figure) if token.kind == "percent"}
 
 
 def same_row(one: Figure, other: Figure) -> bool:
@@ -266,6 +222,10 @@ def same_row(one: Figure, other: Figure) -> bool:
 
 def lines_apart(one: Figure, other: Figure) -> float:
     """Between two printed figures; far, for derived ones and across pages."""
-    if not one.token or not other.token or one.token.phrase.sheet is not other.token.phrase.sheet:
+    if not one.token or not other.token:
         return 1000
-    return abs(one.token.phrase.top - other.token.phrase.top) / one.token.phrase.sheet.size
+    return places.lines_between(one.token.phrase, other.token.phrase)
+
+
+def comes_before(one: Figure, other: Figure) -> bool:
+    return bool(one.token and other.token and one.token.place < other.token.place)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from facturas.domain import rates
 from facturas.domain.money import percent_of
-from facturas.reader.candidates.figures import TOTALS, Figure
-from facturas.reader.captions import is_money
+from facturas.reader.candidates.figures import Figure
+from facturas.reader.candidates.roles import TOTALS
 from facturas.reader.layout import Phrase, Span
-from facturas.reader.tokens import Text
+from facturas.reader.tokens import Text, is_money
 
 _MARKS = frozenset({"corrected", "replaced", "copy"})  # `original` is also what a copy is not
 _MOST = 30

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from facturas.domain.invoice import INVOICE_TYPES, DocumentType
-from facturas.reader.captions import is_money
-from facturas.reader.layout import Span
-from facturas.reader.tokens import Text, Token
+from facturas.domain.invoice import DocumentType
+from facturas.reader import places
+from facturas.reader.layout import Phrase, Span
+from facturas.reader.tokens import Text, Token, is_money
 
 TYPES: dict[str, DocumentType] = {
     "proforma": "proforma",  # first: it overrides any other word of the same title
@@ -22,18 +22,22 @@ TYPES: dict[str, DocumentType] = {
     "payslip": "payroll",
     "statement": "bank_statement",
 }
-_BESIDE_A_TITLE = ("number", "copy", "series", "document", "date", "ticket")
+_OF_A_TITLE = (*TYPES, "number", "copy", "series", "document", "date", "ticket")
+_MOST = 200
 
 
 @dataclass(slots=True, eq=False)
 class Title:
     token: Token
     concept: str
-    bare: bool  # nothing else in its phrase
-    numbered: bool  # a number follows it
-    size: float  # against the body text
-    depth: float  # lines from the top of the first page
-    among_headings: bool
+    rest: list[Token]  # what follows it in its phrase
+    opens: bool  # it starts its phrase, or follows a number label or a separator
+    extra_words: int
+    numbered: bool
+    priced: bool  # an amount stands beside it
+    on_first_page: bool
+    in_head: bool
+    row_labels: list[str]  # the first concept of each other caption in its row
     among_items: bool
     first: bool = False
 
@@ -41,101 +45,77 @@ class Title:
     def type(self) -> DocumentType:
         return TYPES[self.concept]
 
+    @property
+    def bare(self) -> bool:
+        return not self.extra_words and not self.numbered
+
+    @property
+    def size(self) -> float:
+        return places.relative_size(self.token.phrase)
+
 
 def titles_in(text: Text) -> list[Title]:
-    found, seen = [], set()
-    item_headings = [
-        t.phrase
-        for t in text.labelled("item")[:20]
-        if len(t.phrase.text) < 25 and len(t.phrase.row) > 2
-    ]
-    for token in sorted(text.labelled(*TYPES), key=lambda t: t.place)[:200]:
-        phrase, tokens = token.phrase, text.of[token.phrase]
-        if phrase in seen or token.index > 8 or not _opens(tokens, token):
-            continue
-        seen.add(phrase)
-        rest = tokens[token.index + 1 : token.index + 8]
-        after = [
-            t
-            for t in rest
-            if t.value not in (*TYPES, *_BESIDE_A_TITLE)
-            and (t.kind != "words" or t.end - t.start > 2)
-        ]
-        numbered = any(t.kind in ("code", "amount") and not is_money(t) for t in after[:1]) or any(
-            t.value == "number" for t in tokens[max(0, token.index - 1) : token.index + 2]
-        )
-        words = sum(
-            t.value if t.kind == "words" else 1
-            for t in rest
-            if t.kind in ("words", "label") and t.value not in (*TYPES, *_BESIDE_A_TITLE)
-        )
-        size = phrase.size / phrase.sheet.size
-        opens_page = (
-            TYPES[token.value] in INVOICE_TYPES
-            and not token.start
-            and (phrase.line < 3 or token.text.isupper())
-        )
-        stands_out = size >= 1.15 or phrase.text.isupper() or opens_page
-        if (words > (4 if stands_out else 0) and not numbered) or any(map(is_money, rest)):
-            continue
-        if words and any(is_money(t) for cell in phrase.rightwards() for t in text.of[cell][:2]):
-            continue  # an item: `abono` is also fertiliser, and a season ticket
-        sheet = phrase.sheet
-        depth = sheet.depth(phrase) if sheet.page is text.sheets[0].page else 1000
-        neighbours = [
-            p
-            for p in phrase.row
-            if p is not phrase and text.concepts(p) and p.size > 0.85 * phrase.size
-        ]
-        if any("item" in text.concepts(p) for p in neighbours) and len(neighbours) > 1:
-            continue  # a column of the items
-        among_items = any(h.sheet is sheet and h.line < phrase.line for h in item_headings)
-        if among_items and token.value == "delivery_note" and any(t.kind == "date" for t in rest):
-            continue  # it heads a group of lines
-        found.append(
-            Title(
-                token,
-                _concept(text, token, rest),
-                not words and not numbered,
-                numbered,
-                size,
-                depth,
-                len(neighbours) > 1,
-                among_items,
-            )
-        )
-    if found:
-        found[0].first = True
-    return found
+    """In reading order, and one for a phrase: `FACTURA ALBARÁN` is not also a delivery note."""
+    item_headings = places.item_headings(text)
+    found: dict[Phrase, Title] = {}
+    for token in sorted(text.labelled(*TYPES), key=lambda t: t.place)[:_MOST]:
+        earlier, opens = found.get(token.phrase), _opens(text, token)
+        if not earlier or (opens and not earlier.opens):
+            found[token.phrase] = _title(text, token, opens, item_headings)
+    return list(found.values())
 
 
-def _opens(tokens: list[Token], token: Token) -> bool:
-    """A title starts its phrase, or follows a number label or a separator."""
-    before = tokens[: token.index]
+def _title(text: Text, token: Token, opens: bool, item_headings: list[Phrase]) -> Title:
+    phrase, rest = token.phrase, text.after(token, 7)
+    extra_words = sum(t.words or t.concept not in ("", *_OF_A_TITLE) for t in rest)
+    beside = text.within(phrase.rightwards(), 2) if extra_words else []
+    row = [cell for cell in phrase.row if cell is not phrase and cell.size > 0.85 * phrase.size]
+    return Title(
+        token,
+        _concept(text, token, rest),
+        rest,
+        opens,
+        extra_words,
+        numbered=_is_numbered(text, token, rest),
+        priced=any(map(is_money, (*rest, *beside))),
+        on_first_page=phrase.sheet.page is text.sheets[0].page,
+        in_head=places.in_head(text, phrase),
+        row_labels=[concept for cell in row for concept in text.concepts(cell)[:1]],
+        among_items=places.is_below(phrase, item_headings),
+    )
+
+
+def _opens(text: Text, token: Token) -> bool:
+    before, printed = text.before(token, 9), token.phrase.text
     if not before:  # `Datos del contrato` heads a section, but `Datos de la factura` says enough
-        return token.value == "invoice" or not any(
-            map(str.isalpha, token.phrase.text[: token.start])
-        )
-    if all(t.value in ("number", "copy", "series", "document") for t in before):
+        return token.concept == "invoice" or not any(map(str.isalpha, printed[: token.start]))
+    if all(t.concept in ("number", "copy", "series", "document") for t in before):
         return True
-    return any(mark in token.phrase.text[before[-1].end : token.start] for mark in "|·—–*") or (
-        " - " in token.phrase.text[before[-1].end : token.start]
+    between = printed[before[-1].end : token.start]
+    return token.index < 9 and any(mark in between for mark in (*"|·—–*", " - "))
+
+
+def _is_numbered(text: Text, token: Token, rest: list[Token]) -> bool:
+    if any(t.concept == "number" for t in text.before(token, 1) + rest[:1]):
+        return True
+    others = (t for t in rest if t.concept not in _OF_A_TITLE and (not t.words or len(t.text) > 2))
+    following = next(others, None)
+    return bool(
+        following and following.kind in ("code", "amount", "page") and not is_money(following)
     )
 
 
 def _concept(text: Text, token: Token, rest: list[Token]) -> str:
     """FACTURA is only half a title when PROFORMA or RECTIFICATIVA follows, even on the next line."""
     phrase = token.phrase
-    concepts = [token.value] + [t.value for t in rest[:2] if t.kind == "label" and t.value in TYPES]
-    if token.value == "invoice" and not rest:
-        for line in phrase.stacked(1, Span(phrase.x0, phrase.x1), 1):
-            if line.size > 0.8 * phrase.size:
-                concepts += [
-                    t.value
-                    for t in text.of[line][:1]
-                    if t.value in ("proforma", "correction", "simplified")
-                    and len(text.of[line]) == 1
-                ]
-    if token.value == "invoice" or "proforma" in concepts:
-        return str(min(concepts, key=list(TYPES).index))
-    return str(token.value)
+    concepts = [token.concept] + [t.concept for t in rest[:2] if t.concept in TYPES]
+    if token.concept == "invoice" and not rest:
+        below = phrase.stacked(1, Span(phrase.x0, phrase.x1), 1)
+        alone = [
+            line for line in below if line.size > 0.8 * phrase.size and len(text.of[line]) == 1
+        ]
+        qualifiers = ("proforma", "correction", "simplified")
+        concepts += [t.concept for t in text.within(alone, 1) if t.concept in qualifiers]
+    if token.concept == "invoice" or "proforma" in concepts:
+        return min(concepts, key=list(TYPES).index)
+    return token.concept

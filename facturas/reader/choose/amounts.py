@@ -1,69 +1,104 @@
-"""The winning account of the amounts as an invoice's fields, with its doubts."""
+"""The winning breakdown as an invoice's fields."""
 
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from facturas.domain.invoice import Invoice, VatLine
-from facturas.domain.money import rate_text
-from facturas.reader.candidates.figures import TAXES, TOTALS, Figure
-from facturas.reader.candidates.pairs import Sums
-from facturas.reader.captions import Headings
-from facturas.reader.choose.choice import Notes
-from facturas.reader.choose.closing import Closing, Search
-from facturas.reader.clues import FAIR, STRONG, WEAK
+from facturas.domain.findings import Anchor
+from facturas.domain.invoice import Invoice, Option, VatLine
+from facturas.domain.money import plain, rate_text
+from facturas.reader.anchors import anchor_of
+from facturas.reader.candidates.figures import Figure, figures_in
+from facturas.reader.candidates.originals import Original, original_in
+from facturas.reader.candidates.roles import TAXES, TOTALS
+from facturas.reader.candidates.sums import Sums
+from facturas.reader.captions import words_before
+from facturas.reader.choose.breakdown import Breakdown
+from facturas.reader.choose.notes import Notes
+from facturas.reader.choose.search import Search
+from facturas.reader.clues import Weighed
+from facturas.reader.headings import Headings
 from facturas.reader.tokens import Text
 
 
-def choose_amounts(
-    text: Text, headings: Headings, figures: list[Figure], notes: Notes
-) -> tuple[Invoice, Closing]:
-    currency = _currency(text, figures)
+@dataclass(slots=True)
+class Amounts:
+    invoice: Invoice  # with its amounts alone
+    sums: Sums
+    best: Breakdown
+    rivals: list[Breakdown]  # those that add up to something else, best first
+    original: Original | None
+
+    @property
+    def total(self) -> Figure | None:
+        return self.best.total.candidate if self.best.total else None
+
+    @property
+    def taxed(self) -> bool:
+        paired = any(pair.quota.named("vat") or self.best.adds_up for pair in self.best.pairs)
+        # One figure may be lost. A stated rate with any of the others still shows a tax.
+        summed = self.total or any(figure.claim == "vat" for figure in self.best.leftovers)
+        return paired or bool(summed and self.sums.stated_rates - {0})
+
+    def tax_names(self) -> set[str]:
+        """Which of IVA, IGIC and IPSI the cuotas are called; failing that, which the page names."""
+        figures = [figure for pair in self.best.pairs for figure in (pair.quota, pair.base)]
+        named = {name for name in TAXES if any(figure.says(name) for figure in figures)}
+        return named if len(named) == 1 else {name for name in TAXES if self.sums.text.says(name)}
+
+
+def choose_amounts(headings: Headings, notes: Notes) -> Amounts:
+    figures = figures_in(headings)
+    if original := original_in(headings.text, figures):
+        figures = [figure for figure in figures if figure not in original.figures]
+    currency = _currency(headings.text, figures)
     # An invoice in dollars may repeat its totals in euros, for information.
-    sums = Sums(text, headings, [f for f in figures if f.currency in (None, currency)])
-    closings = Search(sums).best_first()
-    best = closings[0]
-    rival = next((c for c in closings if c.closes and c.outcome != best.outcome), None)
-    _note_doubts(best, rival, notes)
-    _note_evidence(best, rival, notes)
-    total = best.total.candidate.cents if best.total else None
-    pairs = [w.candidate for w in best.pairs]
-    worked_out = {
-        "base": (
-            any(not p.base.token for p in pairs)
-            and all(not p.base.token and "item" not in (p.base.formula or "") for p in pairs)
-        )
-        or (not pairs and best.untaxed is not None and not best.untaxed.token),
-        "vat": any(not p.quota.token for p in pairs),
-        "total": best.total_derived,
-    }
-    invoice = Invoice(
-        currency=currency,
-        vat=_lines(best),
-        stated_vat_total=_stated_vat_total(best, sums),
-        other=best.outlay.cents if best.outlay else 0,
-        total=best.sum if best.total_derived else total,
-        derived=tuple(name for name, holds in worked_out.items() if holds),
-        item_count=sums.item_count,
-    )
-    if best.withholding:
-        withholding = best.withholding
-        invoice = replace(
-            invoice, irpf=withholding.cents, irpf_rate=withholding.rate, irpf_base=withholding.base
-        )
-    return invoice, best
+    sums = Sums(headings, [f for f in figures if f.currency in (None, currency)])
+    search = Search(sums)
+    best, *others = search.best_first()
+    outcome = best.outcome
+    rivals = [other for other in others if other.adds_up and other.outcome != outcome]
+    _note_evidence(best, rivals[0] if rivals else None, notes)
+    notes.offer("total", _options(headings.text, best, search.totals))
+    return Amounts(_invoice(best, sums, currency), sums, best, rivals, original)
 
 
 def _currency(text: Text, figures: list[Figure]) -> str:
     totals = [f.currency for f in figures if f.claim in TOTALS and f.currency]
     counts = Counter(f.currency for f in figures if f.currency)
-    if not counts:  # named once, in a heading or beside the total
-        counts = Counter(token.value for token in text.all("currency"))
+    # Else it is named once, in a heading or beside the total, or only with the unit prices.
+    counts = counts or Counter(token.name for token in text.all("currency"))
+    counts = counts or Counter(filter(None, (t.amount.currency for t in text.all("amount"))))
     return max(sorted(totals or counts), key=lambda code: counts[code], default="EUR")
 
 
-def _lines(closing: Closing) -> tuple[VatLine, ...]:
+def _invoice(best: Breakdown, sums: Sums, currency: str) -> Invoice:
+    printed_total = best.total.candidate.cents if best.total else None
+    bases = [pair.base for pair in best.pairs] or list(filter(None, [best.untaxed]))
+    from_lines = bool(best.pairs) and any(base in sums.by_rate.values() for base in bases)
+    worked_out = {
+        "base": bases and not from_lines and not any(base.printed for base in bases),
+        "vat": not all(pair.quota.printed for pair in best.pairs),
+        "total": best.total_derived,
+    }
+    rows = max([pair.quota.rows for pair in best.pairs], default=0)
+    invoice = Invoice(
+        currency=currency,
+        vat=_lines(best),
+        stated_vat_total=_stated_vat_total(best, sums),
+        other=best.outlay.cents if best.outlay else 0,
+        total=best.sum if best.total_derived else printed_total,
+        derived=tuple(name for name, holds in worked_out.items() if holds),
+        item_count=sums.item_count or (rows if rows > 8 else None),
+    )
+    if held := best.withholding:
+        return replace(invoice, irpf=held.cents, irpf_rate=held.rate, irpf_base=held.base)
+    return invoice
+
+
+def _lines(breakdown: Breakdown) -> tuple[VatLine, ...]:
     lines: dict[int | None, VatLine] = {}
-    for (_, pair, _), surcharge in zip(closing.pairs, closing.surcharges, strict=True):
+    for pair, surcharge in zip(breakdown.pairs, breakdown.surcharges, strict=True):
         line = lines.get(pair.rate, VatLine(pair.rate, 0, 0))
         lines[pair.rate] = VatLine(
             pair.rate,
@@ -72,98 +107,69 @@ def _lines(closing: Closing) -> tuple[VatLine, ...]:
             surcharge[0] if surcharge else line.surcharge_rate,
             line.surcharge + (surcharge[1].cents if surcharge else 0),
         )
-    if closing.untaxed:
-        lines[0] = VatLine(0, closing.untaxed.cents, 0)
+    if breakdown.untaxed:
+        lines[0] = VatLine(0, breakdown.untaxed.cents, 0)
     return tuple(sorted(lines.values(), key=lambda line: -(line.rate or 0)))
 
 
-def _stated_vat_total(closing: Closing, sums: Sums) -> int | None:
+def states_vat_total(figure: Figure) -> bool:
+    return figure.claim == "vat" and figure.says("total") and not figure.left.rates
+
+
+def _stated_vat_total(breakdown: Breakdown, sums: Sums) -> int | None:
     """A printed sum of the cuotas, apart from those that were paired."""
-    used = {w.candidate.quota.token for w in closing.pairs}
-    stated = [
-        f
-        for f in sums.figures
-        if f.claim in ("vat", "tax") and f.token not in used and f.cents and not f.left.rates
-    ]
-    wrong = [f for f in closing.unexplained if f in stated and f.says("total")]
-    right = [f for f in stated if f.cents == closing.vat]
-    return next((f.cents for f in wrong + right), None) if closing.pairs else None
+    used = {pair.quota.token for pair in breakdown.pairs}
+    stated = [f for f in sums.figures if f.claim in ("vat", "tax") and f.token not in used]
+    right = [f for f in stated if f.cents == breakdown.vat and not f.left.rates]
+    wrong = list(filter(states_vat_total, breakdown.leftovers))
+    return next((figure.cents for figure in wrong + right), None) if breakdown.vat else None
 
 
-def _note_doubts(best: Closing, rival: Closing | None, notes: Notes) -> None:
-    for figure in best.unexplained:
-        if figure.claim in TOTALS and best.closes:
-            notes.doubt("total", "two_totals", best.sum, figure.cents)
-        elif figure.claim in ("vat", "irpf", "surcharge") and not (
-            figure.claim == "vat" and figure.says("total") and best.pairs and not figure.left.rates
-        ):
-            notes.doubt("amounts", f"{figure.claim}_left_over", figure.cents)
-    if best.closes and rival and best.score - rival.score < WEAK + WEAK:
-        notes.doubt("amounts", "two_breakdowns", best.vat, best.sum, rival.vat, rival.sum)
-    # A bare `Importe` will do where printed figures add up to it, or where it has no rival.
-    proved = (
-        any(w.candidate.quota.token and w.candidate.base.token for w in best.pairs) or not rival
+def anchor_of_figure(text: Text, figure: Figure) -> Anchor | None:
+    if not (token := figure.token):
+        return None
+    by_heading = figure.beside == "none" and figure.head.phrase and not figure.head.items
+    caption = figure.head if by_heading else figure.left
+    return anchor_of(
+        token, caption if caption.phrase else words_before(text, token.phrase, token.index)
     )
-    if best.total and best.closes and best.total.score < (WEAK if proved else FAIR):
-        notes.doubt("total", "total_unsure", best.total.candidate.cents)
-    for score, pair, _ in best.pairs:
-        if pair.quota.token and score < (STRONG if not pair.quota.item else WEAK):
-            notes.doubt("amounts", "vat_unsure", pair.quota.cents)
-    if not best.pairs and best.total and best.total.candidate.token:
-        notes.must_be_legible("total", best.total.candidate.token)
 
 
-def _note_evidence(best: Closing, rival: Closing | None, notes: Notes) -> None:
-    def note(
-        name: str,
-        figure: Figure | None,
-        clues: tuple[tuple[str, int], ...] = (),
-        other: str | None = None,
-    ) -> None:
-        if figure and figure.token:
-            notes.printed(name, figure.token, clues, other)
-        elif figure:
-            notes.derived(name, figure.formula)
+def _options(text: Text, best: Breakdown, totals: list[Weighed[Figure]]) -> Iterator[Option]:
+    for score, figure, _ in (*filter(None, [best.total]), *totals):
+        if anchor := anchor_of_figure(text, figure):
+            yield Option(plain(figure.cents), anchor, score)
 
-    for (_, pair, clues), surcharge in zip(best.pairs, best.surcharges, strict=True):
+
+def _note(
+    notes: Notes,
+    name: str,
+    figure: Figure | None,
+    clues: tuple[tuple[str, int], ...] = (),
+    rival: Figure | None = None,
+) -> None:
+    if figure and figure.token:
+        notes.printed(
+            name, figure.token, clues, rival.token.text if rival and rival.token else None
+        )
+    elif figure:
+        notes.derived(name, figure.formula)
+
+
+def _note_evidence(best: Breakdown, rival: Breakdown | None, notes: Notes) -> None:
+    for (_, pair, clues), surcharge in zip(best.weighed_pairs, best.surcharges, strict=True):
         rate = rate_text(pair.rate) if pair.rate is not None else "?"
-        rivals = (
-            [w.candidate for w in rival.pairs if w.candidate.quota.cents != pair.quota.cents]
-            if rival
-            else []
-        )
-        note(
-            f"base_{rate}",
-            pair.base,
-            clues,
-            rivals[0].base.token.text if rivals and rivals[0].base.token else None,
-        )
-        note(
-            f"vat_{rate}",
-            pair.quota,
-            clues,
-            rivals[0].quota.token.text if rivals and rivals[0].quota.token else None,
-        )
-        note(f"surcharge_{rate}", surcharge[1] if surcharge else None)
-    note("base_0", best.untaxed)
-    note("other_amount", best.outlay)
-    note("irpf_amount", best.withholding.amount if best.withholding else None)
+        others = (p for p in (rival.pairs if rival else ()) if p.quota.cents != pair.quota.cents)
+        other = next(others, None)
+        _note(notes, f"base_{rate}", pair.base, clues, other.base if other else None)
+        _note(notes, f"vat_{rate}", pair.quota, clues, other.quota if other else None)
+        _note(notes, f"surcharge_{rate}", surcharge[1] if surcharge else None)
+    _note(notes, "base_0", best.untaxed)
+    _note(notes, "other_amount", best.outlay)
+    _note(notes, "irpf_amount", best.withholding.amount if best.withholding else None)
     if best.total_derived:
         notes.derived("total", "base + tax + surcharge + suplidos - withholding")
     elif best.total:
-        others = [f for f in best.unexplained if f.claim in TOTALS] + (
-            [rival.total.candidate] if rival and rival.total else []
-        )
-        note(
-            "total",
-            best.total.candidate,
-            best.total.clues,
-            next((f.token.text for f in others if f.token), None),
-        )
-
-
-def tax_names(closing: Closing, text: Text) -> set[str]:
-    """Which of IVA, IGIC and IPSI the cuotas are called; failing that, which the page names."""
-    captions = [c for _, p, _ in closing.pairs for f in (p.quota, p.base) for c in (f.left, f.head)]
-    named = {name for caption in captions for name in TAXES if caption.has(name)}
-    return named if len(named) == 1 else {name for name in TAXES if text.says(name)}
+        totals = [figure for figure in best.leftovers if figure.claim in TOTALS]
+        totals += [rival.total.candidate] if rival and rival.total else []
+        _note(notes, "total", best.total.candidate, best.total.clues, next(iter(totals), None))

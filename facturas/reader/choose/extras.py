@@ -7,13 +7,14 @@ from facturas.domain import rates
 from facturas.domain.money import percent_of
 from facturas.reader.candidates.figures import (
     Figure,
-    Role,
     derived,
     percents_in_row,
     rates_in_row,
     same_row,
 )
-from facturas.reader.candidates.pairs import Pair, Sums
+from facturas.reader.candidates.pairs import Pair
+from facturas.reader.candidates.roles import Role
+from facturas.reader.candidates.sums import Sums
 
 _OPTIONS = 3  # of each kind
 
@@ -88,12 +89,8 @@ def untaxed_bases(sums: Sums) -> list[Figure]:
 
 def _at_zero(sums: Sums, figure: Figure) -> bool:
     assert figure.token
-    row = figure.token.phrase.row
-    if any(
-        t.kind == "label" and t.value in ("exempt", "not_subject")
-        for cell in row
-        for t in sums.text.of[cell][:8]
-    ):
+    row = sums.text.within(figure.token.phrase.row, 8)
+    if any(token.concept in ("exempt", "not_subject") for token in row):
         return figure.under == "base" or figure.beside in ("base", "untaxed", "fee")
     printed = percents_in_row(sums.text, figure) or rates_in_row(sums.text, figure)
     return 0 in printed and not (printed & rates.ever("IVA")) - {0}
@@ -131,7 +128,7 @@ def withholding_on(sums: Sums, amount: Figure, bases: list[int]) -> Withholding:
     legal = rates.ever("IRPF")
     stated = set(
         amount.left.rates if amount.beside == "irpf" else amount.head.rates
-    ) or rates_in_row(sums.text, amount) & legal - {2100}
+    ) or rates_in_row(sums.text, amount) & legal - {rates.GENERAL_IVA}
     others = [
         f.cents
         for f in sums.figures
@@ -139,7 +136,7 @@ def withholding_on(sums: Sums, amount: Figure, bases: list[int]) -> Withholding:
     ][:40]
     anywhere = [f.cents for f in sums.figures[:400]] if stated else []
     for base in (whole, *bases, *others, *anywhere):
-        for rate in sorted(stated) or (1500, 700, 1900, 100, 200):
+        for rate in sorted(stated) or rates.USUAL_IRPF:
             if abs(percent_of(base, rate) - cents) <= (
                 sums.allowance if base == whole else 1
             ) and abs(base) <= abs(whole):

@@ -1,15 +1,19 @@
-"""What kind of document it is: by its title, else by the terms that only one kind uses."""
+"""What kind of document it is: by its title, else by its shape and the terms that only one kind uses."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from facturas.domain.invoice import INVOICE_TYPES, DocumentType
-from facturas.reader import clues
-from facturas.reader.candidates.titles import Title, titles_in
+from facturas.domain.invoice import INVOICE_TYPES, DocumentType, Option
+from facturas.reader.anchors import anchor_of
+from facturas.reader.candidates.titles import TYPES, Title, titles_in
 from facturas.reader.captions import caption_of
-from facturas.reader.choose.choice import Notes
-from facturas.reader.clues import FAIR, STRONG, WEAK
+from facturas.reader.choose.notes import Notes
+from facturas.reader.clues import Weighed, ranked, weigh
+from facturas.reader.clues.kind import TILL, TITLE, names_no_buyer
 from facturas.reader.lexicon import squash
 from facturas.reader.tokens import Text
+from facturas.reader.weights import ENOUGH_FOR_TICKET, FAIR, LEAD, WEAK, WEIGHTS
 
 _TERMS: dict[str, DocumentType] = {
     "payroll_term": "payroll",
@@ -23,154 +27,169 @@ _FORMS = {"036", "037", "100", "111", "115", "123", "130", "131", "180", "190", 
 }
 
 
-@dataclass(slots=True)
-class Kind:
+class Signal(NamedTuple):
     type: DocumentType
-    word: str  # the concept of its title
-    confidence: float
-    signals: tuple[str, ...]
-    alternative: DocumentType | None
+    score: int
+    says: str
 
 
-def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> Kind:
-    """`taxed` and `totalled` say what the amounts show: a base with its IVA, and a total."""
-    scores: dict[DocumentType, int] = {}
-    signals: list[str] = []
-    titles = [t for t in clues.ranked(clues.TITLE, titles_in(text)) if t.score > 0]
-    for title in titles:
-        # An invoice lists its orders and delivery notes; they seldom speak of an invoice.
-        bonus = FAIR if title.candidate.type in (*INVOICE_TYPES, "proforma") else 0
-        if title.candidate.type not in scores:
-            scores[title.candidate.type] = title.score + bonus
-            signals.append(f"title: {title.candidate.token.text}")
-    if "invoice" in scores:
-        scores["invoice"] += WEAK * len(_invoice_captions(text))
-    elif taxed and (captions := _invoice_captions(text)):
-        scores["invoice"] = FAIR + WEAK + WEAK * len(captions)
-        signals.append("captions: invoice " + ", ".join(sorted(captions)))
-    for kind, score, signal in _by_terms(text, taxed):
-        scores[kind] = max(scores.get(kind, 0), 0) + score
-        signals.append(signal)
-    # No title: a paper with IVA, or one that speaks of an invoice, must not drop out unseen.
-    hinted = taxed or text.says("invoice") or (text.says("vat", "gross") and text.all("tax_id"))
-    inferred = totalled and hinted and not any(kind in scores for kind in INVOICE_TYPES)
-    if inferred:
-        scores["invoice"] = FAIR + WEAK if taxed else WEAK
-        signals.append("amounts: base, tax and total" if taxed else "amounts: a total")
-        named = text.says("invoice", "simplified", "correction", "refund") or _from_a_till(text)
-        if not named and max(scores, key=lambda k: scores[k]) == "invoice":
-            notes.doubt("document_type", "untitled")
-    family = {kind: score for kind, score in scores.items() if kind in INVOICE_TYPES}
-    others = {kind: score for kind, score in scores.items() if kind not in INVOICE_TYPES}
-    best_invoice, best_other = max(family.values(), default=0), max(others.values(), default=0)
-    other = max(others, key=lambda kind: others[kind], default=None)
-    lead = abs(best_invoice - best_other)
-    confidence = round(min(0.99, 0.5 + lead / 20), 2) if scores else 0.3
-    offers = (t.candidate for t in titles if t.candidate.type in ("quote", "proforma"))
-    announced = inferred and any(title.first for title in offers)
-    # A weak title proves nothing: a lone `Pedido 123` is a reference on some other paper.
-    if not family or best_other > best_invoice + (WEAK if taxed and not announced else 0):
-        rival: DocumentType | None = "invoice" if family else None
-        return Kind(other or "other", "invoice", confidence, tuple(signals), rival)
-    if other and lead < WEAK + WEAK:
-        notes.doubt("document_type", "two_types", other)
-    elif _may_be_proforma(text):
-        notes.doubt("document_type", "two_types", "proforma")
-    word = _own_word(text, [t for t in titles if t.candidate.type in INVOICE_TYPES])
-    kind = _invoice_type(word)
-    if titles:
-        best = next((t for t in titles if t.candidate.concept == word), titles[0])
-        notes.printed("document_type", best.candidate.token, best.clues, other)
-    return Kind(kind, word, confidence, tuple(signals), other)
+@dataclass(slots=True)
+class ChosenKind:
+    type: DocumentType
+    own_word: str  # the concept by which it calls itself
+    title: Weighed[Title] | None
+    titles: list[Weighed[Title]]
+    signals: list[Signal]
+    alternative: DocumentType | None  # the best on the other side of invoice and not invoice
+    lead: int  # over that alternative
+
+    @property
+    def confidence(self) -> float:
+        return round(min(0.99, 0.5 + self.lead / 20), 2) if self.signals else 0.3
+
+    @property
+    def only_by_amounts(self) -> bool:
+        invoice_signals = [signal for signal in self.signals if signal.type in INVOICE_TYPES]
+        return all(signal.says.startswith("amounts") for signal in invoice_signals)
+
+
+def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> ChosenKind:
+    """`taxed` and `totalled` say what the amounts show: some IVA charged, and a total."""
+    titles = _ranked_titles(text)
+    notes.offer("document_type", map(_option, titles))
+    ticket = _ticket_signal(text, titles) if totalled or taxed else None
+    if ticket:  # a till calls its ticket a receipt, and numbers the order that it came from
+        titles = [t for t in titles if t.candidate.concept not in ("receipt", "order")]
+    signals = [*_title_signals(text, titles, taxed), *_term_signals(text, taxed)]
+    signals += [ticket] if ticket else _amount_signals(text, signals, taxed, totalled)
+    scores = {
+        s.type: sum(other.score for other in signals if other.type == s.type) for s in signals
+    }
+    as_invoice = max((scores[kind] for kind in scores if kind in INVOICE_TYPES), default=0)
+    others = [kind for kind in scores if kind not in INVOICE_TYPES]
+    other = max(others, key=lambda kind: scores[kind], default=None)
+    lead = as_invoice - (scores[other] if other else 0)
+    if not as_invoice or lead < -_benefit_of_doubt(titles, taxed):
+        alternative: DocumentType | None = "invoice" if as_invoice else None
+        return ChosenKind(other or "other", "invoice", None, titles, signals, alternative, -lead)
+    title = _own_title([t for t in titles if t.candidate.type in INVOICE_TYPES])
+    own_word = title.candidate.concept if title else "invoice"
+    if ticket and own_word == "invoice" and (not title or names_no_buyer(text)):
+        own_word = "simplified"
+    if title:
+        notes.printed("document_type", title.candidate.token, title.clues, other)
+    return ChosenKind(TYPES[own_word], own_word, title, titles, signals, other, lead)
+
+
+def _ranked_titles(text: Text) -> list[Weighed[Title]]:
+    titles = [title for title in titles_in(text) if weigh(TITLE, title).score >= 0]
+    for title in titles[:1]:
+        title.first = True
+    return [title for title in ranked(TITLE, titles) if title.score > 0]
+
+
+def _option(title: Weighed[Title]) -> Option:
+    token = title.candidate.token
+    anchor = anchor_of(token, caption_of([token], token.phrase)._replace(relation="none"))
+    return Option(title.candidate.type, anchor, title.score)
+
+
+def _benefit_of_doubt(titles: list[Weighed[Title]], taxed: bool) -> int:
+    """By how much another kind must lead, for a page with IVA to drop out and not go to review.
+
+    A lone `Pedido 123` is a reference, but an untitled page that opens as a quote is one.
+    """
+    offers = any(t.candidate.first and t.candidate.type in ("quote", "proforma") for t in titles)
+    titled = any(t.candidate.type in INVOICE_TYPES for t in titles)
+    if not taxed or (offers and not titled):
+        return 0
+    references = all(t.candidate.type == "order" and not t.has("title_large") for t in titles)
+    return FAIR if titles and references and not titles[0].candidate.token.text.isupper() else WEAK
+
+
+def _title_signals(text: Text, titles: list[Weighed[Title]], taxed: bool) -> Iterator[Signal]:
+    best = {title.candidate.type: title for title in reversed(titles)}
+    captions = _invoice_captions(text)
+    for kind, (score, title, _) in sorted(best.items(), key=lambda pair: titles.index(pair[1])):
+        score += WEIGHTS["kind_titled_invoice"] * (kind in (*INVOICE_TYPES, "proforma"))
+        score += WEIGHTS["kind_invoice_caption"] * len(captions) * (kind == "invoice")
+        yield Signal(kind, score, f"title: {title.token.text}")
+    if "invoice" not in best and taxed and captions:
+        score = WEIGHTS["kind_taxed"] + WEIGHTS["kind_invoice_caption"] * len(captions)
+        yield Signal("invoice", score, "captions: invoice " + ", ".join(sorted(captions)))
 
 
 def _invoice_captions(text: Text) -> set[str]:
     """Which of its number, date and total the document calls an invoice's."""
     phrases = [
-        token.phrase
-        for token in text.labelled("invoice")[:20]
-        if len(token.phrase.text) < 60 and not caption_of(text.of[token.phrase], token.phrase).noise
+        token.phrase for token in text.labelled("invoice")[:20] if len(token.phrase.text) < 60
     ]
-    return {c for phrase in phrases for c in text.concepts(phrase)} & {"number", "date", "total"}
+    captions = (caption_of(text.of[phrase], phrase) for phrase in phrases)
+    concepts = {
+        concept for caption in captions if not caption.noise for concept in caption.concepts
+    }
+    return concepts & {"number", "date", "total"}
 
 
-def _may_be_proforma(text: Text) -> bool:
-    """Some programs show it only as a stamp or as the way of payment. A reference has a number."""
-    for label in text.labelled("proforma", "disclaimer")[:10]:
-        tokens = text.of[label.phrase]
-        after = tokens[label.index + 1 :][:3] or [
-            t for p in label.phrase.rightwards()[:1] for t in text.of[p][:1]
-        ]
-        referred = any(t.kind in ("code", "amount") for t in after)
-        if label.value == "disclaimer" or (not referred and all(t.kind == "label" for t in tokens)):
-            return True
-    return False
+def _ticket_signal(text: Text, titles: list[Weighed[Title]]) -> Signal | None:
+    """A card slip has a till's shape too, but names no tax."""
+    if not text.says("vat", "igic", "ipsi", "tax", "gross", "simplified"):
+        return None
+    till = weigh(TILL, text)
+    plainly = till.has("till_narrow_roll") and till.has("till_words", "till_tax_included")
+    titled = any(title.candidate.type in INVOICE_TYPES for title in titles)
+    if till.score < ENOUGH_FOR_TICKET or (titled and not plainly):
+        return None
+    shape = ", ".join(name.removeprefix("till_").replace("_", " ") for name, _ in till.clues)
+    return Signal("simplified_invoice", WEIGHTS["kind_taxed"], f"shape: {shape}")
 
 
-def _invoice_type(word: str) -> DocumentType:
-    if word in ("correction", "refund"):
-        return "credit_note"
-    return "simplified_invoice" if word == "simplified" else "invoice"
-
-
-def _from_a_till(text: Text) -> bool:
-    """A narrow roll that speaks of change given."""
-    sheet = text.sheets[0]
+def _amount_signals(text: Text, signals: list[Signal], taxed: bool, totalled: bool) -> list[Signal]:
+    """With no title, a paper with IVA, or one that speaks of an invoice, must not drop out unseen."""
+    if any(signal.type in INVOICE_TYPES for signal in signals):
+        return []
+    if taxed:
+        return [Signal("invoice", WEIGHTS["kind_taxed"], "amounts: base, tax and total")]
+    hinted = text.says("invoice") or (text.says("vat", "gross") and text.all("tax_id"))
     return (
-        sheet.right - sheet.left < 32 * sheet.size
-        and text.says("till")
-        and not text.says("invoice")
+        [Signal("invoice", WEIGHTS["kind_totalled"], "amounts: a total")]
+        if totalled and hinted
+        else []
     )
 
 
-def _own_word(text: Text, titles: list[clues.Weighed[Title]]) -> str:
+def _own_title(titles: list[Weighed[Title]]) -> Weighed[Title] | None:
     """Any invoice may say `Nº factura`, so a more particular title wins unless it is far weaker."""
-    if not titles:
-        return "simplified" if text.says("simplified") or _from_a_till(text) else "invoice"
-    plain = max((t.score for t in titles if t.candidate.concept == "invoice"), default=0)
+    plain = next((t for t in titles if t.candidate.concept == "invoice"), None)
     for concept in ("exchange", "correction", "refund", "simplified"):
-        for title in titles:
-            margin = WEAK + WEAK if title.candidate.bare or concept != "simplified" else 0
-            if (
-                title.candidate.concept == concept
-                and title.score + margin >= plain
-                and title.score + FAIR >= titles[0].score
-            ):
-                return concept
-    return "invoice"
+        for title in [t for t in titles if t.candidate.concept == concept]:
+            margin = LEAD if title.candidate.bare or concept != "simplified" else 0
+            beats_plain = not plain or title.score + margin >= plain.score
+            if beats_plain and title.score + FAIR >= titles[0].score:
+                return title
+    return plain or next(iter(titles), None)
 
 
-def _by_terms(text: Text, taxed: bool) -> list[tuple[DocumentType, int, str]]:
-    found: list[tuple[DocumentType, int, str]] = []
+def _term_signals(text: Text, taxed: bool) -> Iterator[Signal]:
+    # An adviser's invoice speaks of payslips and returns, but those papers carry no IVA.
+    like_an_invoice = taxed and text.says("invoice")
+    weight = WEIGHTS["kind_term_on_an_invoice" if like_an_invoice else "kind_term"]
     for concept, kind in _TERMS.items():
-        terms = sorted(
-            {squash(token.text): token.text for token in text.labelled(concept)}.values()
-        )
-        # An adviser's invoice speaks of payslips and returns, but those papers carry no IVA.
-        if len(terms) > (2 if taxed else 1) or (
-            concept == "statement_term" and terms and not taxed
-        ):
-            weight = WEAK if taxed and text.says("invoice") else FAIR
-            found.append((kind, weight * min(len(terms), 6), "terms: " + ", ".join(terms[:6])))
-    for label in text.labelled("form")[:20]:
-        after = [t.text for t in text.of[label.phrase][label.index + 1 : label.index + 2]]
-        if (
-            set(after) & _FORMS
-            and text.says("tax_form_term")
-            and not (taxed and text.says("invoice"))
-        ):
-            found.append(("tax_form", STRONG, f"terms: modelo {after[0]}"))
-            break
-    if text.says("social_security") and not text.says("payslip") and not taxed:
-        found.append(
-            (
-                "other",
-                STRONG + FAIR * len(text.labelled("social_security")[:2]),
-                "terms: Seguridad Social",
-            )
-        )
+        terms = sorted({squash(t.text): t.text for t in text.labelled(concept)}.values())[:6]
+        if len(terms) > (2 if taxed else 0 if concept == "statement_term" else 1):
+            yield Signal(kind, weight * len(terms), "terms: " + ", ".join(terms))
+    stated = WEIGHTS["kind_stated"]
+    forms = [t.text for label in text.labelled("form")[:20] for t in text.after(label, 1)]
+    form = next((number for number in forms if number in _FORMS), None)
+    if form and text.says("tax_form_term") and not like_an_invoice:
+        yield Signal("tax_form", stated, f"terms: modelo {form}")
+    if (
+        (agencies := text.labelled("social_security")[:2])
+        and not text.says("payslip")
+        and not taxed
+    ):
+        yield Signal("other", stated + weight * len(agencies), "terms: Seguridad Social")
     if text.says("disclaimer"):
-        found.append(
-            ("other" if not text.says("proforma") else "proforma", STRONG, "says it is no invoice")
+        yield Signal(
+            "proforma" if text.says("proforma") else "other", stated, "says it is no invoice"
         )
-    return found

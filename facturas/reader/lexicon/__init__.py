@@ -16,6 +16,7 @@ from typing import Any
 from facturas.domain.errors import FacturasError
 
 ATOM = re.compile(r"[a-z]+|[%#+]")
+_LOOK_ALIKES = str.maketrans("ltuan", "iivom")
 
 
 class _Folding(dict[int, str]):
@@ -45,6 +46,14 @@ class Lexicon:
     whole_words: frozenset[str]  # the wordings that are written as one word
     months: dict[str, int]
     given_names: frozenset[str]
+    places: frozenset[str]  # provinces, large towns and countries, squashed
+    key_words: dict[str, str]  # by each of their `misreadings`
+
+
+def misreadings(word: str) -> list[str]:
+    """Keys that a word shares with what OCR may make of it: look-alike letters, or one wrong one."""
+    one_wrong = [f"{word[:n]}?{word[n + 1 :]}" for n in range(len(word)) if len(word) > 6]
+    return [word.translate(_LOOK_ALIKES), *one_wrong]
 
 
 @cache
@@ -68,7 +77,10 @@ def _written(table: Mapping[str, Any]) -> Iterable[tuple[str, tuple[str, ...]]]:
 @cache
 def load(rules: str = "") -> Lexicon:
     """The shipped wordings, with those of the user's rules.toml on top."""
-    concepts = dict(pair for data in _shipped() for pair in _wordings(data["wordings"]).items())
+    written = [w for data in _shipped() for w in _written(data["wordings"])]
+    # Captions often leave out the `de`: `Dirección entrega`, `Nota crédito`.
+    concepts = {squash(wording.replace(" de ", " ")): names for wording, names in written}
+    concepts |= {squash(wording): names for wording, names in written}
     concepts |= _own_wordings(rules, {name for names in concepts.values() for name in names})
     months = {
         fold(name): number
@@ -77,14 +89,21 @@ def load(rules: str = "") -> Lexicon:
         for name in names.split()
     }
     beginnings = frozenset(w[:end] for w in concepts for end in range(1, len(w) + 1))
-    written = [w for data in _shipped() for w in _written(data["wordings"])]
     parted = {squash(wording) for wording, _ in written if not wording.isalpha()}
-    names = frozenset(
-        squash(name) for data in _shipped() for name in data.get("given_names", "").split()
-    )
     return Lexicon(
-        concepts, beginnings, frozenset(squash(w) for w, _ in written) - parted, months, names
+        concepts,
+        beginnings,
+        frozenset(squash(wording) for wording, _ in written) - parted,
+        months,
+        frozenset(_listed("given_names", " ")),
+        frozenset(_listed("places", ",")),
+        {key: word for word in _listed("key_words", " ") for key in misreadings(word)},
     )
+
+
+def _listed(name: str, separator: str) -> list[str]:
+    listed = (word for data in _shipped() for word in data.get(name, "").split(separator))
+    return list(filter(None, map(squash, listed)))
 
 
 def _own_wordings(rules: str, known: set[str]) -> dict[str, tuple[str, ...]]:

@@ -46,3 +46,12 @@ def test_a_sound_page_that_announces_nothing_is_not_rendered(monkeypatch):
 
 def test_other_codes_are_ignored():
     assert coded("https://tienda.example/?fecha=ayer").status == "ok"
+
+
+@pytest.mark.parametrize(("cents", "amount"), [(10000, "-121.00"), (-10000, "121.00")])
+def test_the_amount_is_compared_with_its_sign(cents, amount):
+    assert said(coded(VERIFACTU.format(*RIGHT[:3], amount), cents=cents)) == ["qr_differs"]
+
+
+def test_a_code_settles_the_sign_of_a_positive_correction():
+    assert said(coded(VERIFACTU.format(*RIGHT), title="FACTURA RECTIFICATIVA")) == []

@@ -1,4 +1,4 @@
-"""VERI*FACTU and TicketBAI codes as a second witness. Their address is never opened."""
+"""VERI*FACTU and TicketBAI QR codes, compared with the page. Their address is never opened."""
 
 import re
 from dataclasses import dataclass, replace
@@ -15,19 +15,19 @@ _TICKETBAI = re.compile(r"TBAI-(\w{9})-(\d\d)(\d\d)(\d\d)-")
 _AMOUNT = re.compile(r"[-+]?\d{1,11}(?:\.\d{1,2})?")
 _FROM_CODE = Evidence(formula="the QR code")
 # The doubts that a code settles when it agrees on everything.
-_SETTLED = ("invoice_number", "issue_date", "total")
+_SETTLED = ("invoice_number", "issue_date", "total", "sign")
 _SETTLED_SIDES = ("one_party", "sides_unclear", "two_issuers", "untitled")
 
 
 @dataclass(frozen=True, slots=True)
-class Witness:
+class TaxCode:
     issuer: str
     number: str
     day: date
     amount: int  # base + IVA + recargo, before any withholding
 
 
-def witness_in(code: str) -> Witness | None:
+def tax_code_in(code: str) -> TaxCode | None:
     try:
         address = urlsplit(code)
         query = dict(parse_qsl(address.query))
@@ -42,25 +42,25 @@ def witness_in(code: str) -> Witness | None:
         if not _AMOUNT.fullmatch(amount):
             return None
         cents = hundredths(Decimal(amount))
-        return Witness(taxid.normalize(issuer)[:20], number[:60], date(year, month, day), cents)
+        return TaxCode(taxid.normalize(issuer)[:20], number[:60], date(year, month, day), cents)
     except (KeyError, ValueError, OverflowError):
         return None
 
 
-def witnessed(reading: Reading, codes: list[str]) -> Reading:
-    witnesses = list(dict.fromkeys(filter(None, map(witness_in, codes))))
+def checked_by_codes(reading: Reading, codes: list[str]) -> Reading:
+    tax_codes = list(dict.fromkeys(filter(None, map(tax_code_in, codes))))
     invoice = reading.invoice
-    if not witnesses or not invoice:
+    if not tax_codes or not invoice:
         return reading
     if reading.type not in INVOICE_TYPES:
         if reading.type != "other" or reading.signals:
             return reading
         reading = replace(reading, type="invoice", signals=("a tax QR code",))
     # With several codes, one that disagrees may belong to an invoice that was not told apart.
-    against = [finding for witness in witnesses for finding in _disagreements(invoice, witness)]
+    against = [finding for coded in tax_codes for finding in _disagreements(invoice, coded)]
     if against:
         return replace(reading, checks=(against[0],))
-    witness = witnesses[0]
+    coded = tax_codes[0]
     missing = {
         "issuer_tax_id": invoice.issuer_tax_id,
         "invoice_number": invoice.number,
@@ -68,9 +68,9 @@ def witnessed(reading: Reading, codes: list[str]) -> Reading:
     }
     invoice = replace(
         invoice,
-        issuer_tax_id=witness.issuer,
-        number=invoice.number or witness.number,
-        issue_date=witness.day,
+        issuer_tax_id=coded.issuer,
+        number=invoice.number or coded.number,
+        issue_date=coded.day,
     )
     return replace(
         reading,
@@ -84,22 +84,22 @@ def witnessed(reading: Reading, codes: list[str]) -> Reading:
     )
 
 
-def _disagreements(invoice: Invoice, witness: Witness) -> list[Finding]:
+def _disagreements(invoice: Invoice, coded: TaxCode) -> list[Finding]:
     found = []
-    read_as = invoice.issuer_tax_id or (witness.issuer == invoice.recipient_tax_id and "-")
-    if read_as and read_as != witness.issuer:
-        found.append(failed("qr_code", "qr_differs", witness.issuer, read_as))
+    read_as = invoice.issuer_tax_id or (coded.issuer == invoice.recipient_tax_id and "-")
+    if read_as and read_as != coded.issuer:
+        found.append(failed("qr_code", "qr_differs", coded.issuer, read_as))
     # The page may leave out the series, or the counter's leading zeros.
-    printed, coded = (
-        re.sub(r"(?<!\d)0+(?=\d)", "", compact(n)) for n in (invoice.number or "", witness.number)
+    on_page, in_code = (
+        re.sub(r"(?<!\d)0+(?=\d)", "", compact(n)) for n in (invoice.number or "", coded.number)
     )
-    if not coded.endswith(printed) and not compact(witness.number).endswith(
+    if not in_code.endswith(on_page) and not compact(coded.number).endswith(
         compact(invoice.number or "")
     ):
-        found.append(failed("qr_code", "qr_differs", witness.number, invoice.number or ""))
-    if invoice.issue_date not in (None, witness.day):
-        found.append(failed("qr_code", "qr_differs", str(witness.day), str(invoice.issue_date)))
+        found.append(failed("qr_code", "qr_differs", coded.number, invoice.number or ""))
+    if invoice.issue_date not in (None, coded.day):
+        found.append(failed("qr_code", "qr_differs", str(coded.day), str(invoice.issue_date)))
     gross = (invoice.base or 0) + invoice.vat_total + invoice.surcharge
-    if all(abs(abs(witness.amount) - abs(amount)) > 1 for amount in (gross, gross + invoice.other)):
-        found.append(failed("qr_code", "qr_differs", witness.amount, gross))
+    if all(abs(coded.amount - amount) > 1 for amount in (gross, gross + invoice.other)):
+        found.append(failed("qr_code", "qr_differs", coded.amount, gross))
     return found

@@ -1,0 +1,28 @@
+"""Named reasons for or against a candidate. An explanation is the list of those that held."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+from facturas.reader.weights import WEIGHTS
+
+T = TypeVar("T")
+Clues = Mapping[str, Callable[[T], object]]  # each name has its weight in `weights`
+
+
+class Weighed(NamedTuple, Generic[T]):
+    score: int
+    candidate: T
+    clues: tuple[tuple[str, int], ...]
+
+    def has(self, *names: str) -> bool:
+        return any(name in names for name, _ in self.clues)
+
+
+def weigh(clues: Clues[T], candidate: T) -> Weighed[T]:
+    found = tuple([(name, WEIGHTS[name]) for name, holds in clues.items() if holds(candidate)])
+    return Weighed(sum([weight for _, weight in found]), candidate, found)
+
+
+def ranked(clues: Clues[T], candidates: Iterable[T]) -> list[Weighed[T]]:
+    """Best first; of equals, the first on the page."""
+    return sorted((weigh(clues, c) for c in candidates), key=lambda w: -w.score)

@@ -1,0 +1,37 @@
+"""Where on the page a phrase stands, in the terms that clues use."""
+
+from facturas.reader.layout import Phrase
+from facturas.reader.tokens import Text
+
+
+def relative_size(phrase: Phrase) -> float:
+    return phrase.size / phrase.sheet.size
+
+
+def in_small_print(phrase: Phrase) -> bool:
+    return relative_size(phrase) < 0.8
+
+
+def in_footer(phrase: Phrase) -> bool:
+    """Among the last lines of a page that has a body above them."""
+    depth, rest = phrase.sheet.depth(phrase), phrase.sheet.height_above_end(phrase)
+    return depth > 9 and rest < max(4, depth / 7)
+
+
+def in_head(text: Text, phrase: Phrase) -> bool:
+    """In the upper part of the first page, where a document says what it is."""
+    return phrase.sheet is text.sheets[0] and phrase.sheet.depth(phrase) < 24
+
+
+def lines_between(one: Phrase, other: Phrase) -> float:
+    """In lines of body text. Phrases on different pages are far apart."""
+    return abs(one.top - other.top) / one.sheet.size if one.sheet is other.sheet else 1000
+
+
+def item_headings(text: Text) -> list[Phrase]:
+    labels = text.labelled("item")[:20]
+    return [t.phrase for t in labels if len(t.phrase.text) < 25 and len(t.phrase.row) > 2]
+
+
+def is_below(phrase: Phrase, others: list[Phrase]) -> bool:
+    return any(other.sheet is phrase.sheet and other.line < phrase.line for other in others)

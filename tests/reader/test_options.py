@@ -1,0 +1,44 @@
+"""Each field keeps its printed options, and each doubt the anchor of its cause."""
+
+from facturas.domain.findings import Anchor
+from facturas.inbox.wording import catalogue
+from facturas.reader.doubts import DOUBTS
+from tests.papers import read, text
+
+SUMS = "Base 100,00 / IVA 21% 21,00 / Total factura 121,00"
+
+
+def options(reading, field):
+    return [(option.value, option.anchor) for option in reading.options[field]]
+
+
+def test_a_value_is_kept_under_each_of_its_captions():
+    head = b"\n       Documento\nN\xc2\xba:    F-1"
+    found = options(read(text(SUMS).replace("Número: F-1".encode(), head)), "invoice_number")
+    assert found[:2] == [
+        ("F-1", Anchor("no", "left", "A-9")),
+        ("F-1", Anchor("documento", "above", "A-9")),
+    ]
+
+
+def test_a_value_under_an_unknown_caption_is_an_option():
+    page = text(SUMS).replace("Número".encode(), b"Zarvel").replace(b"Fecha", b"Pilmo")
+    reading = read(page)
+    assert ("F-1", Anchor("zarvel", "left", "A-9")) in options(reading, "invoice_number")
+    assert options(reading, "issue_date") == [("2026-11-15", Anchor("pilmo", "left", "date"))]
+
+
+def test_anchors_hold_from_one_invoice_of_a_supplier_to_the_next():
+    longer = "Obra 1,00 / " * 30 + "Base 1.000,00 / IVA 21% 210,00 / Total factura 1.210,00"
+    first, later = read(text(SUMS, number="F-9")), read(text(longer, number="F-1042"))
+    for field in ("invoice_number", "issue_date", "total", "issuer_tax_id", "recipient_tax_id"):
+        assert first.options[field][0].anchor == later.options[field][0].anchor
+
+
+def test_a_doubt_points_to_its_cause():
+    (doubt,) = read(text(f"{SUMS} / Total a pagar 171,00")).doubts
+    assert (doubt.says, doubt.anchor) == ("two_totals", Anchor("total a pagar", "left", "amount"))
+
+
+def test_every_doubt_has_its_message():
+    assert {says for _, says, _ in DOUBTS} - catalogue()["finding"].keys() == set()
