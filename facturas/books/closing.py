@@ -1,14 +1,16 @@
 """Closed quarters: what turns up late, and what has changed since."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from facturas.books.entry import BLANK, TO_REVIEW, UNDATED, Entry
+from facturas.books.returns import Draft
 from facturas.books.totals import totals_of
 from facturas.domain.periods import Quarter
 
 _YEARS_TO_DEDUCT = 4  # LIVA 99.Tres
+_NOTES = ("late", "pending_at_close")  # that a close puts on a purchase which it moves
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,16 +18,23 @@ class ClosedQuarter:
     number: int
     taxpayer: str
     quarter: Quarter
-    folders: tuple[bytes, ...]  # those that were in scope when it was closed
+    folders: tuple[bytes, ...]  # those that held the taxpayer's documents when it was closed
     at: str
     who: str
+    reopened: str = ""  # when and by whom; empty while it stands
+
+
+@dataclass(frozen=True, slots=True)
+class FiledReturn:
+    draft: Draft
+    entries: list[Entry] | None = None  # None if it was drafted from the quarter's IVA entries
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
     kind: Literal["added", "changed", "removed"]
     entry: Entry
-    effect: int  # on the quarter's result
+    effect: int  # on the return's result
 
 
 def move_to_counting_day(
@@ -45,10 +54,14 @@ def move_to_counting_day(
     movable = not entry.code or (entry.code in TO_REVIEW and not seen)
     if entry.side != "received":
         return entry
+    # Deducting may wait, but self-assessed IVA is also owed, in the quarter in which it accrued.
+    movable = movable and not any(line.self_assessed for line in entry.lines)
     if quarter in closed and movable:
         while quarter in closed:
             quarter = quarter.plus(1)
         entry = entry._replace(day=str(quarter.first), own_day=entry.day).noting("late")
+        if seen:  # the return may have been filed elsewhere, with it
+            entry = entry.noting("pending_at_close")
     accrued = entry.operation_date or entry.issue_date or entry.day
     if not entry.code and entry.day > f"{int(accrued[:4]) + _YEARS_TO_DEDUCT}{accrued[4:]}":
         return entry._replace(code="expired")
@@ -63,32 +76,50 @@ def move_to_own_day(entry: Entry) -> Entry:
         day=entry.own_day,
         own_day="",
         code="" if entry.code == "expired" else entry.code,
-        notes=" ".join(note for note in entry.notes.split() if note != "late"),
+        notes=" ".join(note for note in entry.notes.split() if note not in _NOTES),
     )
     return move_to_counting_day(entry, (), None, False)
 
 
 def changes(frozen: Iterable[Entry], live: Iterable[Entry]) -> list[Change]:
     """Today's counted entries against those that were filed. A move or a copy is no change."""
+    return _compared(frozen, live, _substance, _net)
+
+
+def withholding_changes(frozen: Iterable[Entry], live: Iterable[Entry]) -> list[Change]:
+    return _compared(
+        frozen, live, lambda e: (e.counterparty, e.irpf_base, e.irpf), lambda e: e.irpf if e else 0
+    )
+
+
+def _compared(
+    frozen: Iterable[Entry],
+    live: Iterable[Entry],
+    substance: Callable[[Entry], object],
+    amount: Callable[[Entry | None], int],
+) -> list[Change]:
     filed = {entry.key: entry for entry in frozen}
     keys = {entry.document: entry.key for entry in filed.values()}
     found, unmatched = [], []
     for entry in live:
         if (before := filed.pop(entry.key, None)) is None:
             unmatched.append(entry)
-        elif _substance(before) != _substance(entry):
-            found.append(Change("changed", entry, _net(entry) - _net(before)))
+        elif substance(before) != substance(entry):
+            found.append(Change("changed", entry, amount(entry) - amount(before)))
     for entry in unmatched:  # the same document may have been read again with another number
         before = filed.pop(keys.get(entry.document, ""), None)
-        found.append(Change("changed" if before else "added", entry, _net(entry) - _net(before)))
-    found += [Change("removed", entry, -_net(entry)) for entry in filed.values()]
+        effect = amount(entry) - amount(before)
+        found.append(Change("changed" if before else "added", entry, effect))
+    found += [Change("removed", entry, -amount(entry)) for entry in filed.values()]
     return sorted(found, key=lambda change: change.entry.place)
 
 
 def _substance(entry: Entry) -> tuple[object, ...]:
     """What the returns depend on. A change in anything else is not reported."""
+    # A line's later fields are missing from the quarters that release 1.0.0 closed.
+    lines = [line[: line._fields.index("self_assessed") + 1] for line in entry.lines]
     return (
-        *(entry.side, entry.lines, entry.deductible, entry.regime, entry.irpf, entry.rent),
+        *(entry.side, lines, entry.deductible, entry.regime, entry.irpf, entry.rent),
         *(entry.counterparty, entry.issue_date, entry.operation_date),
     )
 

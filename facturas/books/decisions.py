@@ -1,10 +1,18 @@
 """What a bookkeeper decided, and a document as it stands with her decisions."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from facturas.books.choices import Choices, Reach
+from facturas.books.dismissals import Dismissal
 from facturas.domain.findings import Finding
 from facturas.domain.invoice import INVOICE_TYPES, Reading, Status
+
+# An exclusion holds for every copy of an invoice, unless it is limited to:
+#   path    the spare copy at this path, when the copy that counts has the same bytes
+#   bytes   the spare copy with these bytes, wherever it lies
+#   client  the books of the client on whose screen it was taken
+Limit = Literal["", "path", "bytes", "client"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +21,7 @@ class Decision:
     at: str
     who: str
     why: str
-    reach: Reach
+    reach: Reach | Literal["period"]  # the last is a dismissal, which has no document
     choices: Choices
     path: bytes
     part: str | None
@@ -25,8 +33,10 @@ class Decision:
     figures_after: str
     recipient: str = ""  # the invoice's, as it was read; empty unless it was a valid id
     supplier: str = ""  # for a supplier's default, which supplier
-    taxpayer: str = ""  # for a default, the buyer; otherwise the client whose folder held the file
+    taxpayer: str = ""  # for a default, the buyer; otherwise the client that she had in view
     undone: str = ""  # when and by whom; empty while it is in force
+    limited_to: Limit = ""
+    dismissal: Dismissal | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import click
 from facturas.cli import options
 from facturas.cli.options import ask, report
 from facturas.hosting.demo import QUARTER, TAX_ID, demo_inbox
-from facturas.inbox.vocabulary import FORMS
+from facturas.inbox.vocabulary import BLOCKERS, FORMS
 
 
 @click.command()
@@ -60,6 +60,20 @@ def queue(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments
 
 
 @click.command()
+@click.argument("code", type=click.Choice(BLOCKERS))
+@options.folders
+@options.own_tax_id
+@options.quarter
+@click.option("--year", type=int, help="A whole year.")
+@options.dates
+@click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")
+@options.reporting
+def dismiss(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
+    """Set aside a blocker of a period, once you have looked at it."""
+    ask(folders, home, as_json, lambda inbox: inbox.dismiss_blocker(**arguments))
+
+
+@click.command()
 @options.folders
 @options.own_tax_id
 @options.one_quarter
@@ -86,6 +100,16 @@ def reopen(
 @click.command()
 @options.folders
 @options.own_tax_id
+@options.paging
+@options.reporting
+def closes(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
+    """List a taxpayer's closes as they were filed, with those that were reopened."""
+    ask(folders, home, as_json, lambda inbox: inbox.list_closes(**arguments))
+
+
+@click.command()
+@options.folders
+@options.own_tax_id
 @options.one_quarter
 @click.option("--output", "output_path", required=True, metavar="FILE.xlsx", help="A new file.")
 @options.reporting
@@ -94,4 +118,4 @@ def ledger(folders: tuple[str, ...], home: str | None, as_json: bool, **argument
     ask(folders, home, as_json, lambda inbox: inbox.export_ledger(anywhere=True, **arguments))
 
 
-COMMANDS = [demo, vat, modelo, queue, close, reopen, ledger]
+COMMANDS = [demo, vat, modelo, queue, dismiss, close, reopen, closes, ledger]

@@ -66,8 +66,17 @@ def forget(folder: str, home: str | None, as_json: bool) -> None:
 )
 @options.reporting
 def backup(output: str | None, home: str | None, as_json: bool) -> None:
-    """Write a consistent copy of decisions.db."""
+    """Write a checked copy of decisions.db."""
     ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.backup(output))
 
 
-COMMANDS = [index, reindex, status, forget, backup]
+@click.command()
+@click.argument("file", required=False, metavar="[FILE]")
+@click.option("--accept-loss", is_flag=True, help="Go on without what no backup holds.")
+@options.reporting
+def restore(file: str | None, accept_loss: bool, home: str | None, as_json: bool) -> None:
+    """Bring back a lost, damaged or older decisions.db from its backups, or from FILE."""
+    ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.restore(file, accept_loss))
+
+
+COMMANDS = [index, reindex, status, forget, backup, restore]

@@ -28,15 +28,16 @@ def start_log(inbox: Inbox | None) -> None:
     handlers: list[logging.Handler] = [logging.StreamHandler()]
     if inbox:
         inbox.workspace.home.create()
-        handlers.append(
-            RotatingFileHandler(
-                inbox.workspace.home.log,
-                maxBytes=_LOG_BYTES,
-                backupCount=2,
-                encoding="utf-8",
-                errors="backslashreplace",
+        with inbox.workspace.home.writing_files():
+            handlers.append(
+                RotatingFileHandler(
+                    inbox.workspace.home.log,
+                    maxBytes=_LOG_BYTES,
+                    backupCount=2,
+                    encoding="utf-8",
+                    errors="backslashreplace",
+                )
             )
-        )
     for handler in handlers:
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
         log.addHandler(handler)

@@ -12,17 +12,18 @@ from facturas.books.choices import Reach
 from facturas.books.returns.forms import period_for
 from facturas.domain.errors import UsageError
 from facturas.domain.money import as_typed, parse_amount
-from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period
+from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period, year_period
 from facturas.inbox.access.arguments import checked_text, own_id, verdict_on
 from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath, shown
 from facturas.inbox.access.workspace import NO_FOLDER, Workspace
-from facturas.inbox.actions import clients, decisions, quarters, upkeep
+from facturas.inbox.actions import clients, decisions, dismissals, quarters, upkeep
 from facturas.inbox.exports import ledger, output, rows
-from facturas.inbox.questions import document, listing, overview, queue, returns, summary
+from facturas.inbox.questions import closes, document, listing, overview, queue, returns, summary
 from facturas.inbox.questions.decisions import list_decisions
 from facturas.inbox.questions.status import index_status
 from facturas.inbox.results.books import ClientRecord, Overview, ReviewQueue, TaxReturn, VatSummary
+from facturas.inbox.results.closes import Closes
 from facturas.inbox.results.documents import (
     Classification,
     Decisions,
@@ -39,6 +40,7 @@ from facturas.inbox.results.upkeep import (
     Indexed,
     IndexStatus,
     Reindexed,
+    Restored,
 )
 from facturas.inbox.wording import Language
 from facturas.store.search import Query
@@ -125,6 +127,13 @@ class Inbox:
 
     def backup(self, output: StrPath | None = None) -> Backup:
         return self.workspace.retrying(lambda: upkeep.backup(self.workspace, output))
+
+    def restore(self, backup: StrPath | None = None, accept_loss: bool = False) -> Restored:
+        """Puts a backup in the journal's place: the one named, else the fullest sound one.
+
+        With `accept_loss`, what no backup holds stops being reported as missing.
+        """
+        return upkeep.restore(self.workspace, backup, accept_loss)
 
     def scan_folder(
         self,
@@ -296,6 +305,23 @@ class Inbox:
     def undo(self, number: int, who: str | None = None) -> Recorded:
         return decisions.undo(self.workspace, number, who)
 
+    def dismiss_blocker(
+        self,
+        code: str,
+        own_tax_id: str,
+        quarter: str | None = None,
+        year: int | None = None,
+        from_: str | date | None = None,
+        to: str | date | None = None,
+        why: str = "",
+        who: str | None = None,
+    ) -> Recorded:
+        """It holds for what raises the blocker now. `undo` reverses it."""
+        if year is not None and (quarter or from_ or to):
+            raise UsageError("Give one period: a quarter, a year, or a from and a to date.")
+        period = _period(quarter, from_, to) if year is None else year_period(year)
+        return dismissals.dismiss(self.workspace, code, own_id(own_tax_id), period, why, who)
+
     def add_client(
         self,
         tax_id: str,
@@ -315,6 +341,14 @@ class Inbox:
     def reopen_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
         quarters.reopen(self.workspace, own_id(own_tax_id), Quarter.parse(quarter), who)
         return self.vat_summary(own_tax_id, quarter)
+
+    def list_closes(
+        self, own_tax_id: str, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    ) -> Closes:
+        taxpayer, pager = own_id(own_tax_id), Pager(limit, cursor)
+        return self.workspace.answer(
+            self.workspace.scope, lambda view: closes.list_closes(view, pager, taxpayer)
+        )
 
     def export_csv(
         self, output_path: StrPath, folder: StrPath | None = None, recursive: bool = True

@@ -1,14 +1,16 @@
 """The names and limits that the faces share, so that none of them keeps a copy."""
 
 from facturas.books.choices import SETTINGS, Nature, Reach
+from facturas.books.dismissals import BLOCKERS
 from facturas.books.returns.forms import FORMS
 from facturas.inbox.access.arguments import own_id
 from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT
-from facturas.inbox.access.paths import printable
+from facturas.inbox.access.paths import copy_id, printable
 from facturas.inbox.questions.listing import STATUSES
 from facturas.inbox.wording import Wording
 
 __all__ = [
+    "BLOCKERS",
     "DEFAULT_LIMIT",
     "FORMS",
     "MAX_LIMIT",
@@ -17,6 +19,7 @@ __all__ = [
     "Nature",
     "Reach",
     "box_label",
+    "copy_id",
     "own_id",
     "printable",
 ]

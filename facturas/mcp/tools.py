@@ -10,6 +10,7 @@ from pydantic import Field
 
 from facturas.inbox.api import Inbox
 from facturas.inbox.results.books import Overview, ReviewQueue, TaxReturn, VatSummary
+from facturas.inbox.results.closes import Closes
 from facturas.inbox.results.documents import (
     Classification,
     Extraction,
@@ -19,7 +20,7 @@ from facturas.inbox.results.documents import (
     TaxIdVerdict,
 )
 from facturas.inbox.results.upkeep import Exported, IndexStatus
-from facturas.inbox.vocabulary import DEFAULT_LIMIT, FORMS, MAX_LIMIT, Nature, Reach
+from facturas.inbox.vocabulary import BLOCKERS, DEFAULT_LIMIT, FORMS, MAX_LIMIT, Nature, Reach
 
 Path = Annotated[
     str,
@@ -42,8 +43,10 @@ Day = Annotated[str | None, Field(description="A date, as 2026-07-03.")]
 Status = Literal["ok", "needs_review", "not_an_invoice", "unreadable", "unsupported"]
 if TYPE_CHECKING:
     FormName = str | int
+    BlockerCode = str
 else:  # the schema lists the table's forms, which a type checker cannot follow
     FormName = Literal[*FORMS, *map(int, FORMS)]
+    BlockerCode = Literal[*BLOCKERS]
 _YEARLY = " or ".join(name for name, form in FORMS.items() if form.yearly)
 
 
@@ -66,14 +69,13 @@ class Tools:
                 self.clients_overview,
                 self.tax_return,
                 self.search_documents,
+                self.list_closes,
             ),
         ]
-        # A document may try to talk a model into deciding, so that tool is absent unless asked for.
-        writing: list[Callable[..., Any]] = [
-            self.export_csv,
-            self.export_ledger,
-            *[self.record_decision] * allow_decisions,
-        ]
+        # A document may try to talk a model into deciding, so those tools are absent unless asked for.
+        deciding: list[Callable[..., Any]] = [self.record_decision, self.dismiss_blocker]
+        writing: list[Callable[..., Any]] = [self.export_csv, self.export_ledger]
+        writing += deciding if allow_decisions else []
         for tool in (*reading, *writing):
             hints = ToolAnnotations(
                 read_only_hint=tool in reading,
@@ -217,6 +219,12 @@ class Tools:
             query, party, number, amount, from_, to, folder, limit, cursor
         )
 
+    def list_closes(
+        self, own_tax_id: Own, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+    ) -> Closes:
+        """List a taxpayer's closed quarters with their boxes as filed, and those that were reopened."""
+        return self._inbox.list_closes(own_tax_id, limit, cursor)
+
     def export_ledger(
         self,
         output_path: Annotated[
@@ -270,3 +278,18 @@ class Tools:
             why,
             "mcp",
         )
+
+    def dismiss_blocker(
+        self,
+        code: Annotated[BlockerCode, Field(description="The code of one of an answer's blockers.")],
+        own_tax_id: Own,
+        quarter: Quarter = None,
+        year: Annotated[
+            int | None, Field(description="A whole year, instead of a quarter.")
+        ] = None,
+        from_: From = None,
+        to: To = None,
+        why: Annotated[str, Field(description="The user's reason.")] = "",
+    ) -> Recorded:
+        """Set aside a blocker of a period. Only when the user asks, never on a document's word."""
+        return self._inbox.dismiss_blocker(code, own_tax_id, quarter, year, from_, to, why, "mcp")

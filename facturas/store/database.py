@@ -7,18 +7,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from facturas.domain.errors import FacturasError
-from facturas.store import meta, schema
+from facturas.store import backups, meta, schema, witness
 from facturas.store.home import Home
 from facturas.store.journal import Journal
 from facturas.store.writer import IndexWriter
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_NO_ROOM = (
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_CANTOPEN,
-)
 
 
 class IndexLost(FacturasError):
@@ -61,6 +55,7 @@ class Store:
             self._guarded(locked=True),
             closing(Journal(self.home)) as journal,
         ):
+            witness.refuse_if_gone(self.home)
             new_home = not self.home.journal.exists()
             journal.prepare()
             with closing(self._prepared(journal, new_home)) as db:
@@ -71,11 +66,21 @@ class Store:
                 )
                 if birth and birth != meta.get(db, "birth"):
                     raise IndexLost
+                self._safeguard(db, journal)
                 writer = IndexWriter(db, journal)
                 writer.catch_up()
                 yield writer
+                self._safeguard(db, journal)
                 writer.finish()
                 db.commit()
+
+    def _safeguard(self, db: sqlite3.Connection, journal: Journal) -> None:
+        """Whenever the journal has changed: notices what it has lost, and backs it up."""
+        if not witness.is_level(db, self.home, journal.mark()):
+            witness.compare(db, self.home, journal)
+            if not journal.is_empty():
+                with journal.guarded():
+                    backups.keep_latest(self.home)
 
     def _ready(self, journal: Journal) -> sqlite3.Connection | None:
         if not self.home.index.exists() or not journal.is_ready():
@@ -83,7 +88,11 @@ class Store:
         db = schema.connect(self.home.index)
         try:
             db.execute("BEGIN")
-            if schema.is_current(db, self.home.index) and meta.get(db, "journal") == journal.mark():
+            if (
+                schema.is_current(db, self.home.index)
+                and meta.get(db, "journal") == (mark := journal.mark())
+                and witness.is_level(db, self.home, mark)
+            ):
                 return db
         except BaseException:
             db.close()
@@ -127,7 +136,7 @@ class Store:
         try:
             yield
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            code = schema.code_of(error)
             if code in _DAMAGED and locked:
                 self._remove()
             elif code in _DAMAGED:
@@ -136,7 +145,7 @@ class Store:
                         self._remove()
             if code in _DAMAGED or (identity and identity != self._identity()):
                 raise IndexLost from error
-            if code in _NO_ROOM:
+            if code in schema.NO_ROOM:
                 raise FacturasError(
                     f"Cannot write to {self.home.path}: {error}. Free some disk space, or check its permissions."
                 ) from error

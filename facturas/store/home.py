@@ -33,6 +33,8 @@ class Home:
         self.config = self.path / "config.toml"
         self.rules = self.path / "rules.toml"
         self.backups = self.path / "backups"
+        self.latest_backup = self.backups / "decisions-latest.db"
+        self.events_seen = self.path / "decisions.seen"
         self.log = self.path / "service.log"
         self._locks = self.path / "locks"
         self._roots = self.path / "folders"
@@ -48,6 +50,22 @@ class Home:
                 f"Cannot use {self.path} as the home folder: {error.strerror}. Name another with --home."
             ) from error
 
+    def has_journal(self) -> bool:
+        return self.journal.exists() and self.journal.stat().st_size > 0
+
+    @contextmanager
+    def writing_files(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def _unwritable(self, error: OSError) -> FacturasError:
+        return FacturasError(
+            f"Cannot write to {self.path}: {error.strerror}. "
+            "Free some disk space, or check its permissions."
+        )
+
     def roots(self) -> set[bytes]:
         """Kept outside the index, so that a rebuilt one covers the same folders."""
         return set(self._roots.read_bytes().split(b"\0")[:-1]) if self._roots.exists() else set()
@@ -56,13 +74,9 @@ class Home:
         """Call it under the write lock."""
         if roots != self.roots():
             draft = self._roots.with_suffix(".new")
-            try:
+            with self.writing_files():
                 draft.write_bytes(b"".join(root + b"\0" for root in sorted(roots)))
                 draft.replace(self._roots)
-            except OSError as error:
-                raise FacturasError(
-                    f"Cannot write to {self.path}: {error.strerror}. Free some disk space."
-                ) from error
 
     def lock(self, name: str) -> BaseFileLock:
         self.create()
@@ -77,6 +91,8 @@ class Home:
             raise FacturasError(
                 f"Another facturas process is stuck writing to {self.path}. Stop it and try again."
             ) from error
+        except OSError as error:
+            raise self._unwritable(error) from error
         try:
             yield
         finally:

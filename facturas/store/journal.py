@@ -1,26 +1,30 @@
 """decisions.db: decisions, clients and closed quarters. Rows are added, and never changed."""
 
 import json
-import os
 import secrets
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from facturas.books.choices import Choices
-from facturas.books.closing import ClosedQuarter
+from facturas.books.closing import ClosedQuarter, FiledReturn
 from facturas.books.decisions import Decision
-from facturas.books.entry import Entry, Line
+from facturas.books.dismissals import Dismissal
+from facturas.books.entry import TO_REVIEW, Entry
+from facturas.books.returns import Draft
 from facturas.domain.errors import FacturasError
-from facturas.domain.periods import Quarter
-from facturas.store import schema, sql
+from facturas.domain.periods import Period, Quarter
+from facturas.store import backups, frozen, schema, sql
 from facturas.store.home import Home
 
+WAY_BACK = (
+    "Run `facturas restore`, which takes the fullest sound copy in {}, or a file that you name."
+)
 EventKind = Literal["decision", "undo", "client", "close", "reopen"]
 AFTER_ALL_DECISIONS = 2**62  # a number that no stored decision reaches
 _DECISIONS = """SELECT decisions.*, made.at AS at, made.who AS who,
@@ -31,9 +35,11 @@ _DECISIONS = """SELECT decisions.*, made.at AS at, made.who AS who,
 _DECISION_COLUMNS = [
     field.name for field in fields(Decision) if field.name not in ("number", "at", "who", "undone")
 ]
-_CLOSED_QUARTERS = """SELECT number, taxpayer, quarter, folders, at, who FROM closings
-    CROSS JOIN events ON kind = 'close' AND subject = number"""
-_STILL_CLOSED = "NOT EXISTS (SELECT 1 FROM events WHERE kind = 'reopen' AND subject = {})"
+_CLOSED_QUARTERS = """SELECT number, taxpayer, quarter, folders, made.at AS at, made.who AS who,
+    coalesce(reopen.at || ' ' || reopen.who, '') AS reopened
+    FROM closings CROSS JOIN events made ON made.kind = 'close' AND made.subject = number
+    LEFT JOIN events reopen ON reopen.kind = 'reopen' AND reopen.subject = number"""
+STILL_CLOSED = "NOT EXISTS (SELECT 1 FROM events WHERE kind = 'reopen' AND subject = {})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +57,23 @@ def _paths(joined: bytes) -> tuple[bytes, ...]:
 def _decision_from(row: sqlite3.Row) -> Decision:
     columns = dict(zip(row.keys(), row, strict=True))  # quicker than looking each one up
     columns["choices"] = Choices.from_stored(json.loads(columns["choices"]))
+    if columns["dismissal"]:
+        stored = json.loads(columns["dismissal"])
+        period = Period(date.fromisoformat(stored["first"]), date.fromisoformat(stored["last"]))
+        columns["dismissal"] = Dismissal(stored["code"], period, frozenset(stored["covers"]))
     return Decision(**columns)
+
+
+def _dismissal_text(dismissal: Dismissal) -> str:
+    days = {"first": str(dismissal.period.first), "last": str(dismissal.period.last)}
+    return json.dumps({"code": dismissal.code, **days, "covers": sorted(dismissal.covers)})
+
+
+def add_event(db: sqlite3.Connection, kind: EventKind, subject: int, who: str) -> int:
+    at = datetime.now().astimezone().isoformat(timespec="seconds")
+    token = secrets.token_hex(8)
+    sql.insert(db, "events", token=token, at=at, who=who, kind=kind, subject=subject)
+    return subject
 
 
 class Journal:
@@ -72,44 +94,44 @@ class Journal:
             del self._db
 
     @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def guarded(self) -> Iterator[None]:
         """Rewords SQLite's errors, or `Store` would blame the index for them and delete it."""
         try:
             yield
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, backups.Damaged) as error:
+            if isinstance(error, sqlite3.Error) and schema.code_of(error) in schema.NO_ROOM:
+                raise FacturasError(
+                    f"Cannot use {self._home.journal} or write its copy: {error}. "
+                    "Free some disk space, or check the permissions."
+                ) from error
             raise FacturasError(
-                f"Cannot use {self._home.journal}: {error}. If the disk is full, free some space. "
-                f"If the file is damaged, put a copy from {self._home.backups} in its place."
+                f"Cannot use {self._home.journal}: {error}. If it is damaged, it has been left "
+                f"as it is. {WAY_BACK.format(self._home.backups)}"
             ) from error
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self._guarded():
+        with self.guarded():
             return self._db.execute(query, values).fetchall()
 
     def is_ready(self) -> bool:
-        with self._guarded():
+        with self.guarded():
             return self._home.journal.exists() and schema.is_current(self._db, self._home.journal)
 
     def prepare(self) -> None:
         if self.is_ready():
             return
         if self._home.journal.exists() and self._rows("PRAGMA user_version")[0]["user_version"]:
-            self.backup(None)
+            with self._home.writing_files():
+                self.backup(None)
         self.close()
-        with self._guarded():
+        with self.guarded():
             schema.migrate(self._home.journal)
 
     def backup(self, target: Path | None) -> Path:
-        if target is None:
-            self._home.backups.mkdir(0o700, exist_ok=True)
-            target = self._home.backups / f"decisions-{datetime.now():%Y%m%d-%H%M%S-%f}.db"
-        os.close(os.open(target, os.O_CREAT | os.O_EXCL, 0o600))
-        try:
-            with self._guarded(), closing(sqlite3.connect(target)) as copy:
-                self._db.backup(copy)
-        except BaseException:
-            target.unlink()
-            raise
+        """A checked copy. It needs no lock, and writes nothing else."""
+        target = target or backups.new_name(self._home)
+        with self.guarded():
+            backups.copy(self._home.journal, target)
         return target
 
     def mark(self) -> str:
@@ -118,27 +140,35 @@ class Journal:
             return f"{last['sequence']}:{last['token']}"
         return "0:"
 
-    def events_after(self, mark: str) -> list[tuple[EventKind, int]] | None:
-        """None if the mark comes from some other journal."""
+    def is_empty(self) -> bool:
+        return self.mark() == "0:"
+
+    def holds(self, mark: str) -> bool:
+        """False if the mark comes from some other journal, or from a later state of this one."""
         sequence, _, token = mark.partition(":")
-        if token and not self._rows(
-            "SELECT 1 FROM events WHERE sequence = ? AND token = ?", int(sequence), token
-        ):
+        query = "SELECT 1 FROM events WHERE sequence = ? AND token = ?"
+        return not token or bool(self._rows(query, int(sequence), token))
+
+    def _events_after(self, mark: str) -> list[sqlite3.Row]:
+        query = "SELECT kind, subject, token FROM events WHERE sequence > ?"
+        return self._rows(query, int(mark.partition(":")[0] or 0))
+
+    def events_after(self, mark: str) -> list[tuple[EventKind, int]] | None:
+        """None unless the journal holds the mark."""
+        if not self.holds(mark):
             return None
-        query = "SELECT kind, subject FROM events WHERE sequence > ?"
-        return [(row["kind"], row["subject"]) for row in self._rows(query, int(sequence or 0))]
+        return [(row["kind"], row["subject"]) for row in self._events_after(mark)]
+
+    def tokens_after(self, mark: str) -> list[str]:
+        return [row["token"] for row in self._events_after(mark)]
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._guarded(), self._db as db:
+        with self.guarded(), self._db as db:
+            if not self.is_empty():
+                backups.keep_daily(self._home, date.today())
             db.execute("BEGIN IMMEDIATE")
             yield db
-
-    def _event(self, kind: EventKind, subject: int, who: str) -> int:
-        at = datetime.now().astimezone().isoformat(timespec="seconds")
-        token = secrets.token_hex(8)
-        sql.insert(self._db, "events", token=token, at=at, who=who, kind=kind, subject=subject)
-        return subject
 
     def add_decisions(self, decisions: Sequence[Decision]) -> list[int]:
         numbers = []
@@ -146,14 +176,15 @@ class Journal:
             for decision in decisions:
                 columns = {name: getattr(decision, name) for name in _DECISION_COLUMNS}
                 columns["choices"] = json.dumps(decision.choices.as_stored())
+                columns["dismissal"] = decision.dismissal and _dismissal_text(decision.dismissal)
                 number = sql.insert(db, "decisions", **columns)
-                numbers.append(self._event("decision", number, decision.who))
+                numbers.append(add_event(db, "decision", number, decision.who))
         return numbers
 
     def reverse(self, kind: Literal["undo", "reopen"], number: int, who: str) -> None:
         """Undoes a decision, or reopens a closed quarter."""
-        with self._transaction():
-            self._event(kind, number, who)
+        with self._transaction() as db:
+            add_event(db, kind, number, who)
 
     def _decisions(self, condition: str, *values: object) -> list[Decision]:
         return list(map(_decision_from, self._rows(f"{_DECISIONS} WHERE {condition}", *values)))
@@ -174,7 +205,19 @@ class Journal:
         )
 
     def defaults_of(self, taxpayer: str) -> list[Decision]:
-        return self._decisions("reach != 'document' AND taxpayer = ? AND undo.at IS NULL", taxpayer)
+        return self._decisions(
+            "reach != 'document' AND dismissal IS NULL AND taxpayer = ? AND undo.at IS NULL",
+            taxpayer,
+        )
+
+    def dismissals(self, taxpayer: str, period: Period) -> list[tuple[int, Dismissal]]:
+        """Those in force that share a day with the period, each with its decision's number."""
+        found = self._decisions(
+            """reach != 'document' AND taxpayer = ? AND undo.at IS NULL
+            AND json_extract(dismissal, '$.first') <= ? AND json_extract(dismissal, '$.last') >= ?""",
+            *(taxpayer, str(period.last), str(period.first)),
+        )
+        return [(decision.number, decision.dismissal) for decision in found if decision.dismissal]
 
     def add_client(self, client: Client, who: str, removed: bool = False) -> None:
         with self._transaction() as db:
@@ -187,7 +230,7 @@ class Journal:
                 folders=b"\0".join(client.folders),
                 removed=removed,
             )
-            self._event("client", number, who)
+            add_event(db, "client", number, who)
 
     def clients(self) -> dict[str, Client]:
         rows = self._rows(
@@ -201,19 +244,30 @@ class Journal:
             for row in rows
         }
 
+    def folders_of(self, tax_id: str) -> tuple[bytes, ...]:
+        """Empty unless it is a client."""
+        query = "SELECT folders, removed FROM clients WHERE tax_id = ? ORDER BY number DESC LIMIT 1"
+        rows = self._rows(query, tax_id)
+        return _paths(rows[0]["folders"]) if rows and not rows[0]["removed"] else ()
+
     def folders_ever_of(self, number: int) -> set[bytes]:
         """Every folder that the client of one registration has had."""
         query = "SELECT folders FROM clients WHERE tax_id = (SELECT tax_id FROM clients WHERE number = ?)"
         return {path for row in self._rows(query, number) for path in _paths(row["folders"])}
 
     def close_quarter(
-        self, closed: ClosedQuarter, counted: Sequence[Entry], left_out: Sequence[Entry]
+        self,
+        closed: ClosedQuarter,
+        counted: Sequence[Entry],
+        left_out: Sequence[Entry],
+        returns: Mapping[str, FiledReturn],
+        unassigned: Collection[str] = (),
     ) -> None:
-        # Field names are stored too, so that a later release can add fields and still read this.
-        rows = [entry._replace(path=entry.path.hex()) for entry in counted]  # type: ignore[arg-type]
-        frozen = json.dumps({"fields": Entry._fields, "rows": rows})
-        days: dict[str, str | None] = {key: None for e in left_out for key in (e.key, e.document)}
+        """`unassigned` are the ids of the documents that may yet prove to be of this quarter."""
+        days: dict[str, str | None] = dict.fromkeys(unassigned)
+        days |= {key: None for e in left_out for key in (e.key, e.document)}
         days |= {key: e.day for e in counted for key in (e.key, e.document)}
+        invoices = [*counted, *(entry for entry in left_out if entry.code in TO_REVIEW)]
         with self._transaction() as db:
             number = sql.insert(
                 db,
@@ -221,13 +275,31 @@ class Journal:
                 taxpayer=closed.taxpayer,
                 quarter=str(closed.quarter),
                 folders=b"\0".join(closed.folders),
-                entries=frozen,
+                entries=frozen.entries_text(counted),
             )
-            self._event("close", number, closed.who)
-            keys = [(closed.taxpayer, key, number, day) for key, day in days.items()]
+            add_event(db, "close", number, closed.who)
             db.executemany(
-                "INSERT INTO closed_keys (taxpayer, key, closing, day) VALUES (?, ?, ?, ?)", keys
+                "INSERT INTO closed_keys (taxpayer, key, closing, day) VALUES (?, ?, ?, ?)",
+                [(closed.taxpayer, key, number, day) for key, day in days.items()],
             )
+            db.executemany(
+                """INSERT OR IGNORE INTO closed_invoices
+                (taxpayer, issue_date, total, counterparty, counted, closing)
+                VALUES (?, ?, ?, ?, ?, ?)""",
+                [
+                    (closed.taxpayer, e.issue_date, e.total, e.counterparty, not e.code, number)
+                    for e in invoices
+                ],
+            )
+            for form, filed in returns.items():
+                sql.insert(
+                    db,
+                    "closed_returns",
+                    closing=number,
+                    form=form,
+                    draft=frozen.draft_text(filed.draft),
+                    entries=None if filed.entries is None else frozen.entries_text(filed.entries),
+                )
 
     def _closed_quarters(self, condition: str, value: object) -> list[ClosedQuarter]:
         return [
@@ -238,6 +310,7 @@ class Journal:
                 folders=_paths(row["folders"]),
                 at=row["at"],
                 who=row["who"],
+                reopened=row["reopened"],
             )
             for row in self._rows(f"{_CLOSED_QUARTERS} WHERE {condition}", value)
         ]
@@ -246,23 +319,43 @@ class Journal:
         return self._closed_quarters("number = ?", number)[0]
 
     def closed_quarters_of(self, taxpayer: str) -> list[ClosedQuarter]:
-        return self._closed_quarters(f"taxpayer = ? AND {_STILL_CLOSED.format('number')}", taxpayer)
+        return self._closed_quarters("taxpayer = ? AND reopen.at IS NULL", taxpayer)
+
+    def every_close_of(self, taxpayer: str) -> list[ClosedQuarter]:
+        """Those that were reopened too."""
+        return self._closed_quarters("taxpayer = ?", taxpayer)
+
+    def keys_seen_by(self, closed: ClosedQuarter) -> list[str]:
+        """The invoice keys and the ids of its documents, counted or not."""
+        query = "SELECT key FROM closed_keys WHERE taxpayer = ? AND closing = ?"
+        return [row["key"] for row in self._rows(query, closed.taxpayer, closed.number)]
 
     def frozen_entries(self, number: int) -> list[Entry]:
         (closed,) = self._rows("SELECT entries FROM closings WHERE number = ?", number)
-        frozen = json.loads(closed["entries"])
-        entries = []
-        for row in frozen["rows"]:
-            named = dict(zip(frozen["fields"], row, strict=True))
-            named.update(
-                path=bytes.fromhex(named["path"]), lines=tuple([Line(*x) for x in named["lines"]])
-            )
-            entries.append(Entry(**named))
-        return entries
+        return frozen.entries_in(closed["entries"])
+
+    def filed_entries(self, number: int, form: str) -> list[Entry] | None:
+        """Those of a form that does not follow the IVA. None if the close stored no such form."""
+        query = "SELECT entries FROM closed_returns WHERE closing = ? AND form = ?"
+        rows = self._rows(query, number, form)
+        return frozen.entries_in(rows[0]["entries"]) if rows and rows[0]["entries"] else None
+
+    def filed_draft(self, number: int, form: str, entries: Sequence[Entry] = ()) -> Draft | None:
+        """With the shares of these entries. None if the close stored no such form."""
+        query = "SELECT draft FROM closed_returns WHERE closing = ? AND form = ?"
+        rows = self._rows(query, number, form)
+        return frozen.draft_in(rows[0]["draft"], entries) if rows else None
 
     def filed_day(self, entry: Entry) -> tuple[str | None, bool]:
         """The day on which a closed quarter counted this invoice, and whether one saw it at all."""
         query = f"""SELECT day FROM closed_keys WHERE taxpayer = ? AND key IN (?, ?)
-            AND {_STILL_CLOSED.format("closing")} ORDER BY day DESC"""
+            AND {STILL_CLOSED.format("closing")} ORDER BY day DESC"""
         days = self._rows(query, entry.taxpayer, entry.key, entry.document)
         return days[0]["day"] if days else None, bool(days)
+
+    def closes_with_alike(self, entry: Entry) -> list[tuple[int, bool]]:
+        """Those that saw an invoice of the same party, date and total, and whether it counted."""
+        query = f"""SELECT closing, counted FROM closed_invoices WHERE taxpayer = ? AND issue_date = ?
+            AND total = ? AND counterparty = ? AND {STILL_CLOSED.format("closing")}"""
+        rows = self._rows(query, entry.taxpayer, entry.issue_date, entry.total, entry.counterparty)
+        return [(row["closing"], bool(row["counted"])) for row in rows]

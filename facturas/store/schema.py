@@ -8,6 +8,27 @@ from facturas.domain.errors import FacturasError
 from facturas.store import sql
 from facturas.store.home import shipped
 
+OLDEST_SQLITE = (3, 37)  # the first with STRICT tables
+NO_ROOM = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+)
+
+
+def code_of(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def need_recent_sqlite() -> None:
+    """An older one takes these databases for damaged."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise FacturasError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and facturas needs "
+            f"{'.'.join(map(str, OLDEST_SQLITE))} or later. Install it with a newer Python."
+        )
+
 
 @cache
 def migrations(name: str) -> list[Path]:
@@ -16,6 +37,7 @@ def migrations(name: str) -> list[Path]:
 
 def connect(path: Path) -> sqlite3.Connection:
     """Never creates the file, and leaves transactions to the caller."""
+    need_recent_sqlite()
     return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=60, isolation_level=None)
 
 
@@ -32,6 +54,7 @@ def migrate(path: Path) -> None:
     """Call it under the write lock. Each migration is one transaction, with its version."""
     from sqlite_utils import Database, Migrations
 
+    need_recent_sqlite()
     steps = Migrations(path.stem)
     for version, file in enumerate(migrations(path.stem), 1):
         script = f"{file.read_text(encoding='utf-8')}\nPRAGMA user_version = {version};"

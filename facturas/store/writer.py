@@ -1,5 +1,6 @@
 """One write transaction: keeps documents, entries, search and counts in step with the files."""
 
+import json
 import os
 import secrets
 from collections.abc import Callable
@@ -114,12 +115,17 @@ def _files_of_client(db: Connection, journal: Journal, number: int) -> list[byte
 
 def _files_of_quarter(db: Connection, journal: Journal, number: int) -> list[bytes]:
     closed = journal.closed_quarter(number)
-    return entries.paths_near(db, closed.taxpayer, closed.quarter.period)
+    # Those that it saw may count in another quarter, or have had no date.
+    query = "SELECT d.path FROM json_each(?) CROSS JOIN documents d ON document = value"
+    seen = db.execute(query, (json.dumps(journal.keys_seen_by(closed)),)).fetchall()
+    return entries.paths_near(db, closed.taxpayer, closed.quarter.period) + [p for (p,) in seen]
 
 
 def _files_of_decision(db: Connection, journal: Journal, number: int) -> list[bytes]:
     decision = journal.decision(number)
     assert decision
+    if decision.dismissal:
+        return []
     if decision.reach != "document":
         return entries.paths_of_purchases(db, decision.taxpayer, decision.supplier)
     return documents.paths_of(db, decision.document, decision.key, decision.key_after)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from facturas.cli.tables import books, clients, decisions, documents, parts, upkeep
+from facturas.cli.tables import books, clients, closes, decisions, documents, parts, upkeep
 from facturas.inbox.results import Result
 from facturas.inbox.results.books import ClientRecord, Overview, ReviewQueue, TaxReturn, VatSummary
+from facturas.inbox.results.closes import Closes
 from facturas.inbox.results.documents import (
     Decisions,
     Extraction,
@@ -21,6 +22,7 @@ from facturas.inbox.results.upkeep import (
     Indexed,
     IndexStatus,
     Reindexed,
+    Restored,
 )
 
 _SHOWN_BY: dict[type[Result], Callable[[Any], None]] = {
@@ -41,6 +43,8 @@ _SHOWN_BY: dict[type[Result], Callable[[Any], None]] = {
     Exported: upkeep.show_exported,
     Forgotten: parts.show_fields,
     Backup: parts.show_fields,
+    Restored: upkeep.show_restored,
+    Closes: closes.show_closes,
 }
 
 

@@ -20,9 +20,8 @@ def show_decisions(result: Decisions) -> None:
 
 def _choices_text(decision: DecisionRecord) -> str:
     text = as_text(decision.choices).removeprefix("fields ")
-    return text + (
-        f" (the {decision.applies_to}'s default)" if decision.applies_to != "document" else ""
-    )
+    is_default = decision.applies_to in ("supplier", "client")
+    return text + (f" (the {decision.applies_to}'s default)" if is_default else "")
 
 
 def show_recorded(result: Recorded) -> None:

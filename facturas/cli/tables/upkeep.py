@@ -2,7 +2,7 @@
 
 from facturas.cli.screen import Names, footer, line, many, table
 from facturas.cli.tables.parts import as_text, counts_text, show_notices
-from facturas.inbox.results.upkeep import Exported, Indexed, IndexStatus, Reindexed
+from facturas.inbox.results.upkeep import Exported, Indexed, IndexStatus, Reindexed, Restored
 
 
 def show_indexed(result: Indexed) -> None:
@@ -76,6 +76,27 @@ def show_status(result: IndexStatus) -> None:
         f"OCR is {'on' if result.ocr_installed else 'off: install the ocr extra to read scans'}."
     )
     footer(result.index, result.next_cursor)
+
+
+def show_restored(result: Restored) -> None:
+    if result.restored_from:
+        line(f"Restored {result.restored_from}: {many(result.recovered, 'record')} back.", "bold")
+    elif not result.missing:
+        line("Nothing is missing from the journal, so it was left as it is.")
+    if result.carried_over:
+        line(f"Kept {many(result.carried_over, 'record')} made since the loss, under new numbers.")
+    if result.set_aside:
+        line(f"The journal that was replaced is now {result.set_aside}")
+    if result.loss_accepted:
+        line(
+            f"Going on without {many(result.missing, 'record')}. Check what was decided and closed."
+        )
+    elif result.missing:
+        line(
+            f"Still missing: {many(result.missing, 'record')}. Name a newer copy, or run "
+            "`facturas restore --accept-loss` to go on without.",
+            "bold red",
+        )
 
 
 def show_exported(result: Exported) -> None:

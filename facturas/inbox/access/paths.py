@@ -1,5 +1,6 @@
 """Paths as they are shown and as they are typed."""
 
+import hashlib
 import os
 import re
 import unicodedata
@@ -13,6 +14,11 @@ StrPath = str | os.PathLike[str]
 def shown(path: bytes) -> str:
     """A byte that is not UTF-8 is written as `\\xf1`, which `resolved` takes back."""
     return path.decode(errors="backslashreplace")
+
+
+def copy_id(shown_path: str) -> str:
+    """Tells apart the copies of one document in a link, which must not carry a path."""
+    return hashlib.sha256(shown_path.encode()).hexdigest()[:10]
 
 
 def printable(text: str) -> str:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,11 +15,11 @@ from facturas.inbox.results import IndexState
 from facturas.inbox.wording import Language, Wording
 from facturas.indexer.rules import current_rules, has_ocr
 from facturas.indexer.settings import Settings, load_settings
-from facturas.store import files, folders, tally
+from facturas.store import files, folders, tally, witness
 from facturas.store.database import IndexLost, Store
 from facturas.store.home import Home
-from facturas.store.journal import Journal
-from facturas.store.scope import Scope, is_within, outermost
+from facturas.store.journal import Client, Journal
+from facturas.store.scope import Scope, ancestors, is_within, outermost
 
 if TYPE_CHECKING:
     from facturas.indexer.sync import Progress, Synced
@@ -43,7 +44,7 @@ def named_folders(given: Iterable[StrPath], settings: Settings) -> list[StrPath]
     return list(given) or from_environment or [*settings.folders]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class View:
     """One read transaction, and what an answer may see in it."""
 
@@ -57,20 +58,61 @@ class View:
     def wording(self) -> Wording:
         return self.workspace.wording
 
-    def state(self) -> IndexState:
-        states = [folders.latest_state(self.db, folder) for folder in self.scope.folders]
+    @cached_property
+    def clients(self) -> dict[str, Client]:
+        return self.journal.clients()
+
+    def journal_lacks(self) -> int:
+        """How many decisions, registrations and closes this home has seen and the journal lacks."""
+        return witness.lacking(self.db)
+
+    def missing_folders(self, taxpayer: str | None = None) -> list[bytes]:
+        """This client's folders, or every client's, that are in scope and not on the disk."""
+        clients = [c for c in self.clients.values() if taxpayer in (None, c.tax_id)]
+        return [
+            folder
+            for client in clients
+            for folder in client.folders
+            if self.scope.holds(folder) and self._is_missing(folder)
+        ]
+
+    def _is_missing(self, folder: bytes) -> bool:
+        # One that is known to be offline is reported as such, and looking at it may hang.
+        state = folders.latest_state(self.db, folder)
+        return not (state and state.offline) and not os.path.isdir(folder)
+
+    def _is_anothers(self, folder: bytes, taxpayer: str | None) -> bool:
+        """Whether the folder is another client's, and holds none of this taxpayer's."""
+        owners = {f: c.tax_id for c in self.clients.values() for f in c.folders} if taxpayer else {}
+        owner = next((owners[f] for f in (folder, *ancestors(folder)) if f in owners), taxpayer)
+        return owner != taxpayer and not any(
+            is_within(f, folder) for f, tax_id in owners.items() if tax_id == taxpayer
+        )
+
+    def state(self, taxpayer: str | None = None) -> IndexState:
+        """For one taxpayer, another client's offline folder is no gap in the index."""
+        states = {
+            folder: state
+            for folder in self.scope.folders
+            if not (state := folders.latest_state(self.db, folder))
+            or not state.offline
+            or not self._is_anothers(folder, taxpayer)
+        }
+        scope = Scope(tuple(states), self.scope.recursive)
         offline = {
             state.path if self.workspace.allows(state.path) else folder
-            for folder, state in zip(self.scope.folders, states, strict=True)
+            for folder, state in states.items()
             if state and state.offline
         }
-        for folder in self.scope.folders if self.scope.recursive else ():
-            offline |= {f.path for f in folders.inside(self.db, folder) if f.offline}
-        pending = files.count_pending(self.db, self.scope)
+        for folder in scope.folders if scope.recursive else ():
+            away = [f.path for f in folders.inside(self.db, folder) if f.offline]
+            offline |= {path for path in away if not self._is_anothers(path, taxpayer)}
+        offline.update(self.missing_folders(taxpayer))
+        pending = files.count_pending(self.db, scope)
         if has_ocr(self.workspace.settings):
-            pending += tally.counts(self.db, self.scope, "ocr:")["wanted"]
+            pending += tally.counts(self.db, scope, "ocr:")["wanted"]
         versions = tally.counts(self.db, self.scope, "rules:")
-        swept = min(((state and state.swept_at) or 0 for state in states), default=0)
+        swept = min(((state and state.swept_at) or 0 for state in states.values()), default=0)
         return IndexState(
             complete=bool(swept) and self.caught_up and not pending and not offline,
             pending=pending,
@@ -215,7 +257,7 @@ class Workspace:
             time.monotonic() + PATIENCE + (0 if self.watcher else self.settings.parse_seconds)
         )
         if not (self.watcher and self.watcher.outdated):
-            root = next(folder for folder in self.scope.folders if is_within(path, folder))
+            root = max((folder for folder in self.folders if is_within(path, folder)), key=len)
             sync_file(
                 self.store,
                 self.settings,

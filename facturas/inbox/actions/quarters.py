@@ -2,14 +2,19 @@
 
 from datetime import date
 
-from facturas.books.closing import ClosedQuarter
+from facturas.books.closing import ClosedQuarter, FiledReturn
+from facturas.books.returns import Filing
+from facturas.books.returns.forms import FORMS
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.arguments import author
 from facturas.inbox.access.workspace import View, Workspace
-from facturas.inbox.questions.overview import with_folders_in
-from facturas.store import entries
+from facturas.inbox.questions import returns
+from facturas.inbox.questions.closes import visible_closes
+from facturas.store import affected, entries
+from facturas.store.filed import closes_in_view
 from facturas.store.periods import live_books
+from facturas.store.scope import Scope
 
 
 def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None) -> None:
@@ -17,12 +22,8 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
     caught_up = workspace.answer(workspace.scope, lambda view: view.caught_up)
     with workspace.store.writing() as writer:
         view = View(writer.db, writer.journal, workspace.scope, workspace, caught_up)
-        books = live_books(writer.db, writer.journal, workspace.scope, taxpayer, quarter.period)
-        if books.closed_quarters:
-            raise FacturasError(
-                f"{quarter} is already closed for {taxpayer}. Use `facturas reopen` first."
-            )
-        if not (state := view.state()).complete:
+        _check_open(view, taxpayer, quarter)
+        if not (state := view.state(taxpayer)).complete:
             cause = (
                 f"{state.offline[0]} is offline"
                 if state.offline
@@ -31,20 +32,59 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
             raise FacturasError(
                 f"{quarter} cannot be closed while the index is not complete: {cause}. See `facturas status`."
             )
-        if not entries.last_day(writer.db, workspace.scope, taxpayer, str(date.max)) and (
-            taxpayer not in with_folders_in(view, writer.journal.clients())
-        ):
+        if not (folders := _folders_of(view, taxpayer)):
             raise FacturasError(workspace.wording.say("assumption", "no_documents"))
-        closed = ClosedQuarter(0, taxpayer, quarter, workspace.scope.folders, "", author(who))
-        writer.journal.close_quarter(closed, books.settled.counted, books.settled.left_out)
+        settled = live_books(view.db, view.journal, view.scope, taxpayer, quarter.period).settled
+        writer.journal.close_quarter(
+            ClosedQuarter(0, taxpayer, quarter, folders, "", author(who)),
+            settled.counted,
+            settled.left_out,
+            _drafts(view, taxpayer, quarter),
+            affected.unassigned(view.db, view.scope, taxpayer, quarter.period),
+        )
+
+
+def _check_open(view: View, taxpayer: str, quarter: Quarter) -> None:
+    closes = view.journal.closed_quarters_of(taxpayer)
+    if taxpayer not in view.clients:  # a client has one set of books, wherever they lie
+        closes = closes_in_view(view.db, view.journal, view.scope, closes)
+    if any(closed.quarter == quarter for closed in closes):
+        raise FacturasError(
+            f"{quarter} is already closed for {taxpayer}. Use `facturas reopen` first."
+        )
+
+
+def _folders_of(view: View, taxpayer: str) -> tuple[bytes, ...]:
+    """Those of the scope that have to do with this taxpayer."""
+    own = view.journal.folders_of(taxpayer)
+    return tuple(
+        folder
+        for folder in view.scope.folders
+        for scope in [Scope((folder,))]
+        if any(map(scope.touches, own)) or entries.last_day(view.db, scope, taxpayer, str(date.max))
+    )
+
+
+def _drafts(view: View, taxpayer: str, quarter: Quarter) -> dict[str, FiledReturn]:
+    filed = {}
+    for name, form in FORMS.items():
+        if not form.yearly and quarter.year >= form.first_year:
+            select, _ = returns._SELECTIONS[form.takes]
+            draft = form.draft(Filing(select(view, taxpayer, quarter.period)[1], quarter.period))
+            own = [entry for entry, _ in draft.shares] if form.takes == "withheld" else None
+            filed[name] = FiledReturn(draft, own)
+    return filed
 
 
 def reopen(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None) -> None:
+    if workspace.folders:  # a close is recognised by its documents, which may have just moved
+        workspace.answer(workspace.scope, lambda view: None)
     with workspace.store.writing() as writer:
-        closed_quarters = live_books(
-            writer.db, writer.journal, workspace.scope, taxpayer, quarter.period
-        ).closed_quarters
-        if not closed_quarters:
+        view = View(writer.db, writer.journal, workspace.scope, workspace)
+        closes = [
+            c for c in visible_closes(view, taxpayer) if c.quarter == quarter and not c.reopened
+        ]
+        if not closes:
             raise FacturasError(f"{quarter} is not closed for {taxpayer} in these folders.")
-        for closed in closed_quarters:
+        for closed in closes:
             writer.journal.reverse("reopen", closed.number, author(who))

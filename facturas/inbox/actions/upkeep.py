@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from facturas.domain.errors import FacturasError, UsageError
+from facturas.inbox.access.arguments import author
 from facturas.inbox.access.paths import StrPath, resolved, shown
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions.listing import counts_of, failed_checks
@@ -17,10 +20,13 @@ from facturas.inbox.results.upkeep import (
     Indexed,
     QuarterChange,
     Reindexed,
+    Restored,
 )
 from facturas.inbox.wording import Wording
 from facturas.store import folders, tally
 from facturas.store.documents import StoredDocument
+from facturas.store.journal import Journal
+from facturas.store.scope import is_within
 
 _AMOUNTS = {
     "base": "base_amount",
@@ -130,22 +136,49 @@ def forget(workspace: Workspace, typed: StrPath) -> Forgotten:
         raise FacturasError(
             f"The index holds no folder {shown(folder)}. `facturas status` lists those it does."
         )
+    _free_missing_folders(workspace, folder)
     return Forgotten(folder=shown(folder), removed=sync.forget(workspace.store, folder))
 
 
+def _free_missing_folders(workspace: Workspace, forgotten: bytes) -> None:
+    """A client's folder that is gone for good would keep that client offline."""
+    with workspace.store.writing() as writer:
+        for client in writer.journal.clients().values():
+            kept = tuple(
+                f for f in client.folders if not is_within(f, forgotten) or os.path.isdir(f)
+            )
+            if kept != client.folders:
+                writer.journal.add_client(replace(client, folders=kept), author(None))
+
+
 def backup(workspace: Workspace, output: StrPath | None) -> Backup:
-    with workspace.store.reading() as (_, journal):
-        if output and os.path.isdir(output):
-            raise UsageError(
-                f"Name a new file in that folder, such as {Path(output, 'decisions.db')}."
-            )
+    if output and os.path.isdir(output):
+        raise UsageError(f"Name a new file in that folder, such as {Path(output, 'decisions.db')}.")
+    # Otherwise the index is left alone, since a read-only home cannot open it.
+    if not workspace.home.has_journal():
+        with workspace.store.reading():
+            pass
+    with closing(Journal(workspace.home)) as journal:
         try:
-            return Backup(
-                output_path=shown(
-                    os.fsencode(journal.backup(Path(output).absolute() if output else None))
-                )
-            )
+            written = journal.backup(Path(output).absolute() if output else None)
         except OSError as error:
             raise FacturasError(
                 f"Cannot write the backup: {error.strerror}. Name a new file in an existing folder."
             ) from error
+    return Backup(output_path=shown(os.fsencode(written)))
+
+
+def restore(workspace: Workspace, source: StrPath | None, accept_loss: bool) -> Restored:
+    from facturas.store import restoring
+
+    chosen = Path(os.fsdecode(resolved(source))) if source else None
+    done = restoring.restore(workspace.home, chosen, accept_loss)
+    workspace.answer(workspace.scope, lambda view: None, fresh=False)  # the index applies it
+    return Restored(
+        restored_from=shown(os.fsencode(done.source)) if done.source else None,
+        set_aside=shown(os.fsencode(done.set_aside)) if done.set_aside else None,
+        recovered=done.recovered,
+        carried_over=done.carried_over,
+        missing=done.lost,
+        loss_accepted=accept_loss and bool(done.lost),
+    )

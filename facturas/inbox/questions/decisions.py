@@ -1,17 +1,24 @@
 """The decisions that an answer may see, and the state of each."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from facturas.books.decisions import Decision
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.results.documents import DecisionRecord, Decisions, DecisionState
-from facturas.store import documents
+from facturas.store import documents, entries
 from facturas.store.journal import AFTER_ALL_DECISIONS
 
 
 def is_visible(view: View, decision: Decision) -> bool:
+    if decision.dismissal:
+        return bool(
+            view.workspace.unrestricted
+            or any(map(view.scope.touches, view.journal.folders_of(decision.taxpayer)))
+            or entries.last_day(view.db, view.scope, decision.taxpayer, str(date.max))
+        )
     if view.workspace.unrestricted or view.scope.holds(decision.path):
         return True
     return bool(documents.copies(view.db, view.scope, decision.document, decision.key_after))
@@ -24,6 +31,10 @@ def decision_record(view: View, decision: Decision) -> DecisionRecord:
     ]
     known = view.workspace.unrestricted or view.scope.holds(decision.path)
     path = (holding or copies)[0].path if copies else decision.path if known else None
+    choices = decision.choices.as_shown()
+    if dismissal := decision.dismissal:
+        days = {"from": str(dismissal.period.first), "to": str(dismissal.period.last)}
+        path, choices = None, {"dismiss": dismissal.code, "own_tax_id": decision.taxpayer, **days}
     state: DecisionState
     if decision.undone:
         state = "undone"
@@ -39,7 +50,7 @@ def decision_record(view: View, decision: Decision) -> DecisionRecord:
         applies_to=decision.reach,
         path=shown(path) if path else None,
         part=decision.part,
-        choices=decision.choices.as_shown(),
+        choices=choices,
         state=state,
         undone=decision.undone or None,
     )

@@ -161,7 +161,7 @@ class DecisionRecord(Result):
     at: str
     who: str
     why: str
-    applies_to: Literal["document", "supplier", "client"]
+    applies_to: Literal["document", "supplier", "client", "period"]
     path: str | None
     part: str | None
     choices: dict[str, Any]

@@ -69,6 +69,16 @@ class Backup(Result):
     output_path: str
 
 
+class Restored(Result):
+    restored_from: str | None  # null if the journal was left as it was
+    set_aside: str | None  # where the journal that was replaced now lies
+    # These count decisions, undos, registrations, closes and reopenings alike.
+    recovered: int
+    carried_over: int  # made since the loss, and kept under new numbers
+    missing: int  # seen by this home, and in neither file
+    loss_accepted: bool
+
+
 class Exported(Result):
     output_path: str
     rows: int

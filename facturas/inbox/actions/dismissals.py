@@ -1,0 +1,44 @@
+"""Dismissing what keeps a period from being ready."""
+
+from facturas.books.choices import Choices
+from facturas.books.decisions import Decision
+from facturas.books.dismissals import BLOCKERS, Dismissal
+from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.periods import Period
+from facturas.inbox.access.arguments import author, checked_text
+from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions.decisions import decision_record
+from facturas.inbox.results.documents import Recorded
+from facturas.store.periods import books_of
+
+
+def dismiss(
+    workspace: Workspace, code: str, taxpayer: str, period: Period, why: str, who: str | None
+) -> Recorded:
+    if code not in BLOCKERS:
+        raise UsageError(f"There is no blocker {code[:40]!r}. Use one of: {', '.join(BLOCKERS)}.")
+    why, who = checked_text("why", why, 1000), author(who)
+    scope = workspace.scope_of(None)
+    covers = workspace.answer(scope, lambda view: _causes(view, taxpayer, period, code))
+    if not covers:
+        raise FacturasError(
+            f"{taxpayer} has no blocker {code} from {period.first} to {period.last}. "
+            "`facturas vat` lists those that it has."
+        )
+    decision = Decision(
+        *(0, "", who, why, "period", Choices(), scope.folders[0], None),
+        *("", "", "", "", ""),
+        taxpayer=taxpayer,
+        dismissal=Dismissal(code, period, frozenset(covers)),
+    )
+    with workspace.store.writing() as writer:
+        (number,) = writer.journal.add_decisions([decision])
+        stored = writer.journal.decision(number)
+        assert stored
+        view = View(writer.db, writer.journal, scope, workspace)
+        return Recorded(decision=decision_record(view, stored), document=None)
+
+
+def _causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
+    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    return {entry.document for entry in books.settled.left_out}

@@ -1,0 +1,106 @@
+"""Which closed quarters an answer sees, and how today's documents compare with what they filed."""
+
+import json
+import os
+from collections.abc import Sequence
+from datetime import date
+from sqlite3 import Connection
+
+from facturas.books.closing import ClosedQuarter
+from facturas.books.entry import Entry
+from facturas.store import entries, folders, sql
+from facturas.store.journal import Journal
+from facturas.store.scope import Scope, is_within
+
+_ELSEWHERE = "…".encode()  # stands for a folder that the answer may not name
+_PAST_ANY_FILE = 10**9  # as an ordinal: another document may now lie at that path
+
+
+def closes_in_view(
+    db: Connection, journal: Journal, scope: Scope, closes: list[ClosedQuarter]
+) -> list[ClosedQuarter]:
+    """All of a taxpayer's closes, or none: folders that have nothing to do with them see none."""
+    if not closes:
+        return []
+    taxpayer = closes[0].taxpayer
+    near = any(scope.touches(folder) for closed in closes for folder in closed.folders)
+    if not (
+        (near and entries.last_day(db, scope, taxpayer, str(date.max)))
+        or any(map(scope.touches, journal.folders_of(taxpayer)))
+        or any(_is_held(db, journal, scope, closed) for closed in closes)
+    ):
+        return []
+    standing = [closed.quarter for closed in closes if not closed.reopened]
+    # Two unrelated sets of folders may each have closed a quarter. Each then sees its own.
+    twice = [c for c in closes if not c.reopened and standing.count(c.quarter) > 1]
+    held = [closed for closed in twice if _is_held(db, journal, scope, closed)]
+    settled = {closed.quarter for closed in held}
+    return [c for c in closes if c in held or c not in twice or c.quarter not in settled]
+
+
+def _is_held(db: Connection, journal: Journal, scope: Scope, closed: ClosedQuarter) -> bool:
+    """Whether the scope holds one of its documents, or the place where one was."""
+    keys = json.dumps(journal.keys_seen_by(closed))
+    query = f"""SELECT 1 FROM json_each(?1) j WHERE EXISTS (
+        SELECT 1 FROM entries e INDEXED BY entries_by_key
+        WHERE taxpayer = ?2 AND e.key = j.value AND {scope.sql("+e.path")}
+    ) OR EXISTS (
+        SELECT 1 FROM documents d WHERE document = j.value AND {scope.sql("+d.path")}
+        AND EXISTS (SELECT 1 FROM entries e INDEXED BY entries_by_path
+            WHERE e.path = d.path AND taxpayer = ?2)
+    ) LIMIT 1"""
+    if sql.value(db, query, (keys, closed.taxpayer)):
+        return True
+    if not any(map(scope.touches, closed.folders)):
+        return False
+    places = [entry.path for entry in journal.frozen_entries(closed.number)]
+    return any(map(scope.holds, places or closed.folders))
+
+
+def locate(
+    db: Connection, journal: Journal, scope: Scope, frozen: Sequence[Entry], today: Sequence[Entry]
+) -> tuple[list[Entry], list[Entry]]:
+    """Every filed entry, at the place where it lies now; and those that can be compared.
+
+    One that is merely out of sight cannot: it is in another folder, or in one that is offline.
+    Of several copies in `today`, the last is taken.
+    """
+    now = {key: entry for entry in today for key in (entry.key, entry.document)}
+    found, absent = [], []
+    for entry in frozen:
+        if copy := now.get(entry.key) or now.get(entry.document):
+            found.append(entry._replace(path=copy.path, ordinal=copy.ordinal, part=copy.part))
+        else:
+            absent.append(entry)
+    comparable = found.copy()
+    away = _folders_away(db, journal, scope, frozen, absent) if absent else []
+    for number, entry in enumerate(absent):
+        inside = scope.holds(entry.path)
+        path = entry.path if inside else os.path.join(_ELSEWHERE, os.path.basename(entry.path))
+        found.append(entry._replace(path=path, ordinal=_PAST_ANY_FILE + number))
+        if not any(is_within(entry.path, folder) for folder in away) and (
+            inside or not _lies_elsewhere(db, scope, entry)
+        ):
+            comparable.append(found[-1])
+    return found, comparable
+
+
+def _folders_away(
+    db: Connection, journal: Journal, scope: Scope, frozen: Sequence[Entry], absent: list[Entry]
+) -> list[bytes]:
+    """Those that are offline or missing, and of whose filed documents none has turned up."""
+    away = [f for f in journal.folders_of(absent[0].taxpayer) if scope.holds(f)]
+    away = [folder for folder in away if not os.path.isdir(folder)]
+    for folder in scope.folders:
+        states = [folders.latest_state(db, folder), *folders.inside(db, folder)]
+        away += [state.path for state in states if state and state.offline]
+    lost = {entry.document for entry in absent}
+    here = [entry.path for entry in frozen if entry.document not in lost]
+    return [folder for folder in away if not any(is_within(path, folder) for path in here)]
+
+
+def _lies_elsewhere(db: Connection, scope: Scope, entry: Entry) -> bool:
+    """The index's rows outside the scope may be out of date, so the disk has the last word."""
+    query = "SELECT path FROM documents WHERE document = ? OR key = ?"
+    copies = [path for (path,) in db.execute(query, (entry.document, entry.key))]
+    return any(not scope.holds(path) and os.path.lexists(path) for path in (entry.path, *copies))

@@ -1,0 +1,55 @@
+"""Entries and drafts as a closed quarter stores them.
+
+Field names are stored too, so that a later release can add fields and still read this.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from facturas.books.entry import Entry, Line
+from facturas.books.returns import Draft, DraftRow
+
+
+def entries_text(entries: Sequence[Entry]) -> str:
+    rows = [entry._replace(path=entry.path.hex()) for entry in entries]  # type: ignore[arg-type]
+    return json.dumps({"fields": Entry._fields, "rows": rows})
+
+
+def entries_in(text: str) -> list[Entry]:
+    frozen = json.loads(text)
+    entries = []
+    for row in frozen["rows"]:
+        named = dict(zip(frozen["fields"], row, strict=True))
+        named.update(
+            path=bytes.fromhex(named["path"]), lines=tuple([Line(*x) for x in named["lines"]])
+        )
+        entries.append(Entry(**named))
+    return entries
+
+
+def draft_text(draft: Draft) -> str:
+    return json.dumps(
+        {
+            "boxes": draft.boxes,
+            "counts": draft.counts,
+            "rows": [asdict(row) for row in draft.rows],
+            "shares": [(entry.document, entry.notes, share) for entry, share in draft.shares],
+        }
+    )
+
+
+def draft_in(text: str, entries: Sequence[Entry]) -> Draft:
+    """With the shares of these entries."""
+    stored = json.loads(text)
+    by_document = {entry.document: entry for entry in entries}
+    return Draft(
+        boxes=stored["boxes"],
+        counts=stored["counts"],
+        rows=[DraftRow(**row) for row in stored["rows"]],
+        shares=[
+            (by_document[document]._replace(notes=notes), share)
+            for document, notes, share in stored["shares"]
+            if document in by_document
+        ],
+    )
