@@ -90,6 +90,12 @@ def zipped(members):
     return buffer.getvalue()
 
 
+def zipped_without_flag(name, data):
+    """With a name in these very bytes, which zipfile itself would not write."""
+    stand_in = "#" * len(name)
+    return zipped({stand_in: data}).replace(stand_in.encode(), name)
+
+
 def mail(attachments, body="Adjunto la factura F26-0450, por un total de 484,00."):
     message = EmailMessage()
     message["Subject"], message["From"] = "Factura", "ventas@proveedor.example"

@@ -163,6 +163,7 @@ class Reading:
     signals: tuple[str, ...] = ()
     alternative: DocumentType | None = None
     origin: Origin = "text"
+    former_part: str | None = None  # its part in release 1.0.0, if that was another
     member: int = 0  # which member of the file it comes from
     pages: tuple[int, ...] = ()
     invoice: Invoice | None = None

@@ -67,6 +67,16 @@ def is_junction(status: os.stat_result) -> bool:
     return getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
 
+def is_link(status: os.stat_result) -> bool:
+    return stat.S_ISLNK(status.st_mode) or is_junction(status)
+
+
+def leads_elsewhere(link: bytes) -> bool:
+    """A link into its own folder hides no file, and one to a folder above it is only a way back."""
+    target, folder = os.path.realpath(link), os.path.dirname(link)
+    return not is_within(target, folder) and not is_within(folder, target)
+
+
 def is_placeholder(status: os.stat_result) -> bool:
     """A cloud file with no bytes here. Opening it would download it, or hang."""
     attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
@@ -86,12 +96,14 @@ def noticed(path: bytes, status: os.stat_result) -> Noticed:
 
 
 def look(path: bytes) -> Noticed | None:
-    """None if no regular file is there. Any other error is raised: it does not mean deleted."""
+    """None if neither a file nor a link to elsewhere is there. Any other error is raised: it does
+    not mean deleted."""
     try:
         status = os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
-    return noticed(path, status) if stat.S_ISREG(status.st_mode) else None
+    listed = leads_elsewhere(path) if is_link(status) else stat.S_ISREG(status.st_mode)
+    return noticed(path, status) if listed else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +125,9 @@ def without_bytes(path: bytes, *cause: str) -> Loaded:
 def load(path: bytes, settings: Settings) -> Loaded:
     """Raises OSError if the file cannot be read just now."""
     format, limit = format_of(os.fsdecode(path)), int(settings.max_file_mb * MEGABYTE)
-    if is_placeholder(os.stat(path)):
+    if is_link(status := os.lstat(path)):
+        return without_bytes(path, "link")
+    if is_placeholder(status):
         return without_bytes(path, "not_available")
     # The path may have become a link or a pipe since it was listed.
     flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)

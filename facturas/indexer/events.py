@@ -113,6 +113,8 @@ class Listener(events.FileSystemEventHandler):
             self._hints.everything = True
         elif event.is_directory:
             self._hints.deep.add(path)
+            if os.path.realpath(path) != path:  # a link has its row among its folder's files
+                self._hints.shallow.add(os.path.dirname(path))
         else:
             self._hints.shallow.add(os.path.dirname(path))
             # Windows reports a deleted folder as a file, and shows no change time.

@@ -4,7 +4,6 @@ import logging
 import os
 import time
 from collections.abc import Callable, Collection
-from functools import lru_cache
 from sqlite3 import Connection
 
 from facturas.indexer import disk
@@ -17,12 +16,6 @@ from facturas.store.scope import is_within
 
 log = logging.getLogger("facturas")
 _BATCH = 2000
-
-
-@lru_cache(maxsize=1000)
-def _mention_link(path: bytes) -> None:
-    """The cache makes it warn only once about each link."""
-    log.warning("%r is a link, and is skipped. To read it, add its target.", os.fsdecode(path))
 
 
 def _identity(status: os.stat_result) -> str:
@@ -138,10 +131,11 @@ class Sweep:
                     try:
                         if entry.is_file(follow_symlinks=False):
                             self._compare_file(entry, known)
+                        elif disk.is_link(entry.stat(follow_symlinks=False)):
+                            if disk.leads_elsewhere(entry.path):  # listed, never followed
+                                self._compare_file(entry, known)
                         elif entry.is_dir(follow_symlinks=False) and self._is_walked(entry):
                             below.append((entry.path, status.st_dev))
-                        elif entry.is_symlink():
-                            _mention_link(entry.path)
                     except FileNotFoundError:
                         continue
         except (FileNotFoundError, NotADirectoryError):
@@ -164,11 +158,7 @@ class Sweep:
 
     def _is_walked(self, entry: "os.DirEntry[bytes]") -> bool:
         ours = entry.path == os.fsencode(self._store.home.path)
-        return (
-            not ours
-            and not is_litter(entry.name)
-            and not disk.is_junction(entry.stat(follow_symlinks=False))
-        )
+        return not ours and not is_litter(entry.name)
 
     def _commit_changed(self) -> None:
         while self._changed:
@@ -229,8 +219,9 @@ class Sweep:
 
 def _is_gone(path: bytes) -> bool:
     """Another look, since the file may have come back after its folder was listed."""
+    folder = os.path.dirname(path)
     try:
-        return disk.look(path) is None or os.path.realpath(path) != path
+        return disk.look(path) is None or os.path.realpath(folder) != folder
     except OSError:
         return False
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from facturas.indexer import disk
 from facturas.indexer.ocr import ocr_pass
+from facturas.indexer.retrying import PAST_A_LIMIT, deserves_retry
 from facturas.indexer.rules import checked_rules, has_ocr
 from facturas.indexer.settings import Settings
 from facturas.indexer.sweep import sweep
 from facturas.indexer.work import Work
 from facturas.sources.formats import is_litter
-from facturas.store import contents, files, folders, tally
+from facturas.store import contents, files, folders, refusals, tally
 from facturas.store.database import Store
 from facturas.store.scope import SEPARATOR, Scope, is_within
 
@@ -36,7 +37,7 @@ def sync(store: Store, settings: Settings, scope: Scope, progress: Progress) -> 
 
         return go_on
 
-    retry_oversized(store, settings, scope)
+    retry_under_new_limits(store, settings, scope)
     for _ in range(3):  # again, if files were moved while it ran
         done.removed += sum(
             sweep(store, root, reporting("sweep")).removed for root in scope.folders
@@ -60,10 +61,14 @@ def sync(store: Store, settings: Settings, scope: Scope, progress: Progress) -> 
     return done
 
 
-def retry_oversized(store: Store, settings: Settings, scope: Scope) -> None:
-    """A file that was too large may fit a new max_file_mb."""
+def retry_under_new_limits(store: Store, settings: Settings, scope: Scope) -> None:
+    """A file that was too large, too slow or too heavy may fit what config.toml allows now."""
     with store.reading() as (db, _):
         paths = files.too_large_for_another(db, scope, f"{settings.max_file_mb:g}")
+        for id, path in refusals.contents_refused(db, scope, PAST_A_LIMIT):
+            content = contents.load(db, id)
+            if content and deserves_retry(content, settings):
+                paths.append(path)
     if paths:
         with store.writing() as writer:
             files.read_again(writer.db, paths)
@@ -86,9 +91,11 @@ def sync_file(
         return
     with store.reading() as (db, _):
         current = files.read_stamp(db, path) == file.stamp and not files.is_pending(db, path)
-    if not current:
+        content = contents.of_file(db, path)
+        retry = bool(content and deserves_retry(content, settings))
+    if retry or not current:
         with store.writing() as writer:
-            writer.notice(file)
+            writer.notice(file, even_if_same=retry)
         Work(store, settings, checked_rules(store.home), Scope((root,)), path).run(go_on)
     if with_ocr and has_ocr(settings):
         list(

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from facturas.domain.errors import FacturasError
@@ -15,7 +15,7 @@ from facturas.indexer.ocr import ocr_pass
 from facturas.indexer.rules import Rules, checked_rules, code_is_outdated, has_ocr
 from facturas.indexer.settings import Settings
 from facturas.indexer.sweep import Sweep, check_folder
-from facturas.indexer.sync import purge, retry_oversized
+from facturas.indexer.sync import purge, retry_under_new_limits
 from facturas.indexer.work import Work
 from facturas.store import contents, files, folders, meta
 from facturas.store.database import IndexLost, Store
@@ -68,8 +68,17 @@ class Watcher:
         self.outdated = False
 
     def start(self) -> None:
+        lease, home = ExitStack(), self._store.home
+        try:
+            self._owner = lease.enter_context(home.lease())
+            home.beat(self._owner)
+        except OSError as error:
+            lease.close()
+            raise FacturasError(
+                f"Cannot write to {home.path}: {error.strerror}. Check its permissions."
+            ) from error
         loops = (
-            self._follow,
+            lambda: self._follow(lease),
             lambda: self._repeat(self._read, 30, self._read_pending),
             lambda: self._repeat(self._recognise, 30, self._ocr),
         )
@@ -150,9 +159,8 @@ class Watcher:
             log.error("%s", text)
         self._complaint = text
 
-    def _follow(self) -> None:
-        with self._store.home.lease() as self._owner:
-            self._store.home.beat(self._owner)
+    def _follow(self, lease: ExitStack) -> None:
+        with lease:
             self._repeat(self._look, _TICK, self._tick)
             for root in self._roots:
                 if root.listener:
@@ -220,7 +228,7 @@ class Watcher:
     def _sweep(self, root: _Root, walk: Sweep, hints: Hints) -> None:
         began, root.sweep_due = time.monotonic(), 0
         if not root.swept:
-            retry_oversized(self._store, self._settings, Scope((root.path,)))
+            retry_under_new_limits(self._store, self._settings, Scope((root.path,)))
         self._read.set()
         if hints.written:
             walk.parts(hints.shallow, (), hints.written)

@@ -13,6 +13,7 @@ from facturas.domain.findings import refusal
 from facturas.domain.invoice import Reading
 from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
+from facturas.indexer.retrying import deserves_retry
 from facturas.indexer.rules import Rules
 from facturas.indexer.settings import Settings
 from facturas.indexer.workers import Failure, Workers, worker_count
@@ -180,7 +181,7 @@ class Work:
                     if isinstance(result, Failure)
                     else result
                 )
-                contents.save(writer.db, content)
+                writer.replace_content(content)  # other files hold it, if it is a second try
                 self.parsed.add(id)
                 for each in self._parsing.pop(id):
                     self._attach_if_unchanged(writer, each, content)
@@ -190,7 +191,9 @@ class Work:
                 id = each.loaded.id
                 if id in self._parsing:
                     self._parsing[id].append(_Taken(each.file, Loaded(id, each.loaded.format)))
-                elif known := contents.load(writer.db, id):
+                elif (known := contents.load(writer.db, id)) and not deserves_retry(
+                    known, self._settings
+                ):
                     self._attach_if_unchanged(writer, each, known)
                 elif each.loaded.cause:
                     contents.save(writer.db, known := refused(id, self._rules, each.loaded.cause))

@@ -19,6 +19,7 @@ import pebble
 import psutil
 
 from facturas.domain.errors import FacturasError
+from facturas.indexer.retrying import limits_of
 from facturas.indexer.settings import Settings
 
 T = TypeVar("T")
@@ -105,7 +106,7 @@ class Workers:
 
     def __init__(self, settings: Settings, size: int, ocr: bool = False) -> None:
         self._size, self._ocr = size, ocr
-        self._seconds = settings.parse_seconds
+        self._seconds, self._limits = settings.parse_seconds, limits_of(settings)
         self._megabytes = settings.ocr_memory_mb if ocr else settings.parse_memory_mb
         self._pool: pebble.ProcessPool | None = None
         self._context = _Context()
@@ -183,9 +184,9 @@ class Workers:
         if error is None:
             result = job.future.result()
         elif isinstance(error, TimeoutError):
-            result = Failure(("too_slow", f"{job.seconds:g}"))
+            result = Failure(("too_slow", f"{job.seconds:g}", self._limits))
         elif isinstance(error, MemoryError) or getattr(error, "exitcode", 0) == _OUT_OF_MEMORY:
-            result = Failure(("too_much_memory", f"{self._megabytes:g}"))
+            result = Failure(("too_much_memory", f"{self._megabytes:g}", self._limits))
         elif isinstance(error, pebble.ProcessExpired):
             job.crashes += 1
             result = Failure(("crashed",)) if job.crashes == _TRIES else None

@@ -1,13 +1,19 @@
 """ZIP archives, opened in memory. One bad member does not lose the others."""
 
 import io
+import unicodedata
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from facturas.domain.findings import refusal
 from facturas.sources.containers import Item
-from facturas.sources.formats import format_of, is_litter
+from facturas.sources.formats import format_of, format_within, is_litter
 from facturas.sources.limits import Budget, Refused
+
+_IN_UTF8 = 0x800
+_ACCENTED = "áéíóúüñçàèòïºª€"
 
 
 def files_in_zip(data: bytes, budget: Budget) -> Iterator[Item]:
@@ -22,13 +28,36 @@ def files_in_zip(data: bytes, budget: Budget) -> Iterator[Item]:
     ]
     budget.spend(len(members), 0)
     for info in members:
-        name, format = info.filename, format_of(info.filename)
+        name = _name(info)
+        item = Item(name, format_of(name), former_name=info.filename)
         try:
             if info.flag_bits & 1:
                 raise Refused("password")
             budget.spend(0, info.file_size)  # zipfile never unpacks more than the stated size
-            yield Item(name, format, archive.read(info))
+            content = archive.read(info)
+            yield replace(item, format=format_within(name, content), data=content)
         except Refused as refused:
-            yield Item(name, format, problem=refused.finding)
+            yield replace(item, problem=refused.finding)
         except Exception:  # each compression method has errors of its own
-            yield Item(name, format, problem=refusal("zip_damaged"))
+            yield replace(item, problem=refusal("zip_damaged"))
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """Unless a flag says UTF-8, zipfile assumes a code page that hardly any program writes."""
+    if info.flag_bits & _IN_UTF8 or info.filename.isascii():
+        return info.filename
+    try:
+        raw = info.filename.encode("cp437")
+    except UnicodeError:  # newer Pythons find the true name in an extra field
+        return info.filename
+    try:
+        return unicodedata.normalize("NFC", raw.decode())  # a Mac writes accents apart
+    except UnicodeError:
+        names = (raw.decode(page, "replace") for page in ("cp850", "cp1252"))
+        return max(names, key=_likeness)
+
+
+def _likeness(name: str) -> int:
+    """To a name in the languages of Spain. `FactÚra` is what the wrong code page makes of one."""
+    capitals_inside = sum(a.islower() and b.isupper() for a, b in pairwise(name))
+    return sum(letter in _ACCENTED for letter in name.lower()) - capitals_inside

@@ -1,5 +1,7 @@
 """The table of file formats, and the names of the files that are no documents at all."""
 
+import codecs
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -78,6 +80,15 @@ FORMATS: dict[Format, FileFormat] = {
     "unsupported": FileFormat(()),
 }
 _BY_ENDING = {ending: name for name, format in FORMATS.items() for ending in format.endings}
+_BY_START: tuple[tuple[bytes, Format], ...] = (
+    (b"%PDF-", "pdf"),
+    (b"<?xml", "xml"),
+    (b"PK\x03\x04", "zip"),
+    (b"\xff\xd8\xff", "picture"),
+    (b"\x89PNG", "picture"),
+    (b"II*\x00", "picture"),
+    (b"MM\x00*", "picture"),
+)
 # What file servers, sync clients and editors leave beside the real files.
 _LITTER = frozenset(
     {b"@eadir", b"#recycle", b"#snapshot", b"@recycle", b"$recycle.bin", b"__macosx", b".ds_store"}
@@ -90,6 +101,18 @@ _UNFINISHED_ENDS = (b".crdownload", b".part", b".partial", b".tmp", b".swp")
 
 def format_of(name: str) -> Format:
     return _BY_ENDING.get(name.rpartition(".")[2].strip().lower(), "unsupported")
+
+
+def format_within(name: str, data: bytes) -> Format:
+    """For an attachment, whose name may have no ending. A `.docx` is a ZIP too, but has one."""
+    if (format := format_of(name)) != "unsupported":
+        return format
+    has_ending = re.search(r"\.[A-Za-z][A-Za-z\d]{2,4}$", name) and not name.endswith(".bin")
+    start = data[:1024].removeprefix(codecs.BOM_UTF8).lstrip()
+    found: Format = next(
+        (format for mark, format in _BY_START if start.startswith(mark)), "unsupported"
+    )
+    return found if found == "pdf" or not has_ending else "unsupported"
 
 
 def is_litter(name: bytes) -> bool:

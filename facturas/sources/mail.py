@@ -15,7 +15,7 @@ from html.parser import HTMLParser
 from PIL import Image
 
 from facturas.sources.containers import Item
-from facturas.sources.formats import format_of
+from facturas.sources.formats import format_of, format_within
 from facturas.sources.limits import Budget, Refused
 
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature")
@@ -51,9 +51,9 @@ def _parts(data: bytes) -> list[Item]:
             ending = mimetypes.guess_extension(kind) or ""
             name = name or "attachment" + ending
             format = format_of(name)  # `Factura S.L. 12` has no ending, though it has dots
-            found.append(
-                Item(name, format_of(ending) if format == "unsupported" else format, content)
-            )
+            format = format_of(ending) if format == "unsupported" else format
+            format = format_within(name, content) if format == "unsupported" else format
+            found.append(Item(name, format, content))
     # The plain and the HTML body usually agree, but one may be a stub. Take the one with amounts.
     texts = bodies["text/plain"], _PlainText.of(bodies["text/html"])
     body = max(texts, key=lambda text: (len(_AMOUNT.findall(text)), bool(text.strip())))

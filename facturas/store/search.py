@@ -1,8 +1,9 @@
 """Full-text search. Folders, dates, amounts and ids are tokens too, so one FTS5 query does all."""
 
 import hashlib
+import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
@@ -19,6 +20,8 @@ from facturas.store.documents import Place, StoredDocument, file_name
 from facturas.store.scope import Scope, ancestors
 
 WINDOW = 1000  # matches are fetched this many at a time, latest indexed first
+# Damage that SQLite reports as an ordinary error. A fault in a query has other words.
+_DAMAGE = ("invalid fts5 file format", "Could not decode to UTF-8")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +38,31 @@ class Match(NamedTuple):
     rowid: int
 
 
+def _damaged() -> sqlite3.DatabaseError:
+    """The error on which the store drops the index and builds it again."""
+    error = sqlite3.DatabaseError("the search table is damaged")
+    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return error
+
+
+@contextmanager
+def _noticing_damage() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:  # FTS5 believes a garbled length
+        raise _damaged() from error
+    except sqlite3.OperationalError as error:
+        if str(error).startswith(_DAMAGE):
+            raise _damaged() from error
+        raise
+
+
 @lru_cache(maxsize=4096)
 def _folder_tag(folder: bytes) -> str:
     return "f" + hashlib.blake2b(folder, digest_size=8).hexdigest()
 
 
+@_noticing_damage()
 def insert(db: Connection, id: int, row: StoredDocument, text: str) -> None:
     tags = [_folder_tag(folder) for folder in ancestors(row.path)]
     tags += [f"p{tax_id}" for tax_id in (row.issuer_tax_id, row.recipient_tax_id) if tax_id]
@@ -116,6 +139,7 @@ def _expression(query: Query, scope: Scope, star: str) -> str:
     return " AND ".join(terms)
 
 
+@_noticing_damage()
 def matches(db: Connection, scope: Scope, query: Query, before: int) -> list[Match]:
     """One window of matches, in path order. If whole words find nothing, their beginnings may."""
     expression = _expression(query, scope, "")
@@ -137,5 +161,9 @@ def matches(db: Connection, scope: Scope, query: Query, before: int) -> list[Mat
     )
 
 
+@_noticing_damage()
 def text_of(db: Connection, id: int) -> str:
-    return str(sql.value(db, "SELECT text FROM search WHERE rowid = ?", (id,)))
+    text = sql.value(db, "SELECT text FROM search WHERE rowid = ?", (id,))
+    if not isinstance(text, str):  # every document has one
+        raise _damaged()
+    return text

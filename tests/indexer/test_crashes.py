@@ -167,7 +167,7 @@ def test_a_migration_backs_up_the_journal_first(office, monkeypatch):
         schema, "migrations", lambda name: shipped(name) + [later] * (name == "decisions")
     )
     assert office.vat().net_vat == -10.5
-    (backup,) = (office.home / "backups").iterdir()
+    (backup,) = (office.home / "backups").glob("decisions-2*.db")
     with closing(sqlite3.connect(backup)) as db:
         assert db.execute(
             "SELECT count(*), (SELECT * FROM pragma_user_version) FROM decisions"

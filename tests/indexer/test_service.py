@@ -246,3 +246,14 @@ def test_a_killed_service_covers_nothing(office):
     time.sleep(0.01)
     office.put("a.pdf", bill())
     assert (office.status().folders[0].watched, office.vat().net_vat) == (False, -21)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_a_home_that_cannot_be_locked_is_refused_at_the_start(office):
+    office.inbox.sync()
+    plain = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    (office.home / "locks").chmod(0o500)
+    process = office.start(command=[*plain, *office.command("watch", office.folder)])
+    assert process.wait(60) == 1
+    (office.home / "locks").chmod(0o700)
+    assert "Cannot write to" in office.log and "Traceback" not in office.log

@@ -12,6 +12,8 @@ import pytest
 
 import facturas
 from facturas.indexer import disk
+from facturas.indexer.rules import Rules
+from facturas.indexer.work import refused
 from facturas.store import contents
 from tests.office import every_row
 from tests.papers import bill, plain_invoice, text
@@ -82,21 +84,46 @@ def test_verify_finds_what_no_stamp_shows(office, monkeypatch):
     assert inbox.index_status(verify=True).differences == []
 
 
-def test_litter_and_links_are_skipped_and_other_files_are_counted(office):
-    outside = office.place / "outside"
-    outside.mkdir()
-    (outside / "secret.pdf").write_bytes(bill("S-1").pdf())
+def test_litter_is_skipped_and_other_files_are_counted(office):
     litter = ("@eaDir/a.pdf", "#recycle/a.pdf", "._a.pdf", "~$a.pdf", "a.pdf.crdownload")
     inbox = office.add(
         dict.fromkeys(("A.PDF", *litter), bill()) | {"notes.docx": b"x", "list.xlsx": b"x"}
     )
-    (office.folder / "link.pdf").symlink_to(outside / "secret.pdf")
-    (office.folder / "linked").symlink_to(outside)
     assert (names(office), inbox.scan_folder().counts.unsupported) == (["A.PDF"], 2)
     assert [Path(d.path).name for d in inbox.scan_folder(status="unsupported").documents] == [
         "list.xlsx",
         "notes.docx",
     ]
+
+
+def test_a_link_to_elsewhere_is_said_in_the_answers_and_never_followed(office):
+    (outside := office.place / "outside").mkdir()
+    (outside / "secret.pdf").write_bytes(bill("S-1").pdf())
+    office.add({"sub/a.pdf": bill()})
+    targets = {
+        "link.pdf": outside / "secret.pdf",
+        "linked": outside,
+        "unmounted": office.place / "absent",
+        "shortcut": office.folder / "sub",
+        "sub/back": office.folder,
+    }
+    for name, target in targets.items():
+        (office.folder / name).symlink_to(target)
+    assert names(office) == ["link.pdf", "linked", "sub/a.pdf", "unmounted"]
+    summary = office.vat()
+    assert (summary.net_vat, summary.index.complete) == (-21, True)
+    assert [Path(e.path).name for e in summary.excluded if "link" in e.reason] == [
+        "link.pdf",
+        "linked",
+        "unmounted",
+    ]
+    for name in ("link.pdf", "linked", "unmounted"):
+        (office.folder / name).unlink()
+    office.add({"linked/b.pdf": bill("F-2")})
+    assert names(office) == ["linked/b.pdf", "sub/a.pdf"]
+    shutil.rmtree(office.folder / "linked")
+    (office.folder / "linked").symlink_to(outside)
+    assert names(office) == ["linked", "sub/a.pdf"]
 
 
 @linux
@@ -142,6 +169,28 @@ def test_a_file_past_a_limit_is_recorded_and_not_retried(office, content, settin
     bad, good = office.inbox.scan_folder().documents
     assert (bad.status, limit in bad.failed_checks[0], good.status) == ("unreadable", True, "ok")
     assert office.inbox.sync().read == 0
+
+
+def test_a_file_that_was_too_slow_is_read_once_the_limit_is_raised(office):
+    slow = text("Base 100,00 / IVA 21% 21,00 / Total 121,00" + " / Condiciones de venta" * 3000)
+    office.put("a.txt", slow)
+    office.put("copy/a.txt", slow)
+    office.configure(parse_seconds=0.002)
+    assert {row.status for row in office.inbox.scan_folder().documents} == {"unreadable"}
+    office.configure(parse_seconds=0.001)
+    assert office.inbox.sync().read == 0
+    office.configure()
+    assert office.inbox.extract_invoice("a.txt").status == "ok"
+    assert [row.status for row in office.inbox.scan_folder().documents] == ["ok", "ok"]
+
+
+def test_a_sweep_tries_again_what_release_one_found_too_slow(office):
+    inbox = office.add({"a.pdf": bill()})
+    inbox.sync()
+    with inbox.workspace.store.writing() as writer:
+        stored = contents.of_file(writer.db, os.fsencode(office.folder / "a.pdf"))
+        writer.replace_content(refused(stored.id, Rules("", stored.rules), ("too_slow", "30")))
+    assert (inbox.sync().read, office.vat().net_vat) == (1, -21)
 
 
 def test_a_missing_folder_keeps_its_rows_until_it_is_forgotten(office):

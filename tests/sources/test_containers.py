@@ -1,12 +1,26 @@
 import base64
 import email
 import email.policy
+import io
 
 import pytest
 from PIL import Image
+from pypdf import PdfWriter
+from pypdf.generic import DictionaryObject, NameObject
 
 from facturas.sources import limits
-from tests.papers import bill, mail, plain_invoice, read, read_all, said, saved, text, zipped
+from tests.papers import (
+    bill,
+    mail,
+    plain_invoice,
+    read,
+    read_all,
+    said,
+    saved,
+    text,
+    zipped,
+    zipped_without_flag,
+)
 
 
 def parts(data, name):
@@ -117,3 +131,59 @@ def with_flag(archive):
 )
 def test_a_refusal_names_its_cause(make, cause):
     assert said(read(make(), "a.zip")) == [cause]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Óptica Muñoz nº 1.pdf", "utf-8"),
+        ("Óptica Muñoz nº 1.pdf", "cp850"),
+        ("Óptica Muñoz nº 1.pdf", "cp1252"),
+        ("Teléfono.pdf", "cp1252"),
+        ("Gestoría.pdf", "cp850"),
+        ("ÁVILA.pdf", "cp850"),
+    ],
+)
+def test_an_accented_name_in_a_zip_that_does_not_say_its_encoding(name, encoding):
+    assert parts(zipped_without_flag(name.encode(encoding), bill().pdf()), "a.zip") == {name: []}
+
+
+def test_an_attachment_with_no_ending_is_known_by_its_bytes():
+    files = {"factura": bill().pdf(), "Fra. 12.2026": bill("F-2").pdf(), "b.docx": zipped(TERMS)}
+    expected = {"factura": [], "Fra. 12.2026": [], "b.docx": ["unsupported"]}
+    assert parts(mail(files), "a.eml") == parts(zipped(files), "a.zip") == expected
+
+
+def with_attachments(data, files, change=lambda writer, attached: None):
+    writer = PdfWriter(clone_from=io.BytesIO(data))
+    change(writer, [writer.add_attachment(*file).pdf_object for file in files.items()])
+    writer.write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def test_a_damaged_attachment_of_a_pdf_has_its_row_and_loses_no_other():
+    def damage(writer, attached):
+        attached[0]["/EF"]["/F"][NameObject("/Filter")] = NameObject("/Unheard")
+
+    files = {"a.pdf": bill("F-2").pdf(), "b.pdf": bill("F-3").pdf()}
+    data = with_attachments(bill().pdf(), files, damage)
+    assert parts(data, "x.pdf") == {None: [], "a.pdf": ["attachment_damaged"], "b.pdf": []}
+
+
+@pytest.mark.parametrize("listed_too", [False, True])
+def test_a_file_attached_to_a_page_is_read_once(listed_too):
+    def to_page(writer, attached):
+        note = {"/Subtype": NameObject("/FileAttachment"), "/FS": attached[0]}
+        writer.add_annotation(0, DictionaryObject({NameObject(k): v for k, v in note.items()}))
+        if not listed_too:
+            del writer.root_object["/Names"]
+
+    data = with_attachments(bill().pdf(), {"a.pdf": bill("F-2").pdf()}, to_page)
+    assert parts(data, "x.pdf") == {None: [], "a.pdf": []}
+
+
+def test_an_attachment_past_the_depth_has_its_row():
+    data = bill().pdf()
+    for level in range(limits.ARCHIVE_DEPTH + 1):
+        data = with_attachments(bill(f"N-{level}").pdf(), {"a.pdf": data})
+    assert list(parts(data, "x.pdf").values()) == [[]] * 4 + [["nested_too_deep"]]

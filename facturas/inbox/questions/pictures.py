@@ -12,6 +12,7 @@ from facturas.inbox.questions.document import OpenedDocument
 from facturas.indexer import disk, jobs
 from facturas.indexer.warm_worker import WarmWorker
 from facturas.indexer.workers import Failure
+from facturas.sources.containers import without_copy_number
 
 T = TypeVar("T")
 
@@ -64,7 +65,8 @@ def original(workspace: Workspace, file: OpenedDocument) -> tuple[str, bytes]:
     """A file name and the document's bytes: only its own pages, if it shares a PDF with others."""
     reading = file.as_read
     member = file.content.members[reading.member]
-    stem, ending = os.path.splitext(os.path.basename(member.name or shown(file.path)))
+    own, copy = without_copy_number(member.name) if member.name else (shown(file.path), "")
+    stem, ending = os.path.splitext(os.path.basename(own))
     pages = reading.pages if len(reading.pages) < len(member.pages) else ()
-    name = f"{stem}{f' p{pages[0]}' if pages else ''}{ending}"
+    name = f"{stem}{copy}{f' p{pages[0]}' if pages else ''}{ending}"
     return name, _run_on_file(workspace, file, jobs.cut_out, pages)

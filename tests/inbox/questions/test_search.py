@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -93,3 +95,21 @@ def test_search_finds_what_is_printed_in_another_way(office):
         ({"query": "toner"}, 1),
     ):
         assert len(inbox.search_documents(**query).documents) == count, query
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE search_content SET c0 = CAST(x'ff' AS TEXT)",
+        "UPDATE search_content SET c0 = NULL",
+        "DELETE FROM search_config",
+    ],
+)
+def test_a_damaged_search_table_is_built_again(office, damage):
+    inbox = office.add({"a.pdf": bill()})
+    inbox.sync()
+    with closing(sqlite3.connect(office.home / "index.db")) as db, db:
+        db.execute(damage)
+    (hit,) = inbox.search_documents("Material").documents
+    assert "Material" in hit.untrusted_snippet
+    assert inbox.index_status().rebuilt_at
