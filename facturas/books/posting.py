@@ -1,18 +1,27 @@
 """A document to its entries: whose books it belongs in, on which day, and whether it may count."""
 
 import json
+import os
 from dataclasses import dataclass
 from datetime import date
 
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, EntrySide, Line
 from facturas.books.keys import figures_of, invoice_key, key_for
+from facturas.books.receipts import RECEIPT
 from facturas.books.treatment import treat_purchase, treat_sale
+from facturas.books.waiting import NOT_IN_EUROS
 from facturas.domain import rates, taxid
 from facturas.domain.findings import Finding
-from facturas.domain.invoice import Invoice
+from facturas.domain.invoice import Invoice, Reading
 from facturas.domain.money import WHOLE, percent_of
 
+PAPER = "paper"  # the code of what is no invoice and needs no reason: it is only counted
+# Shortcuts, programs, certificates and recordings cannot hold an invoice or a day's takings.
+_NO_DOCUMENT = (
+    *(".lnk", ".url", ".webloc", ".ini", ".exe", ".dll", ".msi"),
+    *(".p12", ".pfx", ".cer", ".crt", ".mp3", ".mp4", ".mov", ".ttf"),
+)
 _ORIGINS = ("typed", "xml", "text", "ocr")  # best source first
 _SUMS = ("vat_math", "total_math", "vat_total_math")
 
@@ -35,7 +44,18 @@ def findings_in(text: str) -> list[Finding]:
     return [Finding(row[0], False, row[1], tuple(row[2:])) for row in json.loads(text or "[]")]
 
 
+def is_receipt(reading: Reading) -> bool:
+    """No invoice, but it names who charges, who pays and how much, with no IVA."""
+    invoice = reading.invoice
+    if reading.type != "other" or not invoice or invoice.vat_total:
+        return False
+    untitled_rent = "rent" in invoice.legends and not reading.signals  # a lease has a title
+    parties = {invoice.issuer_tax_id, invoice.recipient_tax_id} - {None}
+    return len(parties) == 2 and bool(invoice.total or untitled_rent)
+
+
 def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
+    """At least one, and always one for the client in whose folder the document lies."""
     reading, status = document.reading, document.status
     blank = Entry(
         location.client, BLANK, location.path, location.ordinal, "received", location.document, reading.part,
@@ -49,44 +69,93 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
     invoice = reading.invoice
     if reading.problem:
         cause = "unsupported" if reading.problem.says == "unsupported" else "unreadable"
+        name = reading.part or os.fsdecode(location.path)
+        if cause == "unsupported" and name.lower().endswith(_NO_DOCUMENT):
+            return _papers(blank, Invoice())
         return [blank._replace(code=blank.code or cause)]
     if not invoice:
-        return []
+        return _papers(blank, Invoice())
     if status == "not_an_invoice":
-        return _non_invoice_entries(blank, invoice)
+        listed = _non_invoice_entries(blank, document, invoice)
+        accounted = any(
+            entry.taxpayer == location.client or not location.client for entry in listed
+        )
+        return listed if accounted else listed + _papers(blank, invoice)
     entry = _with_invoice_fields(blank, document, invoice)
     sides = _parties(location.client, invoice, status == "ok")
     entries = [_for_party(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
     if location.client and all(taxpayer != location.client for _, taxpayer in sides):
-        entries.append(entry._replace(side="misfiled", day=entry.issue_date or UNDATED))
+        day = UNDATED if _has_absurd_date(document) else entry.issue_date
+        entries.append(entry._replace(side="misfiled", day=day or UNDATED))
     return entries
+
+
+def _has_absurd_date(document: DecidedDocument) -> bool:
+    """Such a document may be of any period, so it waits in all of them."""
+    return any(failure.says == "date_absurd" for failure in document.failures)
 
 
 def _is_taxpayer(tax_id: str | None) -> bool:
     return bool(tax_id and taxid.check_spanish(tax_id).valid)
 
 
-def _non_invoice_entries(blank: Entry, invoice: Invoice) -> list[Entry]:
-    """A proforma or the like never counts. If it shows IVA it is listed, so that nobody misses it."""
-    customs = "customs" in invoice.legends
-    if not customs and (
-        not invoice.vat_total or blank.type in ("payroll", "tax_form", "bank_statement")
-    ):
-        return []
-    entry = blank._replace(
-        code=blank.code or ("customs" if customs else "not_an_invoice"),
-        day=str(invoice.issue_date or UNDATED),
-        number=invoice.number,
-        total=invoice.total,
-    )
-    named: dict[str | None, EntrySide] = {
+def _named_sides(invoice: Invoice) -> list[tuple[EntrySide, str]]:
+    ids: dict[str | None, EntrySide] = {
         invoice.issuer_tax_id: "issued",
         invoice.recipient_tax_id: "received",
     }
-    found = [
-        entry._replace(taxpayer=i, side=side) for i, side in named.items() if i and _is_taxpayer(i)
-    ]
-    return found or ([entry] if customs else [])
+    return [(side, tax_id) for tax_id, side in ids.items() if tax_id and _is_taxpayer(tax_id)]
+
+
+def _papers(blank: Entry, invoice: Invoice) -> list[Entry]:
+    """It is the paper of the folder's client, else of those whom it names, else of anyone."""
+    owners = [blank.folder_of] if blank.folder_of else [i for _, i in _named_sides(invoice)]
+    # It is on neither side. As a purchase it would take its owner's defaults.
+    paper = blank._replace(side="issued", code=PAPER, issue_date=_iso(invoice.issue_date))
+    return [paper._replace(taxpayer=owner) for owner in owners or [ANYONE]]
+
+
+def _iso(day: date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
+def _non_invoice_entries(blank: Entry, document: DecidedDocument, invoice: Invoice) -> list[Entry]:
+    """Those that are listed with a reason, so that nobody misses them."""
+    if is_receipt(document.reading):
+        return _receipt_entries(blank, document, invoice)
+    entry = blank._replace(
+        day=_iso(invoice.issue_date) or UNDATED,
+        issue_date=_iso(invoice.issue_date),
+        number=invoice.number,
+        total=invoice.total,
+    )
+    if "customs" in invoice.legends:
+        # The importer deducts it. It waits for the folder's client too, in case it was misread.
+        entry = entry._replace(code=blank.code or "customs", lines=_lines(invoice))
+        named = [i for side, i in _named_sides(invoice) if side == "received"]
+        owners = sorted({*named, blank.folder_of} - {ANYONE}) or [ANYONE]
+        return [entry._replace(taxpayer=owner) for owner in owners]
+    if not invoice.vat_total or blank.type in ("payroll", "tax_form", "bank_statement"):
+        return []
+    entry = entry._replace(code=blank.code or "not_an_invoice")  # a proforma or the like
+    return [entry._replace(taxpayer=i, side=side) for side, i in _named_sides(invoice)]
+
+
+def _receipt_entries(blank: Entry, document: DecidedDocument, invoice: Invoice) -> list[Entry]:
+    """A receipt counts once it is accepted. Its number may be a policy's, the same every month."""
+    key = f"receipt|{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}|{invoice.number}"
+    entry = _with_invoice_fields(blank, document, invoice)._replace(
+        key=key if invoice.issue_date else blank.key,
+        code=blank.code or ("" if document.choices.accept else RECEIPT),
+    )
+    found = [_for_party(entry, document, invoice, *party) for party in _named_sides(invoice)]
+    return [e._replace(regime="exempt") if e.regime == "domestic" else e for e in found]
+
+
+def _lines(invoice: Invoice) -> tuple[Line, ...]:
+    return tuple(
+        [Line(v.rate, v.base or 0, v.amount, v.surcharge_rate, v.surcharge) for v in invoice.vat]
+    )
 
 
 def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[EntrySide, str]]:
@@ -95,6 +164,8 @@ def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[EntrySide
         "issued": invoice.issuer_tax_id,
         "received": invoice.recipient_tax_id,
     }
+    if "customs" in invoice.legends:  # it has no seller, and the agent sells nothing by it
+        del ids["issued"]
     named = {tax_id: side for side, tax_id in ids.items() if tax_id and _is_taxpayer(tax_id)}
     found = [(side, tax_id) for tax_id, side in named.items()]
     unknown = [
@@ -104,6 +175,8 @@ def _parties(client: str, invoice: Invoice, sound: bool) -> list[tuple[EntrySide
         sound and "issued" in unknown and "outside_eu" in invoice.legends
     ):  # such a seller needs no id
         unknown.remove("issued")
+    if "customs" in invoice.legends and client:  # a misread importer must not lose it in silence
+        unknown = ["received"]
     if unknown and client not in named:
         found.append((unknown[-1], client or ANYONE))
     return found
@@ -125,15 +198,10 @@ def _with_invoice_fields(blank: Entry, document: DecidedDocument, invoice: Invoi
         figures=figures_of(reading) if adds_up else "",
         rank=unsettled * len(_ORIGINS) + _ORIGINS.index(reading.origin),
         number=invoice.number,
-        issue_date=invoice.issue_date.isoformat() if invoice.issue_date else None,
-        operation_date=invoice.operation_date.isoformat() if invoice.operation_date else None,
+        issue_date=_iso(invoice.issue_date),
+        operation_date=_iso(invoice.operation_date),
         total=invoice.total,
-        lines=tuple(
-            [
-                Line(v.rate, v.base or 0, v.amount, v.surcharge_rate, v.surcharge)
-                for v in invoice.vat
-            ]
-        ),
+        lines=_lines(invoice),
         irpf=invoice.irpf,
         irpf_base=(invoice.irpf_base or invoice.base or 0) if invoice.irpf else 0,
         rent=nature == "rent" if nature else says_rent and not fee,
@@ -147,10 +215,11 @@ def _for_party(
 ) -> Entry:
     choices, sale = document.choices, side == "issued"
     other = invoice.recipient_tax_id if sale else invoice.issuer_tax_id
+    undated = _has_absurd_date(document)
     entry = entry._replace(
         taxpayer=taxpayer,
         side=side,
-        day=_day(invoice, sale, choices.received, choices.paid),
+        day=UNDATED if undated else _day(invoice, sale, choices.received, choices.paid),
         counterparty=other or "",
         name=invoice.recipient_name if sale else invoice.issuer_name,
         deductible=WHOLE if sale or choices.deductible is None else choices.deductible,
@@ -159,17 +228,21 @@ def _for_party(
     if not sale and (
         entry.irpf or (invoice.corrects and invoice.corrects.method == "substitution")
     ):
-        entry = entry._replace(withheld_on=choices.paid or entry.issue_date or UNDATED)
+        issued = None if undated else entry.issue_date
+        entry = entry._replace(withheld_on=choices.paid or issued or UNDATED)
         entry = entry if choices.paid else entry.noting("paid_assumed")
-    if taxpayer == entry.folder_of and document.excluded_by.isdisjoint((ANYONE, taxpayer)):
+    by_another = document.excluded_by and document.excluded_by.isdisjoint((ANYONE, taxpayer))
+    if by_another and taxpayer == entry.folder_of:
         # When one client excludes an invoice, the other party's own copy of it still counts.
-        entry = entry._replace(code="")
+        waits = is_receipt(document.reading) and not choices.accept
+        entry = entry._replace(code=RECEIPT if waits else "")
     if entry.code:
         return entry
     named = taxpayer == (invoice.issuer_tax_id if sale else invoice.recipient_tax_id)
     if not named and not sale and entry.type == "simplified_invoice":
         return entry._replace(code="no_buyer")
     if document.failures:
+        entry = entry if invoice.currency == "EUR" else entry.noting(NOT_IN_EUROS)
         return entry._replace(code="needs_review")
     if not named and sale:  # it was accepted without its issuer
         return entry._replace(code="issuer_unknown" if taxpayer else "no_issuer")

@@ -8,8 +8,8 @@ from dataclasses import astuple
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from facturas.books.entry import TO_REVIEW
 from facturas.books.posting import findings_text
+from facturas.books.waiting import QUEUED, urgency
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
 from facturas.store import sql
 from facturas.store.derive import Derived
@@ -110,7 +110,7 @@ def _review(derived: Derived, row: StoredDocument) -> str:
     if row.status in ("needs_review", "unreadable"):
         return row.status
     outdated = "decision_outdated" if any(entry.outdated for entry in derived.entries) else ""
-    return next((code for code in codes if code in TO_REVIEW), outdated)
+    return next((code for code in codes if code in QUEUED), outdated)
 
 
 def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
@@ -130,7 +130,7 @@ def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
         figures=figures,
         status=row.status,
         review=_review(derived, row),
-        stake=abs(row.vat or 0),
+        stake=max(map(urgency, derived.entries), default=abs(row.vat or 0)),
         issuer=row.issuer_tax_id,
         recipient=row.recipient_tax_id,
         row=json.dumps(row[_IN_JSON], separators=(",", ":")),
@@ -234,11 +234,12 @@ def count_to_review(db: Connection, scope: Scope) -> int:
 
 def to_review(
     db: Connection, scope: Scope, after: tuple[Any, ...], limit: int
-) -> list[tuple[StoredDocument, str]]:
+) -> list[tuple[StoredDocument, str, int]]:
     """The most IVA at stake first. `after` is where the last page ended: (-stake, path, ordinal)."""
-    query = f"""SELECT id, review {_to_review(scope)} AND stake <= -?1
+    query = f"""SELECT id, review, stake {_to_review(scope)} AND stake <= -?1
         AND (-stake, path, ordinal) > (?1, ?2, ?3) ORDER BY stake DESC, path, ordinal LIMIT ?4"""
-    return [(by_rowid(db, id), code) for id, code in db.execute(query, (*after, limit)).fetchall()]
+    found = db.execute(query, (*after, limit)).fetchall()
+    return [(by_rowid(db, id), code, stake) for id, code, stake in found]
 
 
 def frequent_parties(db: Connection, scope: Scope) -> list[tuple[str, str | None, int]]:

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from operator import attrgetter
 from sqlite3 import Connection
 
-from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, Line
+from facturas.books.entry import BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
+from facturas.books.posting import PAPER
+from facturas.books.spans import span_of
 from facturas.domain.periods import Period
 from facturas.store import sql, tally
-from facturas.store.documents import Place
-from facturas.store.scope import Scope, bounds
+from facturas.store.scope import Scope
 
 # The fields that queries filter on. The column `entry` holds the whole entry, as a JSON list.
 _COLUMNS = (
@@ -19,21 +20,40 @@ _COLUMNS = (
     *("refers", "withheld_on"),
 )
 _columns_of = attrgetter(*_COLUMNS)
-_INSERT = f"INSERT INTO entries ({', '.join(_COLUMNS)}, entry) VALUES ({'?, ' * len(_COLUMNS)}?)"
+_INSERT = f"""INSERT INTO entries ({", ".join(_COLUMNS)}, span, entry)
+    VALUES ({"?, " * len(_COLUMNS)}?, ?)"""
 _PATH, _LINES = Entry._fields.index("path"), Entry._fields.index("lines")
+_ISSUED, _OPERATED = (
+    f"json_extract(entry, '$[{Entry._fields.index(field)}]')"
+    for field in ("issue_date", "operation_date")
+)
 _MOVED = f"json_extract(entry, '$[{Entry._fields.index('own_day')}]') != ''"
 
 
 def insert(db: Connection, entries: Iterable[Entry]) -> None:
     # The path is bytes, which JSON cannot hold, so it is taken from its own column when reading.
     rows = [
-        (*_columns_of(e), json.dumps((*e[:_PATH], None, *e[_PATH + 1 :]), separators=(",", ":")))
+        (
+            *_columns_of(e),
+            _span(db, e),
+            json.dumps((*e[:_PATH], None, *e[_PATH + 1 :]), separators=(",", ":")),
+        )
         for e in entries
     ]
     db.executemany(_INSERT, rows)
 
 
-def _entries(db: Connection, rest: str, *values: object) -> list[Entry]:
+def _span(db: Connection, entry: Entry) -> str | None:
+    if entry.code == PAPER:
+        return entry.issue_date or ""
+    if entry.day not in (BLANK, UNDATED):
+        return None
+    modified = sql.value(db, "SELECT modified FROM files WHERE path = ?", (entry.path,))
+    return str(span_of(entry.path, entry.part, modified or 0))
+
+
+def select(db: Connection, rest: str, *values: object) -> list[Entry]:
+    """`rest` is what follows FROM, and calls this table `e`."""
     rows = db.execute(f"SELECT e.path, e.entry FROM {rest}", values).fetchall()
     # One call parses them all, which halves the time of a summary.
     parsed = json.loads(f"[{','.join([entry for _, entry in rows])}]")
@@ -50,28 +70,36 @@ def _days(period: Period) -> tuple[str, str]:
 
 
 def of_file(db: Connection, path: bytes) -> list[Entry]:
-    return _entries(db, "entries e WHERE path = ?", path)
+    return select(db, "entries e WHERE path = ?", path)
 
 
 def in_period(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
     """With those whose date is unknown, which may belong to any period."""
     where = f"entries e WHERE taxpayer = ? AND day BETWEEN ? AND ? AND {scope.sql('+path')}"
-    return _entries(db, where, taxpayer, *_days(period)) + _entries(
+    return select(db, where, taxpayer, *_days(period)) + select(
         db, where, taxpayer, UNDATED, UNDATED
     )
 
 
 def moved(db: Connection, scope: Scope, taxpayer: str) -> list[Entry]:
     """Those that a closed quarter has put on another day than their own."""
-    return _entries(
+    return select(
         db, f"entries e WHERE taxpayer = ? AND {scope.sql('+path')} AND {_MOVED}", taxpayer
     )
+
+
+def displaced(db: Connection, scope: Scope, taxpayer: str, first: str, last: str) -> list[Entry]:
+    """Those issued between two days that count, or accrued, on another day."""
+    where = f"""entries e INDEXED BY entries_displaced WHERE taxpayer = ?
+        AND {_ISSUED} BETWEEN ? AND ? AND day != '' AND ({_ISSUED} != day OR {_OPERATED} != day)
+        AND side != 'misfiled' AND {scope.sql("+path")}"""
+    return select(db, where, taxpayer, first, last)
 
 
 def withheld_in(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
     where = f"""entries e INDEXED BY entries_withheld WHERE taxpayer = ?
         AND withheld_on BETWEEN ? AND ? AND {scope.sql("+path")}"""
-    return _entries(db, where, taxpayer, *_days(period)) + _entries(
+    return select(db, where, taxpayer, *_days(period)) + select(
         db, where, taxpayer, UNDATED, UNDATED
     )
 
@@ -83,11 +111,11 @@ def related(
     where = f"""entries e INDEXED BY entries_referring WHERE refers IS NOT NULL AND taxpayer = ?
         AND NOT instr(key, '|R|') AND day BETWEEN ? AND ? AND {scope.sql("+path")}"""
     years = f"{period.first.year - 1}", f"{period.last.year + 2}"
-    referring = _entries(db, where, taxpayer, *years)  # invoices that replace a ticket
+    referring = select(db, where, taxpayer, *years)  # invoices that replace a ticket
     if originals := [key for e in own if e.substitutes for key in keys_referred(e)]:
         where = f"""json_each(?2) j CROSS JOIN entries e INDEXED BY entries_referring
             ON taxpayer = ?1 AND refers = j.value WHERE {scope.sql("e.path")}"""
-        referring += _entries(db, where, taxpayer, json.dumps(originals))  # their other corrections
+        referring += select(db, where, taxpayer, json.dumps(originals))  # their other corrections
     counts = Counter([entry.key for entry in own])
     wanted = counts | Counter(
         k for e in (*own, *referring) if e.refers for k in (e.key, *keys_referred(e))
@@ -104,70 +132,31 @@ def related(
     where = f"""json_each(?2) j CROSS JOIN entries e INDEXED BY entries_by_key
         ON taxpayer = ?1 AND e.key = j.value WHERE {scope.sql("e.path")}"""
     known = {entry.place for entry in own} if keys else set()
-    others = _entries(db, where, taxpayer, json.dumps(keys)) if keys else []
+    others = select(db, where, taxpayer, json.dumps(keys)) if keys else []
     return [e for e in others if e.place not in known and e.side != "misfiled" and e.day != BLANK]
 
 
 def count_dated(db: Connection, scope: Scope, taxpayer: str) -> int:
-    return tally.counts(db, scope, f"dated:{taxpayer}:").total()
-
-
-def _unowned(scope: Scope) -> str:
-    """Documents that name one party at most, and so may be this taxpayer's."""
-    return f"entries e WHERE taxpayer = '' AND day BETWEEN ? AND ? AND counterparty != ? AND {scope.sql('+path')}"
+    """With those that lie in its folders but name only others."""
+    query = f"""SELECT count(*) FROM entries INDEXED BY entries_misfiled WHERE side = 'misfiled'
+        AND taxpayer = ? AND day != '{UNDATED}' AND {scope.sql("+path")}"""
+    misfiled: int = sql.value(db, query, (taxpayer,))
+    return tally.counts(db, scope, f"dated:{taxpayer}:").total() + misfiled
 
 
 def count_unattributed(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Counter[str]:
-    """By code, the documents that may be this taxpayer's but do not say so. They can be many."""
-    counts = tally.counts(db, scope, f"blank:{ANYONE}:") + tally.counts(
-        db, scope, f"blank:{taxpayer}:"
-    )
-    for days in (_days(period), (UNDATED, UNDATED)):
-        counts.update(
-            dict(
-                db.execute(
-                    f"SELECT code, count(*) FROM {_unowned(scope)} GROUP BY code", (*days, taxpayer)
-                )
-            )
-        )
-    return counts
+    """By code, the documents that may be this taxpayer's but do not say so."""
+    from facturas.store.unplaced import Unplaced
 
-
-def unattributed(
-    db: Connection, scope: Scope, taxpayer: str, period: Period, after: Place, limit: int
-) -> list[Entry]:
-    """Up to `limit` blank, dated and undated ones each, after a place. The caller sorts them."""
-    found = blank(db, scope, taxpayer, after, limit)
-    for days in (_days(period), (UNDATED, UNDATED)):
-        where = f"{_unowned(scope)} AND (+path, ordinal) > (?, ?) ORDER BY +path, ordinal LIMIT ?"
-        found += _entries(db, where, *days, taxpayer, *after, limit)
-    return found
-
-
-def unowned(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
-    ranges = (_days(period), (UNDATED, UNDATED))
-    return [entry for days in ranges for entry in _entries(db, _unowned(scope), *days, taxpayer)]
-
-
-def blank(
-    db: Connection, scope: Scope, taxpayer: str, after: Place, limit: int, code: str | None = None
-) -> list[Entry]:
-    """Files with neither a date nor a party, in this client's folders or in nobody's."""
-    found = []
-    where = f"""entries e WHERE taxpayer = ?1 AND day = '' AND (path, ordinal) > (?2, ?3) AND path < ?4
-        AND {scope.sql("+path")} AND code = coalesce(?6, code) ORDER BY path, ordinal LIMIT ?5"""
-    for owner in (ANYONE, taxpayer):
-        if tally.counts(db, scope, f"blank:{owner}:{code or ''}"):
-            for low, high in map(bounds, scope.folders):
-                found += _entries(db, where, owner, *max(after, (low, 0)), high, limit, code)
-    return found
+    return Unplaced(db, scope, taxpayer, period, has_folders=False).counts
 
 
 def sales_numbers(
     db: Connection, scope: Scope, taxpayer: str, period: Period
 ) -> list[tuple[str, str, bytes]]:
     query = f"""SELECT number, day, path FROM entries WHERE taxpayer = ? AND day BETWEEN ? AND ?
-        AND side = 'issued' AND number IS NOT NULL AND code != 'not_an_invoice' AND {scope.sql("+path")}"""
+        AND side = 'issued' AND number IS NOT NULL AND code NOT IN ('not_an_invoice', 'receipt')
+        AND {scope.sql("+path")}"""
     return db.execute(query, (taxpayer, *_days(period))).fetchall()
 
 

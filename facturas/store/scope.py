@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 SEPARATOR = os.sep.encode()
+_CHAIN = 50
 
 
 def bounds(folder: bytes) -> tuple[bytes, bytes]:
@@ -55,4 +56,12 @@ class Scope:
             if not self.recursive:
                 term += f" AND NOT instr(substr({column}, {len(low) + 1}), X'{SEPARATOR.hex()}')"
             terms.append(term)
-        return f"({' OR '.join(terms) or f'length({column}) < 0'})"
+        return _any_of(terms or [f"length({column}) < 0"])
+
+
+def _any_of(terms: list[str]) -> str:
+    """As a balanced tree, since SQLite refuses an expression that is 1,000 levels deep."""
+    if len(terms) <= _CHAIN:
+        return f"({' OR '.join(terms)})"
+    half = len(terms) // 2
+    return f"({_any_of(terms[:half])} OR {_any_of(terms[half:])})"

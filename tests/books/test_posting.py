@@ -78,8 +78,10 @@ def test_a_proforma_with_iva_is_listed_for_both_parties():
         *map(reading, ("payroll", "tax_form", "bank_statement")),
     ],
 )
-def test_other_papers_have_no_entry(found):
-    assert posted(found, BUYER) == {}
+def test_other_papers_are_their_clients_own_and_in_no_period_s_books(found):
+    assert [(e.taxpayer, e.code, e.day) for e in posted(found, BUYER).values()] == [
+        (BUYER, "paper", BLANK)
+    ]
 
 
 def test_a_customs_document_is_listed_even_if_it_names_nobody():

@@ -1,13 +1,29 @@
 """The IVA summary and the draft returns as tables."""
 
 from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import counts_text, show_notices
+from facturas.cli.tables.parts import counts_text, show_notices, show_readiness
 from facturas.inbox.results.books import Accounted, Included, Share, TaxReturn, VatSummary
 from facturas.inbox.vocabulary import FORMS, box_label
 from facturas.inbox.wording import Wording
 
 
+def _show_counts(result: Accounted) -> None:
+    counts = [
+        ("Outside the period", "out_of_period", result.out_of_period),
+        ("Not invoices", "not_invoices", result.not_invoices),
+        ("In this client's folders, but made out to others", "misfiled", result.misfiled),
+        ("Not on this form", "not_on_form", getattr(result, "not_on_form", 0)),
+    ]
+    if said := [f"{title}: {n} (--show {name})." for title, name, n in counts if n]:
+        line(" ".join(said))
+
+
 def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -> None:
+    _show_counts(result)
+    if result.listed:  # she asked for this list, so the others would only hide it
+        show_notices("", result.listed)
+        footer(result.index, result.next_cursor)
+        return
     name = Names(each.path for each in (*included, *result.excluded, *result.changes_since_close))
     withheld = isinstance(result, TaxReturn) and FORMS[result.form].takes == "withheld"
     rows = [
@@ -35,6 +51,8 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
     )
     line()
     name.explain()
+    for blocker in result.dismissed:
+        line(f"Dismissed: {blocker.code} ({blocker.count}). `facturas decisions` says by whom.")
     for assumption in result.assumptions:
         line(
             f"Assumed: {assumption.detail}"
@@ -45,11 +63,8 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
 
 
 def _heading(title: str, result: Accounted) -> None:
-    line(
-        f"{title} of {result.own_tax_id}, {result.period.from_} to {result.period.to}"
-        + (" (closed)" if result.closed else ""),
-        "bold",
-    )
+    heading = f"{title} of {result.own_tax_id}, {result.period.from_} to {result.period.to}"
+    show_readiness(result.ready, result.blockers, heading + " (closed)" * result.closed)
 
 
 def show_summary(result: VatSummary) -> None:
@@ -73,12 +88,6 @@ def show_summary(result: VatSummary) -> None:
         f"Result: {result.net_vat:,.2f} {'to pay' if result.net_vat >= 0 else 'to carry forward or reclaim'}",
         "bold",
     )
-    line(f"Outside the period: {result.out_of_period}. Not invoices: {result.not_invoices}.")
-    if result.misfiled:
-        line(
-            f"In this client's folders, but made out to others: {result.misfiled}. "
-            f"See: facturas queue --own-tax-id {result.own_tax_id}"
-        )
     _show_accounted(result, result.included)
 
 

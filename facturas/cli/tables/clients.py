@@ -19,12 +19,19 @@ def show_queue(result: ReviewQueue) -> None:
 
 
 def show_overview(result: Overview) -> None:
-    line(f"{many(result.total_clients, 'client')}, {result.quarter}", "bold")
+    held = sum(not client.ready for client in result.clients)
+    line(
+        f"{many(result.total_clients, 'client')}, {result.quarter}"
+        + f". NOT READY: {held}. See what to do with: facturas vat --own-tax-id ID --quarter {result.quarter}"
+        * bool(held),
+        "bold",
+    )
     rows = [
         (
             c.tax_id,
             c.name,
             c.net_vat,
+            "yes" if c.ready else "NO: " + ", ".join(blocker.code for blocker in c.blockers),
             c.to_review,
             c.vat_at_stake,
             ", ".join(
@@ -39,7 +46,7 @@ def show_overview(result: Overview) -> None:
         )
         for c in result.clients
     ]
-    table("", ["Tax id", "Name", "Result", "To review", "IVA at stake", "Notes"], rows)
+    table("", ["Tax id", "Name", "Result", "Ready", "To review", "IVA at stake", "Notes"], rows)
     table(
         "The most frequent tax ids",
         ["Tax id", "Name", "Documents"],

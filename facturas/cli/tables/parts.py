@@ -1,7 +1,8 @@
 """What several kinds of table share."""
 
-from facturas.cli.screen import Names, table
+from facturas.cli.screen import Names, line, table
 from facturas.inbox.results import Notice, Result
+from facturas.inbox.results.books import Blocker
 
 
 def as_text(value: object) -> str:
@@ -27,6 +28,15 @@ def show_notices(title: str, notices: list[Notice], names: Names | None = None) 
     )
     if not names:
         name.explain()
+
+
+def show_readiness(ready: bool | None, blockers: list[Blocker], heading: str = "") -> None:
+    """An answer's first line. A figure that is ready needs no word beyond its heading."""
+    if heading and (ready or not blockers):
+        line(heading, "bold")
+    first = f"{heading} is NOT READY" if heading else "NOT READY"
+    for number, blocker in enumerate(() if ready else blockers):
+        line(f"{'Also' if number else first} ({blocker.code}): {blocker.detail}", "bold red")
 
 
 def show_fields(result: Result) -> None:

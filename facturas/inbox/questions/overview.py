@@ -6,18 +6,21 @@ from collections.abc import Iterable
 from datetime import date
 
 from facturas.books import flags
-from facturas.books.entry import TO_REVIEW
 from facturas.books.flags import Flag
 from facturas.books.totals import totals_of
+from facturas.books.waiting import QUEUED, at_stake
 from facturas.domain import taxid
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
-from facturas.store import documents, entries, folders, tally
+from facturas.store import documents, entries, folders
 from facturas.store.journal import Client
 from facturas.store.periods import Books, books_of
+from facturas.store.unplaced import Unplaced
 
 
 def visible_clients(view: View) -> dict[str, Client]:
@@ -84,28 +87,31 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
     page = pager.pick(
         "clients", clients.values(), lambda c: (c.name.casefold(), c.tax_id), ("", "")
     )
-    unowned = entries.count_unattributed(view.db, view.scope, "-", quarter.period)
+    unowned = Unplaced(view.db, view.scope, "-", quarter.period, has_folders=False).counts
     return Overview(
         quarter=str(quarter),
         total_clients=len(clients),
-        clients=[_row(view, client, quarter, with_folders) for client in page],
-        unassigned=sum(count for code, count in unowned.items() if code in TO_REVIEW),
+        clients=[_row(view, client, quarter, clients, with_folders) for client in page],
+        unassigned=sum(count for code, count in unowned.items() if code in QUEUED),
         suggestions=suggestions,
         next_cursor=pager.next_cursor,
         index=view.state(),
     )
 
 
-def _row(view: View, client: Client, quarter: Quarter, with_folders: set[str]) -> ClientRow:
+def _row(
+    view: View, client: Client, quarter: Quarter, clients: dict[str, Client], with_folders: set[str]
+) -> ClientRow:
     books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
-    waiting = [entry for entry in books.settled.left_out if entry.code in TO_REVIEW]
-    blank = tally.counts(view.db, view.scope, f"blank:{client.tax_id}:")
+    account = Account(view, client.tax_id, quarter.period, books, clients)
+    waiting = [entry for entry in books.settled.left_out if entry.code in QUEUED]
     return ClientRow(
+        **readiness(account, view.state()),
         **dict(client_record(view.workspace, client)),
         net_vat=totals_of(books.settled.counted).net / 100,
         documents=len(books.settled.counted),
-        to_review=len(waiting) + blank["unreadable"],
-        vat_at_stake=sum(abs(entry.vat) for entry in waiting) / 100,
+        to_review=len(waiting) + sum(account.unplaced.own[code] for code in QUEUED),
+        vat_at_stake=sum(map(at_stake, waiting)) / 100,
         flags=dict(
             Counter(
                 flag.code for flag in flags_of(view, books, client, quarter.period, with_folders)

@@ -1,21 +1,25 @@
 """Draft tax returns, each box with its documents."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 
 from facturas.books.closing import Change
 from facturas.books.entry import OUTSIDE_IVA, Entry
-from facturas.books.returns import Filing
+from facturas.books.returns import Draft, Filing
 from facturas.books.returns.forms import FORMS, Selection
 from facturas.books.settle import Settled, settle
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.readiness import causes_of
 from facturas.inbox.questions.summary import (
     WITHHOLDING_NOTES,
     accounted_fields,
     assumptions,
+    deducts_in_full,
     included_fields,
 )
 from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
@@ -29,22 +33,50 @@ _IVA_NOTES = [
 ]
 
 
+def drafted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Books, Draft]:
+    form = FORMS[name]
+    books, selected = _SELECTIONS[form.takes][0](view, taxpayer, period)
+    return books, form.draft(Filing(selected, period, view.workspace.settings.withheld_in_347))
+
+
+def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
+    """The marks of all that raises a blocker in the period, on any form."""
+    marks: set[str] = set()
+    state = view.state()
+    for name, form in FORMS.items():
+        books, _ = _SELECTIONS[form.takes][0](view, taxpayer, period)
+        for cause in causes_of(Account(view, taxpayer, period, books), state, name):
+            marks.update(mark for mark, _ in (cause.marks() if cause.code == code else ()))
+    return marks
+
+
 def tax_return(
-    view: View, pager: Pager, name: str, taxpayer: str, period: Period, box: str | None
+    view: View,
+    pager: Pager,
+    name: str,
+    taxpayer: str,
+    period: Period,
+    box: str | None,
+    show: str | None = None,
 ) -> TaxReturn:
     form = FORMS[name]
-    select, unrelated = _SELECTIONS[form.takes]
-    books, selected = select(view, taxpayer, period)
-    draft = form.draft(Filing(selected, period, view.workspace.settings.withheld_in_347))
-    books.settled.left_out += draft.left_out
+    unrelated = _SELECTIONS[form.takes][1]
+    books, draft = drafted(view, name, taxpayer, period)
+    whole = (
+        replace(books, settled=replace(books.settled))
+        if form.takes == "counted"
+        else books_of(view.db, view.journal, view.scope, taxpayer, period)
+    )
+    account, on_form = Account(view, taxpayer, period, books), [entry for entry, _ in draft.shares]
+    books.settled.left_out = books.settled.left_out + draft.left_out
+    account.compare_with(whole, on_form + books.settled.left_out)
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
         known = ", ".join([*draft.counts, *draft.boxes, *(row.id for row in draft.rows[:20])])
         raise UsageError(f"This draft has no box or row {box[:40]!r}. It has: {known or 'none'}.")
     shares = [pair for pair in draft.shares if not box or form.is_behind(box, *pair)]
     page = pager.pick("documents", shares, lambda pair: pair[0].place, START)
-    assumed = assumptions(
-        view.wording, (entry for entry, _ in draft.shares), draft.assumptions, unrelated
-    )
+    general = [code for code in draft.assumptions if _touches(code, draft, account)]
+    assumed = assumptions(view.wording, on_form, general, unrelated)
     return TaxReturn(
         form=name,
         boxes=draft.counts | {id: cents / 100 for id, cents in draft.boxes.items()},
@@ -66,8 +98,24 @@ def tax_return(
             )
             for entry, share in page
         ],
-        **accounted_fields(view, pager, taxpayer, period, books, assumed),
+        not_on_form=len(account.not_on_form),
+        **accounted_fields(account, pager, assumed, show, name),
     )
+
+
+def _touches(assumption: str, draft: Draft, account: Account) -> bool:
+    """Whether what a form always assumes makes a difference to this draft."""
+    on_form = [entry for entry, _ in draft.shares]
+    if assumption == "in_full":
+        return deducts_in_full(on_form)
+    if assumption == "no_credit":  # a credit is only ever taken off something to pay
+        return draft.boxes["46"] > 0
+    if assumption == "invoices_only":
+        papers = () if on_form else account.unplaced.list_papers(START, -1)
+        return bool(on_form) or any(paper.type == "payroll" for paper in papers)
+    if assumption in ("withheld_left_out", "withheld_included"):
+        return any(entry.irpf for entry in (*on_form, *draft.left_out))
+    return bool(on_form or draft.left_out or account.not_on_form)
 
 
 def _counted(view: View, taxpayer: str, period: Period) -> tuple[Books, list[Entry]]:

@@ -6,15 +6,18 @@ from datetime import date
 from operator import attrgetter
 from typing import Any
 
-from facturas.books.entry import Entry
+from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.posting import findings_in
 from facturas.books.returns.iva import by_quarter
 from facturas.books.settle import Settled
 from facturas.books.totals import SideTotal, totals_of
+from facturas.domain.money import WHOLE
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results import Notice, euros
 from facturas.inbox.results.books import (
     Assumption,
@@ -26,21 +29,25 @@ from facturas.inbox.results.books import (
     VatSummary,
 )
 from facturas.inbox.wording import Wording
-from facturas.store import entries, tally
+from facturas.store import entries
 from facturas.store.documents import START
-from facturas.store.periods import Books, books_of
+from facturas.store.periods import books_of
 
 # Entry.place, but quicker over thousands of entries.
 place_of = attrgetter("path", "ordinal")
 _COPIES_NAMED = 3
-WITHHOLDING_NOTES = ["paid_assumed", "withheld_alike", "rent_mentioned"]
+WITHHOLDING_NOTES = ["paid_assumed", "withheld_alike", "rent_mentioned", "rent_assumed"]
 
 
-def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSummary:
+def summary(
+    view: View, pager: Pager, taxpayer: str, period: Period, show: str | None = None
+) -> VatSummary:
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
     counted = books.settled.counted
     totals = totals_of(counted)
     included = pager.pick("included", counted, place_of, START)
+    general = ["in_full"] * deducts_in_full(counted)
+    assumed = assumptions(view.wording, counted, general, WITHHOLDING_NOTES)
     return VatSummary(
         repercutido=_side(totals.accrued),
         soportado=_side(totals.deductible),
@@ -49,18 +56,12 @@ def summary(view: View, pager: Pager, taxpayer: str, period: Period) -> VatSumma
             Included(**included_fields(entry, books.settled, WITHHOLDING_NOTES))
             for entry in included
         ],
-        out_of_period=entries.count_dated(view.db, view.scope, taxpayer) - books.dated,
-        misfiled=len(books.misfiled),
-        not_invoices=tally.counts(view.db, view.scope, "status:")["not_an_invoice"],
-        **accounted_fields(
-            view,
-            pager,
-            taxpayer,
-            period,
-            books,
-            assumptions(view.wording, counted, ["in_full"], WITHHOLDING_NOTES),
-        ),
+        **accounted_fields(Account(view, taxpayer, period, books), pager, assumed, show),
     )
+
+
+def deducts_in_full(counted: Iterable[Entry]) -> bool:
+    return any(e.side == "received" and e.deductible == WHOLE and e.vat for e in counted)
 
 
 def _side(total: SideTotal) -> Side:
@@ -117,7 +118,8 @@ def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
     elif entry.code == "not_an_invoice":
         reason += f" ({wording.say('type', entry.type)})"
     elif entry.code in ("excluded", "decision_outdated"):
-        reason += f" (#{(entry.outdated or entry.decisions).split()[-1]})"
+        numbers = entry.decisions if entry.code == "excluded" else entry.outdated
+        reason += "".join(f" (#{number})" for number in numbers.split()[-1:])
     return reason
 
 
@@ -138,29 +140,41 @@ def assumptions(
     ]
 
 
+def _notice(entry: Entry, reason: str) -> Notice:
+    return Notice(
+        path=shown(entry.path), part=entry.part, id=entry.document, code=entry.code, reason=reason
+    )
+
+
+def _why_listed(entry: Entry, wording: Wording) -> str:
+    if entry.code != "other_period":
+        return wording.say("listed", entry.code, wording.say("type", entry.type))
+    if entry.day not in (BLANK, UNDATED):
+        return wording.say("listed", "other_period", entry.day)
+    dated_paper = entry.day == BLANK and entry.issue_date
+    return wording.say("listed", "other_paper" if dated_paper else "other_span", entry.issue_date)
+
+
 def accounted_fields(
-    view: View, pager: Pager, taxpayer: str, period: Period, books: Books, assumed: list[Assumption]
+    account: Account,
+    pager: Pager,
+    assumed: list[Assumption],
+    show: str | None,
+    form: str | None = None,
 ) -> dict[str, Any]:
     """The fields of `Accounted`. Call it after paging the answer's other lists."""
+    view, taxpayer, period, books = account.view, account.taxpayer, account.period, account.books
     settled, wording = books.settled, view.wording
-    counts = Counter([e.code for e in settled.left_out]) + entries.count_unattributed(
-        view.db, view.scope, taxpayer, period
-    )
-    left_out = settled.left_out
-    if counts.total() > len(left_out) and (after := pager.after("excluded", START)):
-        left_out = left_out + entries.unattributed(
-            view.db, view.scope, taxpayer, period, after, pager.limit + 1
-        )
+    after = pager.after("excluded", START)
+    left_out = account.left_out(after, pager.limit + 1) if after else []
     excluded = [
-        Notice(
-            path=shown(e.path),
-            part=e.part,
-            id=e.document,
-            code=e.code,
-            reason=reason_for(e, wording, settled),
-        )
-        for e in pager.pick("excluded", left_out, place_of, START)
+        _notice(entry, reason_for(entry, wording, settled))
+        for entry in pager.pick("excluded", left_out, place_of, START)
     ]
+    listed = []
+    if show and (after := pager.after("listed", START)):
+        behind = pager.pick("listed", account.behind(show, after, pager.limit + 1), place_of, START)
+        listed = [_notice(entry, _why_listed(entry, wording)) for entry in behind]
     changes = [
         ChangeSinceClose(
             path=shown(change.entry.path),
@@ -178,18 +192,22 @@ def accounted_fields(
     if not settled.counted and not entries.last_day(view.db, view.scope, taxpayer, str(date.max)):
         assumed = assumptions(wording, (), ["no_documents"], []) + assumed
     closed = {each.quarter for each in books.closed_quarters}
+    state = view.state()
     return {
+        **readiness(account, state, form),
+        **account.counts(),
+        "listed": listed,
         "own_tax_id": taxpayer,
         "period": Dates.model_validate({"from": str(period.first), "to": str(period.last)}),
         "excluded": excluded,
-        "excluded_counts": dict(sorted(counts.items())),
+        "excluded_counts": dict(sorted(account.left_out_counts.items())),
         "assumptions": assumed,
         "closed": bool(closed) and closed.issuperset(Quarter.within(period)),
         "changes_since_close": changes,
         "changes_effect": sum(change.effect for change in books.changes) / 100,
         "next_cursor": pager.next_cursor,
         "disclaimer": wording.say("notice", "disclaimer"),
-        "index": view.state(),
+        "index": state,
     }
 
 

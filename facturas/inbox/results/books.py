@@ -7,6 +7,19 @@ from pydantic import Field
 from facturas.inbox.results import IndexState, Notice, Result
 
 Direction = Literal["issued", "received"]
+BlockerCode = Literal["incomplete", "waiting", "unread", "no_sales", "scheme", "journal"]
+
+
+class Blocker(Result):
+    code: BlockerCode
+    count: int
+    detail: str = Field(description="What is wrong, and what to do.")
+
+
+class Readied(Result):
+    ready: bool = Field(description="False if there is a blocker. Do not file the figures then.")
+    blockers: list[Blocker]
+    dismissed: list[Blocker] = Field(description="Those that a person set aside for the period.")
 
 
 class Dates(Result):
@@ -55,13 +68,17 @@ class ChangeSinceClose(Notice):
     effect: float
 
 
-class Accounted(Result):
+class Accounted(Readied):
     """What every total comes with."""
 
     own_tax_id: str
     period: Dates
     excluded: list[Notice]
     excluded_counts: dict[str, int]
+    out_of_period: int
+    misfiled: int = Field(description="In this client's folders, but naming only other parties.")
+    not_invoices: int = Field(description="This taxpayer's other papers, of the period or undated.")
+    listed: list[Notice] = Field(description="The documents behind the count that `show` names.")
     assumptions: list[Assumption]
     closed: bool
     changes_since_close: list[ChangeSinceClose]
@@ -76,9 +93,6 @@ class VatSummary(Accounted):
     soportado: Side
     net_vat: float
     included: list[Included]
-    out_of_period: int
-    misfiled: int = Field(description="In this client's folders, but naming only other parties.")
-    not_invoices: int
 
 
 class ReturnRow(Result):
@@ -99,6 +113,7 @@ class TaxReturn(Accounted):
     boxes: dict[str, int | float]
     rows: list[ReturnRow]
     documents: list[Share]
+    not_on_form: int = Field(description="The period's documents that this form is not about.")
 
 
 class QueueItem(Notice):
@@ -124,7 +139,7 @@ class ClientRecord(Result):
     folders: list[str]
 
 
-class ClientRow(ClientRecord):
+class ClientRow(Readied, ClientRecord):
     net_vat: float
     documents: int
     to_review: int

@@ -30,7 +30,10 @@ def test_every_key_in_the_code_has_its_words():
     wanted = {
         "finding": used(r'(?:failed|passed|doubt)\(\s*[\w"]+,\s*"(\w+)"')
         | used(r'(?:Refused|refusal)\("(\w+)"'),
-        "excluded": used(r'[^_]code="(\w+)"') | TO_REVIEW | OUTSIDE_IVA,
+        "excluded": used(r'[^_]code="(\w+)"') - catalogue()["listed"].keys()
+        | TO_REVIEW
+        | OUTSIDE_IVA,
+        "blocker": used(r'(?:_once|_on_documents|Cause)\(\s*"\w+",\s*"(\w+)"'),
         "assumption": used(r'noting\("(\w+)"'),
         "error": used(r'"(bad_\w+)"'),
         "page": used(r"""\bt\(["'](\w+)["'][,)]""", "*.html"),

@@ -1,0 +1,95 @@
+"""Which doubts bear on which form. A doubtful fuel invoice is no reason to hold back a 349."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from facturas.books.entry import TO_REVIEW, Entry
+from facturas.books.returns.counterparties import _THRESHOLD as THRESHOLD
+from facturas.books.settle import Settled
+from facturas.domain import rates, taxid
+from facturas.domain.money import percent_of
+
+# With any of these codes a sale is still a sale, though it does not count here or yet.
+_SOLD = TO_REVIEW | {"after_close", "ticket_counted", "receipt"}
+
+
+def _is_professional_fee(entry: Entry) -> bool:
+    withheld = (percent_of(entry.irpf_base, rate) for rate in rates.PROFESSIONAL_IRPF)
+    return bool(entry.irpf) and any(abs(cents - entry.irpf) < 2 for cents in withheld)
+
+
+def _may_hide_withholding(entry: Entry) -> bool:
+    """A withholding that was not read leaves the sums open, or the total in doubt."""
+    is_company = entry.counterparty[:1] in ("A", "B")  # it suffers withholding only on rent
+    return entry.code == "needs_review" and (not entry.figures or entry.rent or not is_company)
+
+
+def _may_be_in_111(entry: Entry) -> bool:
+    withheld = entry.irpf or entry.withheld_on or _may_hide_withholding(entry)
+    return entry.side == "received" and bool(withheld) and not entry.rent
+
+
+def _may_be_in_115(entry: Entry) -> bool:
+    withheld = entry.irpf or entry.withheld_on or _may_hide_withholding(entry)
+    return (
+        entry.side == "received"
+        and bool(withheld)
+        and (entry.rent or not _is_professional_fee(entry))
+    )
+
+
+def _may_be_in_349(entry: Entry) -> bool:
+    if entry.code == "customs":
+        return False
+    if entry.counterparty and taxid.is_valid(entry.counterparty):
+        return taxid.in_other_eu_state(entry.counterparty)
+    return not entry.vat or not entry.figures  # trade within the EU is invoiced with no IVA
+
+
+def _may_be_in_347(entry: Entry) -> bool:
+    foreign = entry.counterparty and taxid.country(entry.counterparty) != "ES"
+    return entry.code != "customs" and not (foreign and taxid.is_valid(entry.counterparty))
+
+
+def _income(receipts: Sequence[Entry], settled: Settled) -> list[Entry]:
+    """An expense with no IVA moves no box. Exempt income limits what can be deducted."""
+    return [receipt for receipt in receipts if receipt.side == "issued"]
+
+
+def _withholding(receipts: Sequence[Entry], settled: Settled) -> list[Entry]:
+    return [receipt for receipt in receipts if receipt.side == "received" and receipt.irpf]
+
+
+def _over_the_threshold(receipts: Sequence[Entry], settled: Settled) -> list[Entry]:
+    sums: Counter[tuple[str, str]] = Counter()
+    for entry in (*settled.counted, *receipts):
+        sums[entry.side, entry.counterparty] += entry.total or 0
+    return [r for r in receipts if not r.total or abs(sums[r.side, r.counterparty]) > THRESHOLD]
+
+
+@dataclass(frozen=True, slots=True)
+class Bearing:
+    could_hold: Callable[[Entry], bool] | None  # a document that waits; None for every one
+    needs_receipts: Callable[[Sequence[Entry], Settled], list[Entry]]
+    needs_sales: bool = False
+    deducts: bool = False  # so it depends on the taxpayer's scheme, and on what was deducted before
+
+
+IVA = Bearing(None, _income, needs_sales=True, deducts=True)
+# A form that is not here is held back by all that holds back the IVA.
+BY_FORM = {
+    "111": Bearing(_may_be_in_111, _withholding),
+    "115": Bearing(_may_be_in_115, _withholding),
+    "349": Bearing(_may_be_in_349, lambda receipts, settled: []),
+    "347": Bearing(_may_be_in_347, _over_the_threshold, needs_sales=True),
+}
+
+
+def purchases_with_no_sale(settled: Settled) -> int:
+    """How many purchases a period has, if it has no sale at all."""
+    if any(entry.side == "issued" for entry in settled.counted):
+        return 0
+    sound = settled.sound
+    sales = (e for e in (*sound, *settled.left_out) if e.side == "issued")
+    return 0 if any(e.code in _SOLD or e in sound for e in sales) else len(sound)

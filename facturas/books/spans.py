@@ -1,0 +1,176 @@
+"""The periods that a file with no known date could belong to, by its name, its folders and its age.
+
+It could belong to any period that nothing rules out. Every doubt widens the span, since a file
+that is wrongly ruled out is missing from a figure that claims to be ready.
+"""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from facturas.domain.periods import Period, Quarter
+
+_MONTHS = {
+    name: number
+    for number, names in enumerate(
+        (
+            *("enero ene january gener", "febrero feb february febrer", "marzo march"),
+            *("abril abr april", "mayo maig", "junio jun june juny", "julio jul july juliol"),
+            *("agosto ago august agost", "septiembre setiembre sep sept september setembre"),
+            *("octubre oct october", "noviembre nov november novembre"),
+            "diciembre dic december desembre",
+        ),
+        1,
+    )
+    for name in names.split()
+}
+_ORDINALS = {"primer": 1, "segundo": 2, "tercer": 3, "cuarto": 4}
+# A folder's name is believed only if it holds nothing but a period and these. `Bar 2020` is a bar.
+_FILING_WORDS = frozenset(
+    """facturas factures invoices fras compras ventas gastos ingresos emitidas recibidas iva caja
+    tickets tiques documentos contabilidad ejercicio ano any year mes trimestre trim t q er o de del
+    a al y""".split()  # noqa: SIM905
+) | {*_MONTHS, *_ORDINALS}
+# After these, four digits are a counter: IMG_2019.
+_COUNTER = re.compile(
+    r"\b(?:img|dscn?|scan|escaneo|foto|doc|documento|factura|fra|invoice|ticket|n[o]?|num|[a-z])"
+    r" 20\d\d$"
+)
+_RUNNING = re.compile(r"\b(?:desde|hasta|since|from|until|acumulad[oa]s?|historico)\b")
+_YEAR = r"20[1-9]\d"
+_MONTH, _DAY = r"0[1-9]|1[0-2]", r"[0-2]\d|3[01]"
+_DAYS = (
+    re.compile(rf"\b(?P<year>{_YEAR}) ?(?P<month>{_MONTH}) ?(?:{_DAY})\b"),
+    re.compile(rf"\b(?:{_DAY}) ?(?P<month>{_MONTH}) ?(?P<year>{_YEAR})\b"),
+)
+_NUMBERED_MONTHS = (
+    re.compile(rf"\b(?P<year>{_YEAR}) ?(?P<month>{_MONTH})$"),
+    re.compile(rf"(?<![\d] )\b(?P<month>{_MONTH}) (?P<year>{_YEAR})$"),
+)
+_QUARTER = re.compile(
+    rf"\b(?:([1-4]|{'|'.join(_ORDINALS)}) (?:er |o )?(?:t|q|trim|trimestre)"
+    r"|(?:t|q|trim|trimestre) ([1-4]))\b(?: ([1-3]\d)$)?"
+)
+_SHEETS = ("xlsx", "xls", "xlsm", "ods", "csv")
+_ALL_YEAR = (0, 1, 2, 3)
+_QUARTER_SECONDS = 365.25 * 24 * 3600 / 4
+_QUARTERS_AHEAD = 4  # a year's rent invoices may all be written in January
+
+
+class Span(NamedTuple):
+    years: tuple[int, ...] = ()  # the first and the last; none if its names give none
+    quarters: tuple[int, ...] = _ALL_YEAR  # from 0; -1 is the last of the year before
+    saved: int = 0  # the quarter in which the file was last changed, counted from year 0
+
+    def __str__(self) -> str:
+        return "|".join(" ".join(map(str, part)) for part in (*self[:2], [self.saved]))
+
+    def is_named_for(self, period: Period) -> bool:
+        first, last = _number(Quarter.of(period.first)), _number(Quarter.of(period.last))
+        low, high = self.years or (period.first.year, period.last.year + 1)
+        return any(first <= 4 * y + q <= last for y in range(low, high + 1) for q in self.quarters)
+
+    def is_older_than(self, period: Period) -> bool:
+        return self.saved + _QUARTERS_AHEAD < _number(Quarter.of(period.first))
+
+
+@lru_cache(maxsize=4096)
+def parsed(text: str) -> Span:
+    years, quarters, (saved,) = (tuple(map(int, part.split())) for part in text.split("|"))
+    return Span(years, quarters, saved)
+
+
+def span_of(path: bytes, part: str | None, modified: float) -> Span:
+    folder, name = os.path.split(path)
+    names = [os.fsdecode(name), *(part or "").split("/")]
+    span = _joined([*_in_folders(folder), *map(_in_file_name, names)])
+    return span._replace(saved=1970 * 4 + int(modified // _QUARTER_SECONDS))
+
+
+@lru_cache(maxsize=4096)
+def span_of_folder(folder: bytes) -> Span:
+    return _joined(_in_folders(folder))
+
+
+class _Named(NamedTuple):
+    """What one name says."""
+
+    years: tuple[int, ...] = ()
+    quarters: tuple[int, ...] = ()
+
+
+def _number(quarter: Quarter) -> int:
+    return 4 * quarter.year + quarter.number - 1
+
+
+def _joined(names: Sequence[_Named]) -> Span:
+    """Where names disagree, any of them may be right."""
+    years = [year for name in names for year in name.years]
+    quarters = {quarter for name in names for quarter in name.quarters}
+    return Span((min(years), max(years)) if years else (), tuple(sorted(quarters)) or _ALL_YEAR)
+
+
+def _words(name: str) -> list[str]:
+    plain = unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode()
+    return re.findall(r"[a-z]+|\d+", plain)
+
+
+@lru_cache(maxsize=4096)
+def _in_folders(folder: bytes) -> tuple[_Named, ...]:
+    return tuple(
+        _in_words(words, numbered_months=True, handed_in=True)
+        for words in map(_words, os.fsdecode(folder).split(os.sep))
+        if all(word.isdigit() or word in _FILING_WORDS for word in words)
+    )
+
+
+def _in_file_name(name: str) -> _Named:
+    stem, ending = os.path.splitext(name)
+    words = _words(stem)
+    if _RUNNING.search(" ".join(words)):
+        return _Named((2010, 2099), _ALL_YEAR)
+    if _COUNTER.search(" ".join(words)) and not _QUARTER.search(" ".join(words)):
+        return _Named()
+    # On anything but a spreadsheet, `2026-07` may as well be invoice 7 of 2026.
+    named = _in_words(words, numbered_months=ending[1:].lower() in _SHEETS, handed_in=False)
+    # `caja 2026` runs all year, even if it lies in the first quarter's folder.
+    return named._replace(quarters=_ALL_YEAR) if named.years and not named.quarters else named
+
+
+def _in_words(words: list[str], numbered_months: bool, handed_in: bool) -> _Named:
+    """`handed_in`: a month may be the one in which the client brought the last quarter's papers."""
+    text, years, quarters = " ".join(words), list[int](), list[int]()
+    for found in (found for pattern in _DAYS for found in pattern.finditer(text)):
+        # It may be the day of scanning or exporting, which comes after the quarter.
+        quarter = (int(found["month"]) - 1) // 3
+        years.append(int(found["year"]))
+        quarters += [quarter - 1, quarter]
+    if years:
+        return _Named(tuple(years), tuple(range(min(quarters), max(quarters) + 1)))
+    for found in re.finditer(rf"\b({_YEAR})\b(?: (\d\d)\b)?", text):
+        years.append(year := int(found[1]))
+        years += [year + 1] * (found[2] == str(year + 1)[2:])  # 2025-26
+    for found in _QUARTER.finditer(text):
+        quarters.append((_ORDINALS.get(found[1]) or int(found[1] or found[2])) - 1)
+        years += [2000 + int(found[3])] if found[3] else []
+    months = list(_months_in(words))
+    for pattern in _NUMBERED_MONTHS if numbered_months else ():
+        for found in pattern.finditer(text):
+            years.append(int(found["year"]))
+            months.append(int(found["month"]))
+    quarters += [(month - 1) // 3 for month in months]
+    if quarters != sorted(quarters) or len(set(years)) > 1:  # it runs into another year
+        return _Named(tuple(years), _ALL_YEAR)
+    if handed_in and months and months[0] % 3 == 1:
+        quarters.insert(0, quarters[0] - 1)
+    return _Named(tuple(years), tuple(range(quarters[0], quarters[-1] + 1)) if quarters else ())
+
+
+def _months_in(words: list[str]) -> Iterator[int]:
+    for word, following in zip(words, [*words[1:], "0"], strict=False):
+        # `Julio Pérez` is a person.
+        if word in _MONTHS and (following.isdigit() or following in _FILING_WORDS):
+            yield _MONTHS[word]

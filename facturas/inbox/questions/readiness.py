@@ -1,0 +1,119 @@
+"""Whether a figure is ready to be filed, and if not, what stands in its way."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from facturas.books import bearing
+from facturas.books.entry import TO_REVIEW, Entry
+from facturas.books.receipts import RECEIPT
+from facturas.inbox.access.paths import shown
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.results import IndexState
+from facturas.inbox.results.books import Blocker, BlockerCode
+from facturas.store.documents import START
+
+_FILES_NAMED = 3
+# What a dismissal remembers of one thing that it covers, and that thing's day if it has one.
+_Mark = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """One reason for a blocker."""
+
+    code: BlockerCode
+    says: str  # a key of the catalogue's `blocker` section; its first value is the count
+    count: int
+    marks: Callable[[], Sequence[_Mark]]  # called only if something was dismissed
+    value: str = ""
+
+
+def readiness(account: Account, state: IndexState, form: str | None = None) -> dict[str, Any]:
+    """The fields of `Readied`, for a form or else for the IVA. `state` is the taxpayer's own."""
+    standing = list(causes_of(account, state, form))
+    return {"ready": not standing, "blockers": _blockers(account, standing), "dismissed": []}
+
+
+def _blockers(account: Account, causes: Sequence[Cause]) -> list[Blocker]:
+    say = account.view.wording.say
+    return [
+        Blocker(
+            code=code,
+            count=sum(cause.count for cause in own),
+            detail=" ".join(say("blocker", c.says, c.count, c.value) for c in own),
+        )
+        for code in (get_args(BlockerCode) if causes else ())
+        if (own := [cause for cause in causes if cause.code == code])
+    ]
+
+
+def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator[Cause]:
+    """Dismissed or not."""
+    bears, settled = bearing.BY_FORM.get(form or "", bearing.IVA), account.books.settled
+    found = [*_gaps(state), *_waiting(account, bears), _unread(account)]
+    if bears.needs_sales:
+        found.append(_once("no_sales", "no_sales", bearing.purchases_with_no_sale(settled)))
+    if bears.deducts:
+        pending = [entry for entry in settled.counted if "pending_at_close" in entry.notes]
+        found.append(_on_documents("waiting", "pending_at_close", pending))
+    return (cause for cause in found if cause.count)
+
+
+def _once(code: BlockerCode, says: str, count: int, value: str = "", mark: str = "") -> Cause:
+    return Cause(code, says, count, lambda: [(f"{says}:{mark or value}", "")], value)
+
+
+def _marks(entries: Iterable[Entry]) -> list[_Mark]:
+    return [(entry.document, entry.day) for entry in entries]
+
+
+def _on_documents(code: BlockerCode, says: str, entries: list[Entry], value: str = "") -> Cause:
+    return Cause(code, says, len(entries), lambda: _marks(entries), value)
+
+
+def _gaps(state: IndexState) -> list[Cause]:
+    if state.complete:
+        return []
+    found = [_once("incomplete", "offline", 1, path) for path in state.offline]
+    if state.pending:
+        found.append(_once("incomplete", "pending", state.pending, mark=str(state.pending)))
+    return found or [_once("incomplete", "not_swept", 1)]
+
+
+def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
+    settled, unplaced = account.books.settled, account.unplaced
+    could_hold = bears.could_hold or (lambda entry: True)
+
+    def among(entries: Iterable[Entry]) -> list[Entry]:
+        return [entry for entry in entries if entry.code in TO_REVIEW and could_hold(entry)]
+
+    own = among(settled.left_out)
+    if bears.could_hold:
+        others = unplaced.counts["unreadable"] + len(among(unplaced.unowned()))
+    else:
+        others = sum(count for code, count in unplaced.counts.items() if code in TO_REVIEW)
+    yield Cause(
+        "waiting",
+        "waiting",
+        len(own) + others,
+        lambda: _marks([*own, *among(unplaced.unowned()), *unplaced.blank(START, -1, TO_REVIEW)]),
+    )
+    if receipts := [entry for entry in settled.left_out if entry.code == RECEIPT]:
+        needed = [entry for entry in bears.needs_receipts(receipts, settled) if could_hold(entry)]
+        yield _on_documents("waiting", "receipts", needed)
+
+
+def _unread(account: Account) -> Cause:
+    unplaced, codes = account.unplaced, ["unsupported"]
+    count = unplaced.counts["unsupported"]
+    first = unplaced.blank(START, _FILES_NAMED, codes)[:_FILES_NAMED] if count else []
+    names = [(entry.part or os.path.basename(shown(entry.path)))[-60:] for entry in first]
+    return Cause(
+        "unread",
+        "unread",
+        count,
+        lambda: _marks(unplaced.blank(START, -1, codes)),
+        ", ".join(names + ["..."] * (count > len(names))),
+    )

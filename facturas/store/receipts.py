@@ -1,0 +1,33 @@
+"""Which receipts pay an invoice that the index holds."""
+
+import json
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+from facturas.books.entry import UNDATED, Entry
+from facturas.books.receipts import RECEIPT, invoices_paid
+from facturas.store import entries
+from facturas.store.scope import Scope
+
+
+def paid_by(
+    db: Connection, scope: Scope, taxpayer: str, found: Iterable[Entry]
+) -> dict[str, Entry]:
+    """By key, the invoice that each receipt among one taxpayer's entries pays, if there is one."""
+    receipts = [entry for entry in found if entry.code == RECEIPT and entry.day != UNDATED]
+    if not receipts:
+        return {}
+    years = [int(entry.day[:4]) for entry in receipts]
+    where = f"""entries e WHERE taxpayer = ? AND day BETWEEN ? AND ?
+        AND counterparty IN (SELECT value FROM json_each(?)) AND {scope.sql("+path")}"""
+    parties = json.dumps(list({entry.counterparty for entry in receipts}))
+    around = str(min(years) - 1), str(max(years) + 2)
+    return invoices_paid(entries.select(db, where, taxpayer, *around, parties))
+
+
+def invoice_paid_by(db: Connection, scope: Scope, own: Iterable[Entry]) -> str | None:
+    """From one document's entries, the number of the invoice that it pays. None if it pays none."""
+    for entry in own:
+        if invoice := paid_by(db, scope, entry.taxpayer, [entry]).get(entry.key):
+            return invoice.number or ""
+    return None
