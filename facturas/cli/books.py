@@ -7,7 +7,11 @@ import click
 from facturas.cli import options
 from facturas.cli.options import ask, report
 from facturas.hosting.demo import QUARTER, TAX_ID, demo_inbox
-from facturas.inbox.vocabulary import BLOCKERS, FORMS
+from facturas.inbox.vocabulary import BLOCKERS, FORMS, LISTS
+
+_show = click.option(
+    "--show", type=click.Choice(LISTS), help="List the documents behind this count."
+)
 
 
 @click.command()
@@ -25,6 +29,7 @@ def demo(home: str | None, as_json: bool) -> None:
 @options.quarter
 @options.dates
 @options.recursive
+@_show
 @options.paging
 @options.reporting
 def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
@@ -39,6 +44,7 @@ def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: 
 @options.quarter
 @click.option("--year", type=int, help="A whole year.")
 @click.option("--box", help="List only the documents behind this box or row.")
+@_show
 @options.paging
 @options.reporting
 def modelo(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:

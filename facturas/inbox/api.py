@@ -182,6 +182,7 @@ class Inbox:
         recursive: bool = True,
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
+        show: str | None = None,
     ) -> VatSummary:
         taxpayer, period, pager = (
             own_id(own_tax_id),
@@ -190,7 +191,7 @@ class Inbox:
         )
         return self.workspace.answer(
             self.workspace.scope_of(folder, recursive),
-            lambda view: summary.summary(view, pager, taxpayer, period),
+            lambda view: summary.summary(view, pager, taxpayer, period, show),
         )
 
     def tax_return(
@@ -203,6 +204,7 @@ class Inbox:
         folder: StrPath | None = None,
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
+        show: str | None = None,
     ) -> TaxReturn:
         taxpayer, period, pager = (
             own_id(own_tax_id),
@@ -211,7 +213,7 @@ class Inbox:
         )
         return self.workspace.answer(
             self.workspace.scope_of(folder),
-            lambda view: returns.tax_return(view, pager, str(form), taxpayer, period, box),
+            lambda view: returns.tax_return(view, pager, str(form), taxpayer, period, box, show),
         )
 
     def review_queue(

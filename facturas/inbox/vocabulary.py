@@ -6,6 +6,7 @@ from facturas.books.returns.forms import FORMS
 from facturas.inbox.access.arguments import own_id
 from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT
 from facturas.inbox.access.paths import copy_id, printable
+from facturas.inbox.questions.accounting import LISTS
 from facturas.inbox.questions.listing import STATUSES
 from facturas.inbox.wording import Wording
 
@@ -13,6 +14,7 @@ __all__ = [
     "BLOCKERS",
     "DEFAULT_LIMIT",
     "FORMS",
+    "LISTS",
     "MAX_LIMIT",
     "SETTINGS",
     "STATUSES",

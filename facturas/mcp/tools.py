@@ -20,7 +20,15 @@ from facturas.inbox.results.documents import (
     TaxIdVerdict,
 )
 from facturas.inbox.results.upkeep import Exported, IndexStatus
-from facturas.inbox.vocabulary import BLOCKERS, DEFAULT_LIMIT, FORMS, MAX_LIMIT, Nature, Reach
+from facturas.inbox.vocabulary import (
+    BLOCKERS,
+    DEFAULT_LIMIT,
+    FORMS,
+    LISTS,
+    MAX_LIMIT,
+    Nature,
+    Reach,
+)
 
 Path = Annotated[
     str,
@@ -34,6 +42,10 @@ Folder = Annotated[
 ]
 Recursive = Annotated[bool, Field(description="Whether subfolders are included.")]
 Limit = Annotated[int, Field(ge=1, le=MAX_LIMIT, description="Rows in each list of the answer.")]
+Show = Annotated[
+    str | None,
+    Field(description=f"List the documents behind one count, in listed: {', '.join(LISTS)}."),
+]
 Cursor = Annotated[str | None, Field(description="The next_cursor of the page before.")]
 Own = Annotated[str, Field(description="The NIF of the taxpayer whose books these are.")]
 Quarter = Annotated[str | None, Field(description="Such as 2026-Q3.")]
@@ -134,13 +146,15 @@ class Tools:
         recursive: Recursive = True,
         limit: Limit = DEFAULT_LIMIT,
         cursor: Cursor = None,
+        show: Show = None,
     ) -> VatSummary:
         """Sum a taxpayer's IVA for a quarter, or from one day to another.
 
         A positive net_vat is to pay. Totals cover all pages. Report what is excluded too.
+        If ready is false, tell the user the blockers before any figure.
         """
         return self._inbox.vat_summary(
-            own_tax_id, quarter, from_, to, folder, recursive, limit, cursor
+            own_tax_id, quarter, from_, to, folder, recursive, limit, cursor, show
         )
 
     def export_csv(
@@ -191,9 +205,15 @@ class Tools:
         folder: Folder = None,
         limit: Limit = DEFAULT_LIMIT,
         cursor: Cursor = None,
+        show: Show = None,
     ) -> TaxReturn:
-        """Draft a tax return: its boxes or rows, their documents, its assumptions and what was left out."""
-        return self._inbox.tax_return(form, own_tax_id, quarter, year, box, folder, limit, cursor)
+        """Draft a tax return: its boxes or rows, their documents, its assumptions and what was left out.
+
+        If ready is false, tell the user the blockers before any figure.
+        """
+        return self._inbox.tax_return(
+            form, own_tax_id, quarter, year, box, folder, limit, cursor, show
+        )
 
     def search_documents(
         self,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from facturas.domain.errors import FacturasError
-from facturas.store import backups, meta, schema, witness
+from facturas.store import backups, meta, schema, upgrade, witness
 from facturas.store.home import Home
 from facturas.store.journal import Journal
 from facturas.store.writer import IndexWriter
@@ -68,6 +68,10 @@ class Store:
                     raise IndexLost
                 self._safeguard(db, journal)
                 writer = IndexWriter(db, journal)
+                while upgrade.step(db, writer.attach):  # what is done is kept if we are stopped
+                    writer.write_counts()
+                    db.commit()
+                    db.execute("BEGIN IMMEDIATE")
                 writer.catch_up()
                 yield writer
                 self._safeguard(db, journal)
@@ -92,6 +96,7 @@ class Store:
                 schema.is_current(db, self.home.index)
                 and meta.get(db, "journal") == (mark := journal.mark())
                 and witness.is_level(db, self.home, mark)
+                and not upgrade.is_pending(db)
             ):
                 return db
         except BaseException:

@@ -101,9 +101,12 @@ class IndexWriter:
                 self.attach(path, content)
         meta.put(self.db, journal=mark)
 
+    def write_counts(self) -> None:
+        self._tally.write(self.db)
+
     def finish(self) -> None:
         self.catch_up()
-        self._tally.write(self.db)
+        self.write_counts()
         if self.db.total_changes:  # lets the review page notice that something changed
             meta.put(self.db, revision=secrets.token_hex(4))
 

@@ -15,4 +15,3 @@ CREATE INDEX entries_displaced ON entries (taxpayer, json_extract(entry, '$[14]'
 -- Older rows lack entries and columns. Before any answer, every file's rows are derived again
 -- from its stored readings. The value is the last path done, in hexadecimal.
 INSERT INTO meta (name, value) SELECT 'derive_again', '00' WHERE EXISTS (SELECT 1 FROM files);
-UPDATE meta SET value = '0:other' WHERE name = 'journal';

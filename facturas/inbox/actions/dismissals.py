@@ -8,8 +8,8 @@ from facturas.domain.periods import Period
 from facturas.inbox.access.arguments import author, checked_text
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions.decisions import decision_record
+from facturas.inbox.questions.returns import causes
 from facturas.inbox.results.documents import Recorded
-from facturas.store.periods import books_of
 
 
 def dismiss(
@@ -19,7 +19,7 @@ def dismiss(
         raise UsageError(f"There is no blocker {code[:40]!r}. Use one of: {', '.join(BLOCKERS)}.")
     why, who = checked_text("why", why, 1000), author(who)
     scope = workspace.scope_of(None)
-    covers = workspace.answer(scope, lambda view: _causes(view, taxpayer, period, code))
+    covers = workspace.answer(scope, lambda view: causes(view, taxpayer, period, code))
     if not covers:
         raise FacturasError(
             f"{taxpayer} has no blocker {code} from {period.first} to {period.last}. "
@@ -37,8 +37,3 @@ def dismiss(
         assert stored
         view = View(writer.db, writer.journal, scope, workspace)
         return Recorded(decision=decision_record(view, stored), document=None)
-
-
-def _causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
-    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    return {entry.document for entry in books.settled.left_out}

@@ -3,7 +3,6 @@
 from datetime import date
 
 from facturas.books.closing import ClosedQuarter, FiledReturn
-from facturas.books.returns import Filing
 from facturas.books.returns.forms import FORMS
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
@@ -69,8 +68,7 @@ def _drafts(view: View, taxpayer: str, quarter: Quarter) -> dict[str, FiledRetur
     filed = {}
     for name, form in FORMS.items():
         if not form.yearly and quarter.year >= form.first_year:
-            select, _ = returns._SELECTIONS[form.takes]
-            draft = form.draft(Filing(select(view, taxpayer, quarter.period)[1], quarter.period))
+            _, draft = returns.drafted(view, name, taxpayer, quarter.period)
             own = [entry for entry, _ in draft.shares] if form.takes == "withheld" else None
             filed[name] = FiledReturn(draft, own)
     return filed

@@ -9,7 +9,6 @@ from facturas.domain.periods import Period
 from facturas.inbox.access.workspace import View
 from facturas.store import entries, receipts
 from facturas.store.documents import Place
-from facturas.store.journal import Client
 from facturas.store.periods import Books
 from facturas.store.unplaced import Unplaced
 
@@ -22,17 +21,9 @@ class Account:
     that cannot be of the period.
     """
 
-    def __init__(
-        self,
-        view: View,
-        taxpayer: str,
-        period: Period,
-        books: Books,
-        clients: dict[str, Client] | None = None,
-    ) -> None:
-        """`clients` are the journal's, from a caller that makes many accounts."""
+    def __init__(self, view: View, taxpayer: str, period: Period, books: Books) -> None:
         self.view, self.taxpayer, self.period, self.books = view, taxpayer, period, books
-        client = (clients or view.journal.clients()).get(taxpayer)
+        client = view.clients.get(taxpayer)
         has_folders = bool(client and any(map(view.scope.touches, client.folders)))
         self.unplaced = Unplaced(view.db, view.scope, taxpayer, period, has_folders)
         settled, elsewhere = books.settled, self.unplaced.undated_elsewhere()

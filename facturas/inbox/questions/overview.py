@@ -27,7 +27,7 @@ def visible_clients(view: View) -> dict[str, Client]:
     """Those with a folder or a document in scope. With no folder named, that is all of them."""
     return {
         tax_id: client
-        for tax_id, client in view.journal.clients().items()
+        for tax_id, client in view.clients.items()
         if view.workspace.unrestricted
         or any(map(view.scope.touches, client.folders))
         or entries.last_day(view.db, view.scope, tax_id, str(date.max))
@@ -91,7 +91,7 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
     return Overview(
         quarter=str(quarter),
         total_clients=len(clients),
-        clients=[_row(view, client, quarter, clients, with_folders) for client in page],
+        clients=[_row(view, client, quarter, with_folders) for client in page],
         unassigned=sum(count for code, count in unowned.items() if code in QUEUED),
         suggestions=suggestions,
         next_cursor=pager.next_cursor,
@@ -99,14 +99,12 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
     )
 
 
-def _row(
-    view: View, client: Client, quarter: Quarter, clients: dict[str, Client], with_folders: set[str]
-) -> ClientRow:
+def _row(view: View, client: Client, quarter: Quarter, with_folders: set[str]) -> ClientRow:
     books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
-    account = Account(view, client.tax_id, quarter.period, books, clients)
+    account = Account(view, client.tax_id, quarter.period, books)
     waiting = [entry for entry in books.settled.left_out if entry.code in QUEUED]
     return ClientRow(
-        **readiness(account, view.state()),
+        **readiness(account, view.state(client.tax_id)),
         **dict(client_record(view.workspace, client)),
         net_vat=totals_of(books.settled.counted).net / 100,
         documents=len(books.settled.counted),

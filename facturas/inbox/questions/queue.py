@@ -53,7 +53,7 @@ def taxpayers_queue(view: View, pager: Pager, taxpayer: str, period: Period) -> 
     if after := pager.after("queue", _FIRST):  # unread files come last: they show no IVA
         others += unplaced.blank(after[1:] if after[0] == 0 else START, pager.limit + 1, QUEUED)
     page = pager.pick("queue", own + others, lambda entry: (-urgency(entry), *entry.place), _FIRST)
-    clients = view.journal.clients()
+    clients = view.clients
     client = clients.get(taxpayer, Client(taxpayer, ""))
     flags = flags_of(view, books, client, period, with_folders_in(view, clients))
     return ReviewQueue(

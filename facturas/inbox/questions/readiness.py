@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any, get_args
 
 from facturas.books import bearing
+from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.receipts import RECEIPT
+from facturas.domain.periods import Period
 from facturas.inbox.access.paths import shown
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.results import IndexState
@@ -32,8 +35,35 @@ class Cause:
 
 def readiness(account: Account, state: IndexState, form: str | None = None) -> dict[str, Any]:
     """The fields of `Readied`, for a form or else for the IVA. `state` is the taxpayer's own."""
-    standing = list(causes_of(account, state, form))
-    return {"ready": not standing, "blockers": _blockers(account, standing), "dismissed": []}
+    standing, dismissed = [], []
+    found = list(causes_of(account, state, form))
+    in_force = account.view.journal.dismissals(account.taxpayer, account.period) if found else []
+    for cause in found:
+        if not (own := [each for _, each in in_force if each.code == cause.code]):
+            standing.append(cause)
+            continue
+        covered = sum(_is_dismissed(mark, own, account.period) for mark in cause.marks())
+        covered = cause.count if covered == len(cause.marks()) else covered
+        standing += [replace(cause, count=cause.count - covered)] * (covered < cause.count)
+        dismissed += [replace(cause, count=covered)] * bool(covered)
+    return {
+        "ready": not standing,
+        "blockers": _blockers(account, standing),
+        "dismissed": _blockers(account, dismissed),
+    }
+
+
+def _is_dismissed(mark: _Mark, dismissals: Iterable[Dismissal], period: Period) -> bool:
+    """What has no day stays until it is dismissed for the whole period, at once or by parts."""
+    name, day = mark
+    spans = sorted((d.period.first, d.period.last) for d in dismissals if name in d.covers)
+    if str(period.first) <= day <= str(period.last):
+        return bool(spans)
+    uncovered = period.first
+    for first, last in spans:
+        if first <= uncovered <= last:
+            uncovered = last + timedelta(days=1)
+    return uncovered > period.last
 
 
 def _blockers(account: Account, causes: Sequence[Cause]) -> list[Blocker]:
@@ -58,6 +88,8 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
     if bears.deducts:
         pending = [entry for entry in settled.counted if "pending_at_close" in entry.notes]
         found.append(_on_documents("waiting", "pending_at_close", pending))
+    lacking = account.view.journal_lacks()
+    found.append(_once("journal", "journal", lacking, mark=str(lacking)))
     return (cause for cause in found if cause.count)
 
 

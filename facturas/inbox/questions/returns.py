@@ -25,6 +25,7 @@ from facturas.inbox.questions.summary import (
 from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
 from facturas.store import documents, entries
 from facturas.store.documents import START
+from facturas.store.filed_returns import draft_as_filed
 from facturas.store.periods import Books, books_of, live_books
 
 _IVA_NOTES = [
@@ -36,13 +37,14 @@ _IVA_NOTES = [
 def drafted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Books, Draft]:
     form = FORMS[name]
     books, selected = _SELECTIONS[form.takes][0](view, taxpayer, period)
-    return books, form.draft(Filing(selected, period, view.workspace.settings.withheld_in_347))
+    filing = Filing(selected, period, view.workspace.settings.withheld_in_347)
+    return books, draft_as_filed(view.db, view.journal, view.scope, taxpayer, name, filing, books)
 
 
 def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
     """The marks of all that raises a blocker in the period, on any form."""
     marks: set[str] = set()
-    state = view.state()
+    state = view.state(taxpayer)
     for name, form in FORMS.items():
         books, _ = _SELECTIONS[form.takes][0](view, taxpayer, period)
         for cause in causes_of(Account(view, taxpayer, period, books), state, name):

@@ -192,7 +192,7 @@ def accounted_fields(
     if not settled.counted and not entries.last_day(view.db, view.scope, taxpayer, str(date.max)):
         assumed = assumptions(wording, (), ["no_documents"], []) + assumed
     closed = {each.quarter for each in books.closed_quarters}
-    state = view.state()
+    state = view.state(taxpayer)
     return {
         **readiness(account, state, form),
         **account.counts(),

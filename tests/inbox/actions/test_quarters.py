@@ -111,7 +111,8 @@ def test_the_other_returns_follow_what_happens_after_a_close(closed):
     inbox.record_decision("sale.pdf", fields={"recipient_tax_id": SUPPLIER.tax_id})
     assert changes(closed.vat()) == [("added", 1050), ("changed", 0)]
     assert [row.amount for row in inbox.tax_return(347, ID, year=2026).rows] == [6050]
-    assert "late_withholding" in inbox.tax_return(111, ID, "2026-Q3").documents[0].notes
+    filed = inbox.tax_return(111, ID, "2026-Q3")
+    assert (filed.boxes["09"], changes(filed)) == (0, [("added", 15)])
 
 
 def test_with_no_folder_named_a_lost_index_keeps_its_folders(office):
