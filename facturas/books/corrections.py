@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, get_args
 
 from facturas.domain import rates, taxid
-from facturas.domain.checks import run_checks
+from facturas.domain.checks import expected_total, run_checks
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.findings import failed
 from facturas.domain.invoice import (
@@ -20,11 +20,12 @@ from facturas.domain.invoice import (
     VatLine,
 )
 from facturas.domain.money import parse_amount, parse_percent, percent_of, rate_text
-from facturas.domain.periods import parse_day
+from facturas.domain.periods import LIKELY_YEARS, parse_day
 
 Value = str | int | None
 _PER_RATE = re.compile(r"(base|vat|surcharge)_(\d{1,2}(?:[.,]\d{1,2})?)")
 _LONGEST_TEXT = 200
+_YEAR = timedelta(days=366)
 
 
 def _text(typed: str) -> str:
@@ -55,6 +56,16 @@ def _currency(typed: str) -> str:
     return typed.upper()
 
 
+def _country(typed: str) -> str:
+    if not re.fullmatch("[A-Za-z]{2}", typed):
+        raise UsageError(
+            f"{typed!r} is not a country. Write its code, such as US; IC for the Canaries, "
+            "or EA for Ceuta and Melilla.",
+            "bad_country",
+        )
+    return typed.upper().replace("EL", "GR")
+
+
 def one_of(*choices: str) -> Callable[[str], str]:
     def choose(typed: str) -> str:
         for choice in choices:
@@ -81,6 +92,7 @@ FIELDS: dict[str, tuple[Callable[[str], Value], tuple[str, ...]]] = {
     "issuer_name": (_text, ()),
     "recipient_tax_id": (_tax_id, ("parties",)),
     "recipient_name": (_text, ()),
+    "recipient_country": (_country, ()),
     "currency": (_currency, ()),
     "tax_system": (one_of(*get_args(TaxSystem)), ("tax_system",)),
     "base_amount": (parse_amount, ("amounts",)),
@@ -139,6 +151,18 @@ def check_fits(reading: Reading, values: Mapping[str, Value]) -> None:
         raise FieldError(whole, UsageError(hint, "bad_several_rates"))
 
 
+def check_dates(received: str | None, paid: str | None, accepted: Invoice | None, today: date) -> None:
+    """Refuses the absurd dates that no check would doubt: settings, and those of an accepted invoice."""
+    days = {"received": received, "paid": paid}
+    if accepted:
+        days["issue_date"] = str(accepted.issue_date or "")
+        days["operation_date"] = str(accepted.operation_date or "")
+    for name, day in days.items():
+        if day and int(day[:4]) > LIKELY_YEARS[-1] and day > str(today + _YEAR):
+            cause = UsageError(f"{day} is years ahead. Check its year.", "bad_future")
+            raise FieldError(name, cause)
+
+
 def corrected(reading: Reading, values: Mapping[str, Any]) -> Reading:
     """The reading with the typed values put in, and checked again."""
     if not values:
@@ -152,6 +176,8 @@ def corrected(reading: Reading, values: Mapping[str, Any]) -> Reading:
         invoice = replace(invoice, vat=lines, stated_vat_total=None, derived=kept)
     if invoice.irpf and invoice.irpf_rate is None:
         invoice = replace(invoice, irpf_rate=_rate_that_fits(invoice.base, invoice.irpf, "IRPF"))
+    if "customs" in invoice.legends and "total" not in values:
+        invoice = _with_customs_total(invoice, reading.type)
     kind = values.get("type", reading.type)
     typed_in = reading.problem is not None or "customs" in invoice.legends
     if "type" not in values and typed_in:
@@ -173,6 +199,14 @@ def corrected(reading: Reading, values: Mapping[str, Any]) -> Reading:
         doubts=doubts,
         checks=against + run_checks(invoice, kind),
     )
+
+
+def _with_customs_total(invoice: Invoice, kind: DocumentType) -> Invoice:
+    """A customs document has no total of its own. One that was typed in earlier stays."""
+    if kind in INVOICE_TYPES and invoice.total is not None and "total" not in invoice.derived:
+        return invoice
+    derived = (*(name for name in invoice.derived if name != "total"), "total")
+    return replace(invoice, total=expected_total(invoice), derived=derived)
 
 
 def _with_fields(invoice: Invoice, values: Mapping[str, Any]) -> Invoice:
@@ -198,18 +232,20 @@ def _with_fields(invoice: Invoice, values: Mapping[str, Any]) -> Invoice:
 def _with_lines(printed: tuple[VatLine, ...], values: Mapping[str, Any]) -> tuple[VatLine, ...]:
     if any(name in values for name in _ONE_RATE):
         printed = (_one_line(printed[0] if printed else VatLine(None, None, 0), values),)
-    lines = {line.rate: line for line in printed}
     per_rate = [
         (found, value) for name, value in values.items() if (found := _PER_RATE.fullmatch(name))
     ]
     if not per_rate:
         return printed
-    lines.pop(None, None)
+    lines = [line for line in printed if line.rate is not None]
     for found, value in per_rate:
         rate = parse_percent(found[2])
         field = "amount" if found[1] == "vat" else found[1]
-        lines[rate] = replace(lines.get(rate, VatLine(rate, 0, 0)), **{field: value})
-    kept = (_with_surcharge_rate(line) for line in lines.values() if line.base or line.amount)
+        # A typed amount is the whole rate's, so the lines of that rate become one.
+        same = [line for line in lines if line.rate == rate]
+        line = same[0] if len(same) == 1 else VatLine(rate, sum(x.base or 0 for x in same), 0)
+        lines = [x for x in lines if x.rate != rate] + [replace(line, **{field: value})]
+    kept = (_with_surcharge_rate(line) for line in lines if line.base or line.amount)
     return tuple(sorted(kept, key=lambda line: -(line.rate or 0)))
 
 

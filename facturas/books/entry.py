@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from facturas.domain import rates
+from facturas.domain.money import percent_of
+
 EntrySide = Literal[
     "issued", "received", "misfiled"
 ]  # the last: in a folder whose client it does not name
@@ -37,7 +40,7 @@ TO_REVIEW = frozenset(
 # These mark valid invoices that have no place in modelo 303, but may have one in other returns.
 OUTSIDE_IVA = frozenset(
     {"igic", "ipsi", "foreign_vat", "import_goods", "surcharge_regime", "vat_not_itemised"}
-    | {"farm_scheme", "expired"}
+    | {"farm_scheme", "expired", "oss", "oss_purchase"}
 )
 
 
@@ -48,6 +51,7 @@ class Line(NamedTuple):
     surcharge_rate: int = 0
     surcharge: int = 0
     self_assessed: bool = False  # the buyer works out the tax, and both owes and deducts it
+    regime: Regime | None = None  # its own, where an invoice's untaxed lines differ in theirs
 
     @property
     def charged(self) -> int:
@@ -99,6 +103,8 @@ class Entry(NamedTuple):
     outdated: str = ""  # and of those taken when the invoice had other figures
     folder_of: str = ""  # the client in whose folder it lies
     own_day: str = ""  # its day before a closed quarter moved it; empty if none did
+    series: str = ""  # the start of its number, if an e-invoice gives that apart
+    country: str = ""  # the counterparty's, as in `Invoice`; empty in the IVA area, or if unknown
 
     @property
     def place(self) -> tuple[bytes, int]:
@@ -115,6 +121,19 @@ class Entry(NamedTuple):
     @property
     def is_correction(self) -> bool:
         return self.type == "credit_note"
+
+    @property
+    def at_stake(self) -> int:
+        """The IVA that hangs on it. If it waits and shows none, what the general rate would give.
+
+        It only orders the queue, so an amount in another currency is taken as it stands.
+        """
+        if self.vat or self.code not in ("currency", "customs", "margin_scheme"):
+            return abs(self.vat)
+        return abs(percent_of(self.base or self.total or 0, rates.GENERAL_IVA))
+
+    def regime_of(self, line: Line) -> Regime:
+        return line.regime or self.regime
 
     def noting(self, note: str) -> "Entry":
         return self._replace(notes=f"{self.notes} {note}".strip())

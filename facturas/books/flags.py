@@ -4,14 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 from itertools import pairwise
 
+from facturas.books import twins
 from facturas.books.entry import Entry
 from facturas.books.settle import Settled
-from facturas.domain.periods import Period
+from facturas.domain.periods import ALL_TIME, Period
 
 _DIGITS = re.compile(r"\d+")
 _WIDEST_GAP = 50  # a longer jump is another series, or no counter at all
+_ISSUED_AHEAD = timedelta(days=92)  # a quarter's rents may be invoiced in one go
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,7 @@ def filing_flags(
     """`with_folders` are the clients that have folders of their own."""
     for entry in misfiled:
         yield Flag("wrong_client", entry.path, (entry.taxpayer,))
+    yield from _same_amounts(settled.counted)
     for entry in settled.counted:
         if entry.taxpayer not in with_folders or not entry.folder_of:
             continue
@@ -37,6 +41,30 @@ def filing_flags(
             yield Flag("missing_copy", entry.path, (entry.number or "", entry.taxpayer))
         elif entry.counterparty in with_folders and entry.counterparty not in folders:
             yield Flag("missing_copy", entry.path, (entry.number or "", entry.counterparty))
+
+
+def _same_amounts(counted: list[Entry]) -> Iterator[Flag]:
+    """Invoices with the parties, date and total of another, which may be it under a new number."""
+    for group in twins.lookalikes(counted):
+        first: dict[str, Entry] = {}
+        for entry in sorted(group, key=lambda e: (e.key, e.place)):
+            other = first.setdefault(entry.counterparty if entry.side == "issued" else "", entry)
+            # A shop's own tickets repeat their amounts all day.
+            if other is not entry and (entry.counterparty or entry.side == "received"):
+                yield Flag("same_amount", entry.path, (entry.number or "", other.number or ""))
+
+
+def far_future(today: date) -> Period:
+    """The days on which nothing can have been issued yet."""
+    return Period(today + _ISSUED_AHEAD + timedelta(days=1), ALL_TIME.last)
+
+
+def future_dates(entries: Iterable[Entry], today: date) -> Iterator[Flag]:
+    """The checks have no clock, so a year that is only a little wrong passes them."""
+    first = str(far_future(today).first)
+    for entry in entries:
+        if not entry.code and entry.side != "misfiled" and (entry.issue_date or "") >= first:
+            yield Flag("future_date", entry.path, (entry.issue_date or "",))
 
 
 def numbering_gaps(sales: Iterable[tuple[str, str, bytes]], period: Period) -> Iterator[Flag]:

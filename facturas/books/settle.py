@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from facturas.books import originals
+from facturas.books import originals, twins
 from facturas.books.entry import OUTSIDE_IVA, Entry
+from facturas.domain import taxid
 
 # The codes of an invoice that a correction can refer to.
 _STANDS = OUTSIDE_IVA | {""}
@@ -34,6 +35,7 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     outside = list(related)
     for entry in (*own, *outside):
         groups.setdefault(entry.key, []).append(entry)
+    spared = _unite_twins(groups, own + outside)
     settled = Settled(copies={key: group for key, group in groups.items() if len(group) > 1})
     codes: dict[int, str] = {}
     for group in settled.copies.values():
@@ -51,7 +53,7 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     netted: dict[int, Entry] = {}
     if referring := [e for e in (*own, *outside) if e.refers or e.substitutes]:
         wanted = {key for e in referring for key in (e.key, *originals.keys_referred(e))}
-        standing = {e.key: e for k in wanted for e in groups.get(k, ()) if code_of(e) in _STANDS}
+        standing = {k: e for k in wanted for e in groups.get(k, ()) if code_of(e) in _STANDS}
         referring = [e for e in referring if standing.get(e.key) is e]
         corrections = [e for e in referring if e.is_correction]
         netted = dict(
@@ -70,9 +72,25 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
             code = entry.code
         if code:
             settled.left_out.append(entry if code == entry.code else entry._replace(code=code))
+        elif spared and entry.key in spared:
+            settled.counted.append(entry.noting("twin_excluded"))
         else:
             settled.counted.append(entry)
     return settled
+
+
+def _unite_twins(groups: dict[str, list[Entry]], entries: list[Entry]) -> set[str]:
+    """Gives the keys of one invoice one group. Returns those that have an excluded twin.
+
+    Excluding one twin leaves the other, since that is how a person says that it is a spare copy.
+    """
+    united = set()
+    for key, other in twins.twin_keys(entries):
+        if groups[key] is not groups[other]:
+            group = groups[key] + groups[other]
+            groups.update((entry.key, group) for entry in group)
+            united |= {key, other}
+    return {k for k in united if any(e.code == "excluded" and e.key != k for e in groups[k])}
 
 
 def _lies_in_another_folder(entry: Entry) -> bool:
@@ -86,6 +104,7 @@ def _among_copies(group: list[Entry]) -> dict[int, str]:
         key=lambda e: (
             bool(e.findings),
             e.code in _LACKING,
+            -len(e.decisions.split()),  # twins do not share their decisions
             e.rank,
             _lies_in_another_folder(e),
             e.place,
@@ -98,7 +117,9 @@ def _among_copies(group: list[Entry]) -> dict[int, str]:
         return {id(e): "look_alike" for e in copies if not e.code}
     # A copy whose own sums fail causes no conflict: it is already waiting for review.
     believable = [e for e in copies if e.figures]
-    parties = {e.counterparty for e in believable if e.counterparty and not e.findings}
+    parties = {
+        taxid.as_in_vies(e.counterparty) for e in believable if e.counterparty and not e.findings
+    }
     if len({e.figures for e in believable}) > 1 or len(parties) > 1:
         return {id(e): "conflict" for e in believable}
     return {

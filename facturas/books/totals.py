@@ -45,7 +45,7 @@ def totals_of(counted: Iterable[Entry]) -> Totals:
         side.documents += 1
         side.irpf += entry.irpf
         share = entry.deductible
-        for rate, base, vat, _, surcharge, self_assessed in entry.lines:
+        for rate, base, vat, _, surcharge, self_assessed, _ in entry.lines:
             side.surcharge += surcharge
             if self_assessed:
                 accrued.add(rate, base, vat)

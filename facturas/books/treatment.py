@@ -1,10 +1,71 @@
 """How a sound invoice is taxed: its regime, any self-assessed IVA, or why it stays out."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from facturas.books.choices import Choices
 from facturas.books.entry import Entry, Line, Regime
 from facturas.domain import rates, taxid
-from facturas.domain.invoice import Invoice
+from facturas.domain.invoice import CANARIES, CEUTA_MELILLA, SOME_EU_STATE, Invoice, Legend
 from facturas.domain.money import percent_of
+
+_CAPITAL_GOOD = 300_506  # LIVA 108.Dos: anything cheaper is a current good
+_OUTSIDE_IVA_AREA = (CANARIES, CEUTA_MELILLA)  # Spanish, with Spanish tax ids (LIVA 3)
+_GOODS = frozenset({"goods", "eu_goods", "export"})
+# The seller's schemes that are not covered, each with its note. `schemes` reports them.
+_SELLERS_SCHEMES: dict[Legend, str] = {
+    "simplified_scheme": "simplified_scheme",
+    "retailer_scheme": "retailer_scheme",
+    "investment_gold": "investment_gold",
+    "group_scheme": "group_scheme",
+    "triangular": "triangular",
+    "ticketbai": "foral",
+}
+
+
+def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
+    """The regime matters only for the untaxed lines. Taxed lines find their box by their rate."""
+    entry = _described(entry, invoice, choices, invoice.recipient_country)
+    legends = invoice.legends
+    if _is_one_stop_shop(entry, invoice, choices):
+        return entry._replace(code="oss")
+    if code := _left_out(invoice, choices) or ("farm_scheme" in legends and "farm_scheme"):
+        return entry._replace(code=code)
+    for legend in legends:
+        if legend in _SELLERS_SCHEMES:
+            entry = entry.noting(_SELLERS_SCHEMES[legend])
+    if "margin_scheme" in legends and not invoice.vat_total:
+        entry = entry.noting("margin_scheme")
+    if "cash_basis" in legends:
+        entry = entry.noting("cash_paid")
+    if all(line.vat for line in entry.lines):
+        return entry
+    return _line_by_line(_untaxed_sale, entry, invoice, choices)
+
+
+def treat_purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
+    entry = _purchase(_described(entry, invoice, choices, invoice.issuer_country), invoice, choices)
+    durable = "asset" in invoice.legends and choices.nature != "services" and not entry.rent
+    if durable and entry.base >= _CAPITAL_GOOD and entry.vat and entry.deductible:
+        return entry if entry.code or entry.is_correction else entry.noting("capital_good")
+    return entry
+
+
+def _described(entry: Entry, invoice: Invoice, choices: Choices, address: str | None) -> Entry:
+    """With its series, the other party's country, and whether its withholding shows a rent."""
+    country = taxid.iso_country(entry.counterparty) if entry.counterparty else None
+    if not country or (country == "ES" and address in _OUTSIDE_IVA_AREA):
+        country = address
+    if invoice.series or country not in (None, "ES"):
+        entry = entry._replace(
+            series=invoice.series or "", country="" if country == "ES" else country or ""
+        )
+    # No fee of a company's is withheld at the rate of rents, as a person's may be (RIRPF 100, 101).
+    at_rent_rate = invoice.irpf and invoice.irpf_rate in rates.RENT_IRPF_RATES
+    company = at_rent_rate and taxid.check_spanish(invoice.issuer_tax_id or "").kind == "CIF"
+    if company and not entry.rent and not choices.nature:
+        return entry._replace(rent=True).noting("rent_assumed")
+    return entry
 
 
 def _left_out(invoice: Invoice, choices: Choices) -> str:
@@ -21,10 +82,27 @@ def _left_out(invoice: Invoice, choices: Choices) -> str:
     return ""
 
 
+def _is_one_stop_shop(sale: Entry, invoice: Invoice, choices: Choices) -> bool:
+    """A shop may name the scheme on all its invoices, also on those that charge Spanish IVA."""
+    if "one_stop_shop" not in invoice.legends or not invoice.vat_total:
+        return False
+    if choices.fields.get("tax_system") == "IVA":
+        return False
+    buyer_is_in = invoice.recipient_country or taxid.country(sale.counterparty)
+    return invoice.tax_system == "foreign" or buyer_is_in != "ES"
+
+
 def _is_goods(invoice: Invoice, choices: Choices) -> bool:
     if choices.nature:
         return choices.nature == "goods"
-    return any(legend in invoice.legends for legend in ("goods", "eu_goods", "export"))
+    return not _GOODS.isdisjoint(invoice.legends)
+
+
+def _in_the_eu(entry: Entry, invoice: Invoice, choices: Choices) -> bool:
+    """Northern Ireland is in the EU's VAT area for goods alone."""
+    if entry.counterparty.startswith("XI"):
+        return _is_goods(invoice, choices)
+    return taxid.in_other_eu_state(entry.counterparty)
 
 
 def _abroad(
@@ -33,24 +111,59 @@ def _abroad(
     if _is_goods(invoice, choices):
         return entry._replace(regime=goods)
     entry = entry._replace(regime=services)
-    return entry if choices.nature else entry.noting("services_assumed")
+    stated = choices.nature or "services" in invoice.legends
+    return entry if stated else entry.noting("services_assumed")
 
 
-def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
-    """The regime matters only for the untaxed lines. Taxed lines find their box by their rate."""
-    if code := _left_out(invoice, choices) or ("farm_scheme" in invoice.legends and "farm_scheme"):
-        return entry._replace(code=code)
-    if "cash_basis" in invoice.legends:
-        entry = entry.noting("cash_paid")
-    if all(line.vat for line in entry.lines):
-        return entry
+def _line_by_line(
+    treat: Callable[[Entry, Invoice, Choices], Entry],
+    entry: Entry,
+    invoice: Invoice,
+    choices: Choices,
+) -> Entry:
+    """Treats each untaxed line as an invoice of its own, if they bear no tax for different reasons."""
+    reasons = list(dict.fromkeys(line.legend for line in invoice.vat if not line.amount))
+    if len(reasons) < 2:
+        return treat(entry, invoice, choices)
+    treated: dict[Legend | None, Entry] = {}
+    for reason in reasons:
+        legends = (reason,) if reason else invoice.legends
+        if reason == "reverse_charge" and "eu_goods" in reasons:
+            legends += ("services",)
+        if reason == "exempt":
+            treated[reason] = entry._replace(regime="exempt").noting("no_box")
+        else:
+            treated[reason] = treat(entry, replace(invoice, legends=legends), choices)
+    parts = sorted(treated.values(), key=lambda part: (not part.code, part.regime == "exempt"))
+    # A substitution's first line may be its original, which `invoice` does not have.
+    lines = list(parts[0].lines[: -len(invoice.vat)])
+    for position, printed in enumerate(invoice.vat, len(lines)):
+        own = None if printed.amount else treated[printed.legend]
+        lines.append(
+            own.lines[position]._replace(regime=own.regime) if own else entry.lines[position]
+        )
+    notes = dict.fromkeys(note for part in parts for note in part.notes.split())
+    return parts[0]._replace(lines=tuple(lines), notes=" ".join(notes))
+
+
+def _untaxed_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     customer, legends = entry.counterparty, invoice.legends
     if "eu_goods" in legends and not customer:  # exempt only with the buyer's VAT number
         return entry._replace(code="recipient_unknown")
-    if taxid.in_other_eu_state(customer) and "export" not in legends:
+    if _in_the_eu(entry, invoice, choices) and "export" not in legends:
         return _abroad(entry, invoice, choices, "eu_goods", "eu_services")
     if "export" in legends or (customer and taxid.country(customer) != "ES"):
         return _abroad(entry, invoice, choices, "export", "outside_eu")
+    # A rent is taxed where the property is, wherever its tenant lives (LIVA 70.Uno.1).
+    seller_outside = invoice.issuer_country in _OUTSIDE_IVA_AREA
+    if entry.country and not entry.rent and not seller_outside and "margin_scheme" not in legends:
+        if entry.country not in taxid.EU_COUNTRIES and entry.country != SOME_EU_STATE:
+            entry = _abroad(entry, invoice, choices, "export", "outside_eu")
+            return entry.noting("buyer_abroad") if _says_only_exempt(invoice) else entry
+        if not _says_only_exempt(invoice):  # box 59 and modelo 349 need the buyer's VAT number
+            return entry._replace(code="recipient_unknown")
+    if "located_abroad" in legends:
+        return entry._replace(regime="outside_eu")
     if "reverse_charge" in legends:
         return entry._replace(regime="reverse_charge" if customer else "outside_eu")
     if "not_subject" in legends:
@@ -58,39 +171,64 @@ def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     return entry._replace(regime="exempt").noting("no_box")
 
 
-def treat_purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
+def _says_only_exempt(invoice: Invoice) -> bool:
+    others = {"not_subject", "located_abroad", "reverse_charge"} | _GOODS
+    return "exempt" in invoice.legends and others.isdisjoint(invoice.legends)
+
+
+def _purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
+    legends, supplier = invoice.legends, entry.counterparty
     if code := _left_out(invoice, choices):
         imported = code in ("igic", "ipsi") and _is_goods(invoice, choices)
         return entry._replace(code=code, regime="import" if imported else entry.regime)
-    if (
-        "vat" in invoice.derived and invoice.stated_vat_total is None
-    ):  # the IVA must be printed (LIVA 97.Tres)
+    # The IVA must be printed (LIVA 97.Tres).
+    if "vat" in invoice.derived and invoice.stated_vat_total is None:
         return entry._replace(code="vat_not_itemised")
     if invoice.surcharge and choices.deductible is None:  # a retailer deducts nothing (LIVA 154)
         return entry._replace(code="surcharge_regime")
-    if "cash_basis" in invoice.legends:
+    if "cash_basis" in legends:
         entry = entry.noting("cash_paid")
-    if "customs" in invoice.legends:
-        return entry._replace(regime="import")
-    if "farm_scheme" in invoice.legends:
+    if "customs" in legends:
+        entry = entry._replace(regime="import")
+        return entry.noting("deferred_import") if "deferred_import" in legends else entry
+    if "farm_scheme" in legends:
         return entry._replace(regime="farm")
-    supplier = entry.counterparty
-    if invoice.vat_total and supplier and taxid.country(supplier) != "ES":
+    foreign = bool(supplier) and taxid.country(supplier) != "ES"
+    if invoice.vat_total and foreign:
+        # That scheme is for sales to consumers. A business must ask for an invoice with no tax.
+        if "one_stop_shop" in legends and not choices.accept:
+            return entry._replace(code="oss_purchase")
         return entry.noting("foreign_id_iva")
-    if invoice.tax_system == "foreign" or (supplier and taxid.country(supplier) != "ES"):
-        if taxid.in_other_eu_state(supplier):
-            return _self_assessed(
-                _abroad(entry, invoice, choices, "eu_goods", "eu_services"), choices
-            )
-        entry = _abroad(entry, invoice, choices, "import", "outside_eu")
-        return (
-            entry._replace(code="import_goods")
-            if entry.regime == "import"
-            else _self_assessed(entry, choices)
-        )
-    if "reverse_charge" in invoice.legends:
-        return _self_assessed(entry._replace(regime="reverse_charge"), choices)
+    if invoice.tax_system == "foreign" or foreign or _is_from_outside_the_area(entry, invoice):
+        return _line_by_line(_purchase_from_abroad, entry, invoice, choices)
+    if "reverse_charge" in legends:
+        return _line_by_line(_reverse_charge, entry, invoice, choices)
     return entry
+
+
+def _is_from_outside_the_area(purchase: Entry, invoice: Invoice) -> bool:
+    """A supplier in the Canaries, Ceuta or Melilla that leaves the tax to a buyer in the IVA area."""
+    return (
+        purchase.country in _OUTSIDE_IVA_AREA
+        and invoice.recipient_country == "ES"
+        and not invoice.vat_total
+        and not {"not_subject", "located_abroad", "export"}.isdisjoint(invoice.legends)
+    )
+
+
+def _purchase_from_abroad(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
+    if _in_the_eu(entry, invoice, choices):
+        return _self_assessed(_abroad(entry, invoice, choices, "eu_goods", "eu_services"), choices)
+    entry = _abroad(entry, invoice, choices, "import", "outside_eu")
+    if entry.regime == "import":
+        return entry._replace(code="import_goods")
+    return _self_assessed(entry, choices)
+
+
+def _reverse_charge(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
+    if "reverse_charge" not in invoice.legends:
+        return entry
+    return _self_assessed(entry._replace(regime="reverse_charge"), choices)
 
 
 def _self_assessed(entry: Entry, choices: Choices) -> Entry:

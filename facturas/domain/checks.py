@@ -7,10 +7,13 @@ from facturas.domain import rates, taxid
 from facturas.domain.findings import Finding, failed, passed
 from facturas.domain.invoice import DocumentType, Invoice
 from facturas.domain.money import percent_of, rate_text
+from facturas.domain.periods import LIKELY_YEARS
 
 # A business may be invoiced until the 15th of the month after the operation (RF 11), at the
 # rate of the operation's day.
 _INVOICING_DELAY = timedelta(days=46)
+# An operation is invoiced at most a year ahead, and can be corrected for four years (LIVA 89).
+_INVOICED_AHEAD, _INVOICED_LATE = timedelta(days=366), timedelta(days=5 * 366)
 
 
 def rounding_allowance(item_count: int | None) -> int:
@@ -46,6 +49,8 @@ def _tax_id(check: str, tax_id: str, may_be_foreign: bool) -> Finding:
 def _issuer(invoice: Invoice) -> Iterator[Finding]:
     if invoice.issuer_tax_id:
         yield _tax_id("issuer_tax_id", invoice.issuer_tax_id, invoice.tax_system == "foreign")
+    elif "customs" in invoice.legends:
+        return
     elif "outside_eu" in invoice.legends and invoice.issuer_name and not invoice.vat_total:
         yield passed("issuer_tax_id", "id_not_needed")
     else:
@@ -62,13 +67,18 @@ def _recipient(invoice: Invoice) -> Iterator[Finding]:
 
 
 def _number_and_date(invoice: Invoice, kind: DocumentType) -> Iterator[Finding]:
-    if invoice.issue_date:
-        yield passed("issue_date", "date_found", str(invoice.issue_date))
-    else:
+    issued, operated = invoice.issue_date, invoice.operation_date
+    if not issued:
         yield failed("issue_date", "date_missing")
+    elif issued.year not in LIKELY_YEARS:
+        yield failed("issue_date", "date_absurd", str(issued))
+    elif operated and not -_INVOICED_AHEAD <= issued - operated <= _INVOICED_LATE:
+        yield failed("issue_date", "date_absurd", str(operated))
+    else:
+        yield passed("issue_date", "date_found", str(issued))
     if invoice.number:
         yield passed("invoice_number", "number_found", invoice.number)
-    elif kind != "simplified_invoice":
+    elif kind != "simplified_invoice" and "customs" not in invoice.legends:
         yield failed("invoice_number", "number_missing")
 
 

@@ -10,6 +10,9 @@ _YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/ ]?(?:[QT](?P<a>[1-4])|(?P<b>[1-4])
 _YEAR_LAST = re.compile(r"(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])[-/ ]?(?P<year>\d{4}|\d\d)")
 _DAY_FIRST = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})")
 YEARS = range(1986, 2100)  # IVA began in 1986
+# From the euro to ten years after these rules. Reading has no clock, or an index would depend on
+# the day on which it was built; so a new release moves the end.
+LIKELY_YEARS = range(2002, 2037)
 
 
 @dataclass(frozen=True, slots=True)

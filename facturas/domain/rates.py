@@ -64,4 +64,5 @@ USUAL_IVA = _tagged("IVA", "usual")
 USUAL_SURCHARGES = tuple(surcharges(rate)[0] for rate in USUAL_IVA)
 USUAL_IRPF = _tagged("IRPF", "usual")
 PROFESSIONAL_IRPF = _tagged("IRPF", "professional")
-RENT_IRPF, RENT_IRPF_CEUTA_MELILLA = _tagged("IRPF", "rent")
+RENT_IRPF_RATES = _tagged("IRPF", "rent")
+RENT_IRPF, RENT_IRPF_CEUTA_MELILLA = RENT_IRPF_RATES

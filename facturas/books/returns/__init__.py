@@ -1,6 +1,6 @@
 """Drafts of the tax returns, from the same entries as the summary."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from facturas.books.entry import Entry
@@ -42,6 +42,8 @@ class Filing:
     entries: list[Entry]
     period: Period
     withheld_in_347: bool = False
+    # The cash-basis invoices that accrued in the period by the general rule, paid or not.
+    cash_basis: Sequence[Entry] = ()
 
 
 def has_share_in(box: str, entry: Entry, share: Mapping[str, int]) -> bool:

@@ -5,8 +5,10 @@ from collections import defaultdict
 from facturas.books.entry import Entry
 from facturas.books.returns import Draft, DraftRow, Filing
 from facturas.domain import taxid
+from facturas.domain.periods import Quarter
 
 _THRESHOLD = 300_506  # RGAT 33.1: a party is listed if its year, with IVA, is over this
+_MONTHLY_349 = 5_000_000  # RIVA 81: it is monthly once a quarter's sales pass this
 _EU_KEYS = {
     ("issued", "eu_goods"): "E",
     ("issued", "eu_services"): "S",
@@ -17,21 +19,35 @@ _EU_KEYS = {
 
 def draft_349(filing: Filing) -> Draft:
     draft = Draft()
+    sold: dict[Quarter, int] = defaultdict(int)
     for entry in filing.entries:
-        if key := _EU_KEYS.get((entry.side, entry.regime)):
-            base = sum(line.base for line in entry.lines if line.self_assessed or not line.vat)
+        share: dict[str, int] = defaultdict(int)
+        for line in entry.lines:
+            key = _EU_KEYS.get((entry.side, entry.regime_of(line)))
+            if key and (line.self_assessed or not line.vat):
+                share[f"{key}:{taxid.as_in_vies(entry.counterparty)}"] += line.base
+                sold[Quarter.of_text(entry.day)] += line.base if key in "ES" else 0
+        if share:
             noted = entry.noting("correction_netted") if entry.is_correction else entry
-            draft.add(noted, {f"{key}:{entry.counterparty}": base})
+            draft.add(noted, dict(share))
+        elif _is_with_abroad(entry):
+            draft.left_out.append(entry._replace(code="not_intra_eu"))
+    if any(base > _MONTHLY_349 for base in sold.values()):
+        draft.assumptions.append("monthly_349")
     return _as_rows(draft, by_quarter=False)
+
+
+def _is_with_abroad(entry: Entry) -> bool:
+    foreign_id = entry.counterparty and taxid.country(entry.counterparty) != "ES"
+    return bool(foreign_id or entry.country or entry.regime in ("export", "outside_eu"))
 
 
 def draft_347(filing: Filing) -> Draft:
     everyone = Draft()
     for entry in filing.entries:
         lines = entry.lines
-        if not entry.counterparty and _needs_an_id(entry):
-            everyone.left_out.append(entry._replace(code="recipient_unknown"))
-        if not entry.counterparty or taxid.country(entry.counterparty) != "ES":
+        if taxid.country(entry.counterparty) != "ES":
+            everyone.left_out.append(entry._replace(code=_why_no_row(entry)))
             continue
         # Exports and imports are not declared (RGAT 33.2), but the taxed lines of an export are.
         if entry.regime in ("export", "import"):
@@ -57,13 +73,25 @@ def draft_347(filing: Filing) -> Draft:
     for entry, share in everyone.shares:
         if abs(sums[_party(next(iter(share)))]) > _THRESHOLD:
             draft.add(entry, share)
+        else:
+            draft.left_out.append(entry._replace(code="under_threshold"))
     return _as_rows(draft, by_quarter=True)
+
+
+def _why_no_row(entry: Entry) -> str:
+    """For an invoice whose other party has no Spanish id."""
+    if entry.regime in ("eu_goods", "eu_services"):
+        return "in_349"
+    if entry.regime in ("export", "import"):
+        return "goods_abroad"
+    if _is_with_abroad(entry):
+        return "party_abroad"
+    return "recipient_unknown" if _needs_an_id(entry) else "no_party"
 
 
 def _needs_an_id(entry: Entry) -> bool:
     """A domestic sale that passes the threshold by itself cannot be declared without its buyer."""
-    at_home = entry.side == "issued" and entry.regime not in ("export", "outside_eu")
-    return at_home and abs(entry.base + entry.vat) > _THRESHOLD
+    return entry.side == "issued" and abs(entry.base + entry.vat) > _THRESHOLD
 
 
 def _party(row: str) -> str:

@@ -1,7 +1,7 @@
 """The table of tax forms. The commands, the tools and the Python API all offer what it holds."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from facturas.books.entry import Entry
@@ -26,6 +26,14 @@ class Form:
     first_year: int = YEARS[0]  # of the design whose boxes we know
     before_then: str = ""  # what to use for an earlier year
     rows: tuple[tuple[str | None, str | None], ...] = ()  # a base's box beside its tax's
+    # For each box that sums others, those others and their signs.
+    sums: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+
+    def with_part_in(self, box: str | None, share: Mapping[str, int]) -> dict[str, int]:
+        """A document's share, with what it adds to `box` if that is a sum of other boxes."""
+        if not box or not (terms := self.sums.get(box)):
+            return dict(share)
+        return {**share, box: sum(sign * share.get(term, 0) for term, sign in terms.items())}
 
 
 FORMS = {
@@ -36,9 +44,14 @@ FORMS = {
         first_year=iva.FIRST_YEAR,
         before_then="Use the IVA summary, which gives the same figures by rate.",
         rows=iva.ROWS,
+        sums=iva.SUMS,
     ),
-    "111": Form(withholding.draft_111, "withheld", withholding.is_behind),
-    "115": Form(withholding.draft_115, "withheld", withholding.is_behind),
+    "111": Form(
+        withholding.draft_111, "withheld", withholding.is_behind, sums=withholding.SUMS_111
+    ),
+    "115": Form(
+        withholding.draft_115, "withheld", withholding.is_behind, sums=withholding.SUMS_115
+    ),
     "349": Form(counterparties.draft_349, "counted"),
     "347": Form(counterparties.draft_347, "sound", yearly=True),
 }

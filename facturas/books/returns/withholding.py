@@ -6,22 +6,23 @@ from facturas.books.entry import Entry
 from facturas.books.returns import Draft, Filing
 from facturas.domain import rates, taxid
 
-_RENT_RATES = (rates.RENT_IRPF, rates.RENT_IRPF_CEUTA_MELILLA)
+SUMS_111 = {"28": {"09": 1}, "30": {"09": 1}}
+SUMS_115 = {"05": {"03": 1}}
 
 
 def draft_111(filing: Filing) -> Draft:
-    # 19 % is also withheld on hired equipment, so the rate alone never makes it rent.
+    # 19 % is also withheld on hired equipment, so the rate alone never makes a person's invoice rent.
     entries = [
         e.noting("not_rent") if _at_rent_rate(e) else e for e in filing.entries if not e.rent
     ]
-    draft = _draft(entries, "07", "08", "09", ("28", "30"))
+    draft = _draft(entries, "07", "08", "09", tuple(SUMS_111))
     draft.assumptions.append("invoices_only")
     return draft
 
 
 def draft_115(filing: Filing) -> Draft:
     entries = filing.entries
-    draft = _draft([entry for entry in entries if entry.rent], "01", "02", "03", ("05",))
+    draft = _draft([entry for entry in entries if entry.rent], "01", "02", "03", tuple(SUMS_115))
     draft.left_out += [
         e._replace(code="not_rent") for e in entries if not e.rent and _at_rent_rate(e)
     ]
@@ -34,7 +35,9 @@ def is_behind(box: str, entry: Entry, share: Mapping[str, int]) -> bool:
 
 
 def _at_rent_rate(entry: Entry) -> bool:
-    return any(abs(entry.irpf_base * rate / 10_000 - entry.irpf) < 2 for rate in _RENT_RATES)
+    return any(
+        abs(entry.irpf_base * rate / 10_000 - entry.irpf) < 2 for rate in rates.RENT_IRPF_RATES
+    )
 
 
 def _draft(
