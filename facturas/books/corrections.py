@@ -151,7 +151,9 @@ def check_fits(reading: Reading, values: Mapping[str, Value]) -> None:
         raise FieldError(whole, UsageError(hint, "bad_several_rates"))
 
 
-def check_dates(received: str | None, paid: str | None, accepted: Invoice | None, today: date) -> None:
+def check_dates(
+    received: str | None, paid: str | None, accepted: Invoice | None, today: date
+) -> None:
     """Refuses the absurd dates that no check would doubt: settings, and those of an accepted invoice."""
     days = {"received": received, "paid": paid}
     if accepted:

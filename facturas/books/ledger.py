@@ -6,8 +6,9 @@ from datetime import date
 from decimal import Decimal
 
 from facturas.books.entry import Entry, Line
-from facturas.domain import taxid
+from facturas.domain import rates, taxid
 from facturas.domain.errors import UsageError
+from facturas.domain.invoice import CANARIES, CEUTA_MELILLA, SOME_EU_STATE, SOME_THIRD_COUNTRY
 from facturas.domain.money import percent_of
 
 Cell = str | int | Decimal | date | None
@@ -112,6 +113,8 @@ _UNTAXED_SALES: dict[str, tuple[str, str | None, str | None]] = {
     "not_subject": ("01", "N1", None),
 }
 _PURCHASE_SCHEMES = {"eu_goods": "09", "eu_services": "09", "farm": "02"}
+_NOT_COUNTRIES = ("", CANARIES, CEUTA_MELILLA, SOME_EU_STATE, SOME_THIRD_COUNTRY)
+_LANDLORDS = ("A01", "D")  # their every row needs the property's situation (issued 40, received 39)
 
 
 def parse_activity(typed: str) -> str:
@@ -129,19 +132,39 @@ def issued_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]
     for entry in _in_order(counted, "issued"):
         number = entry.number or ""
         for line in entry.lines:
-            untaxed = _UNTAXED_SALES.get(entry.regime, ("01", None, "E1"))
-            taxed = "01" if not entry.rent else "11" if entry.irpf else "12"
-            scheme, qualification, exemption = (
-                (taxed, "S1", None) if line.vat or line.rate else untaxed
-            )
             yield [
                 *_start(entry, activity),
                 *(number[:-20][:20] or None, number[-20:] or None, None),
                 *_counterparty(entry, "VENTAS A CONSUMIDOR FINAL"),
-                *("07" if _cash(entry) else scheme, qualification, exemption),
+                *sale_codes(entry, line),
                 *_amounts(line),
-                *_end(entry, line, rent=scheme in ("11", "12")),
+                *_end(entry, line, _is_taxed_rent(entry, line) or activity.startswith(_LANDLORDS)),
             ]
+
+
+def sale_codes(entry: Entry, line: Line) -> tuple[str, str | None, str | None]:
+    """A line's scheme, its qualification and its exemption."""
+    scheme, qualification, exemption = (
+        ("01", "S1", None)
+        if line.vat or line.rate
+        else _UNTAXED_SALES.get(entry.regime_of(line), ("01", None, "E1"))
+    )
+    if _cash(entry) and (qualification == "S1" or exemption == "E1"):  # and no others (issued 31)
+        scheme = "07"
+    elif is_issued_ahead(entry) and scheme == "01" and qualification != "S2":
+        scheme = "15"  # IVA that has still to accrue, which alone may be invoiced ahead (issued 25)
+    elif _is_taxed_rent(entry, line):
+        scheme = "11" if entry.irpf else "12"
+    return scheme, qualification, exemption
+
+
+def is_issued_ahead(entry: Entry) -> bool:
+    return bool(entry.issue_date and (entry.operation_date or "") > entry.issue_date)
+
+
+def _is_taxed_rent(entry: Entry, line: Line) -> bool:
+    """The keys for business premises take no other rate (issued 36)."""
+    return entry.rent and line.rate == rates.GENERAL_IVA
 
 
 def received_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]:
@@ -168,7 +191,7 @@ def received_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell
                 *(scheme, "N", "S" if reverse else "N", "N", None, None),
                 *_amounts(line),
                 _euros(percent_of(line.vat, entry.deductible)),
-                *_end(entry, line, rent=scheme == "12"),
+                *_end(entry, line, scheme == "12" or activity.startswith(_LANDLORDS)),
             ]
 
 
@@ -184,15 +207,20 @@ def _euros(cents: int) -> Decimal:
     return Decimal(cents).scaleb(-2)
 
 
-def _start(entry: Entry, activity: str) -> list[Cell]:
-    kind = "F5" if entry.regime == "import" else "F1"
-    abroad = (
-        entry.regime in ("export", "outside_eu") and entry.name
-    )  # such a buyer may have no tax id
+def invoice_kind(entry: Entry) -> str:
+    # A named buyer abroad may have no tax id, and that does not make its invoice a ticket.
+    abroad = entry.regime in ("export", "outside_eu") and entry.name
     if entry.side == "issued" and not entry.counterparty and not abroad:
-        kind = "R5" if entry.is_correction else "F2"
-    elif entry.is_correction:
-        kind = "R1"
+        return "R5" if entry.is_correction else "F2"
+    if entry.is_correction:
+        return "R1"
+    if entry.regime == "import":
+        return "F5"
+    return "F6" if entry.side == "received" and entry.type == "other" else "F1"  # F6: a receipt
+
+
+def _start(entry: Entry, activity: str) -> list[Cell]:
+    kind = invoice_kind(entry)
     return [
         *(int(entry.day[:4]), f"{(int(entry.day[5:7]) + 2) // 3}T"),
         *(activity[0], activity[1:3] or None, activity[3:] or None, kind, None, None),
@@ -204,13 +232,27 @@ def _start(entry: Entry, activity: str) -> list[Cell]:
 
 
 def _counterparty(entry: Entry, anonymous: str) -> list[Cell]:
-    tax_id, country = entry.counterparty, taxid.country(entry.counterparty)
+    tax_id, country = taxid.as_in_vies(entry.counterparty), _country(entry)
     name = (entry.name or ("" if tax_id else anonymous))[:40] or None
-    if country == "ES" or (not tax_id and entry.side == "issued"):
+    if country == "ES" or (not tax_id and entry.side == "issued" and not _is_named_abroad(entry)):
         return [None, None, tax_id or None, name]
-    if taxid.in_other_eu_state(tax_id):
-        return ["02", {"EL": "GR", "XI": "GB"}.get(tax_id[:2], country), tax_id, name]
-    return ["06", None if country == "EU" else country, tax_id[:20] or None, name]
+    # AEAT takes a service to any VAT number of type 02 for one within the EU, and XI is not.
+    if taxid.in_other_eu_state(tax_id) and entry.regime != "outside_eu":
+        return ["02", country, tax_id, name]
+    return ["06", country, tax_id[:20] or None, name]
+
+
+def _country(entry: Entry) -> str | None:
+    address = None if entry.country in _NOT_COUNTRIES else entry.country
+    return taxid.iso_country(entry.counterparty) or address
+
+
+def _is_named_abroad(sale: Entry) -> bool:
+    return bool(_country(sale)) and invoice_kind(sale) in ("F1", "R1")
+
+
+def lacks_country(entry: Entry) -> bool:
+    return not _country(entry)
 
 
 def _amounts(line: Line) -> list[Cell]:
@@ -218,7 +260,7 @@ def _amounts(line: Line) -> list[Cell]:
     return [_euros(line.charged), _euros(line.base), rate, _euros(line.vat)]
 
 
-def _end(entry: Entry, line: Line, rent: bool = False) -> list[Cell]:
+def _end(entry: Entry, line: Line, has_property: bool) -> list[Cell]:
     surcharge = (
         [_euros(line.surcharge_rate), _euros(line.surcharge)] if line.surcharge else [None, None]
     )
@@ -226,4 +268,4 @@ def _end(entry: Entry, line: Line, rent: bool = False) -> list[Cell]:
         [date.fromisoformat(entry.day), _euros(line.charged), "04"] if _cash(entry) else [None] * 3
     )
     # Situación 4: no cadastral reference is given.
-    return [*surcharge, *paid, None, None, None, None, "4" if rent else None, None, None]
+    return [*surcharge, *paid, None, None, None, None, "4" if has_property else None, None, None]

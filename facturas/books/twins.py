@@ -73,7 +73,9 @@ def numbers_alike(one: str, other: str) -> bool:
         return short == long
     # A key has no separators to show where a series of digits ends, so the rest must be long.
     rest, whole = sorted((compact(one), compact(other)), key=len)
-    return long[-len(short) :] == short or (len(rest) > 4 and rest.isdigit() and whole.endswith(rest))
+    return long[-len(short) :] == short or (
+        len(rest) > 4 and rest.isdigit() and whole.endswith(rest)
+    )
 
 
 def _is_comparable(entry: Entry) -> bool:

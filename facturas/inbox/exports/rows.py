@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.ledger import Cell
-from facturas.domain.money import percent_of
+from facturas.books.totals import totals_of
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
@@ -29,6 +29,8 @@ _COLUMNS = {
     "currency": 10, "tax_system": 12, "vat_rate": 10, "surcharge_amount": 18, "other_amount": 14,
 }  # fmt: skip
 _BOOK_COLUMNS = {"direction": 10, "quarter": 10, "deductible_vat": 15, "left_out_of_303": 18}
+# These sum to the summary's two sides and its result. A self-assessed purchase is on both sides.
+_SUMMED_COLUMNS = {"deductible_base": 16, "accrued_base": 14, "accrued_vat": 13, "net_vat": 12}
 
 
 # By the file's ending. Each takes a file name, the rows and the columns' widths.
@@ -136,7 +138,7 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
         for entry in sorted(settled.sound, key=lambda e: e.place)
         for cells in _booked(view, entry, by_rate)
     )
-    written = _write(view, path, _COLUMNS | _BOOK_COLUMNS, rows, left_out)
+    written = _write(view, path, _COLUMNS | _BOOK_COLUMNS | _SUMMED_COLUMNS, rows, left_out)
     return written.model_copy(update={"changes_since_close": len(books.changes)})
 
 
@@ -156,16 +158,20 @@ def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
         total=change - entry.irpf if entry.substitutes else entry.total,
         lines=[(line.rate, line.base, line.vat, line.surcharge) for line in entry.lines],
     )
-    deducted = [0 if entry.code else percent_of(line.vat, entry.deductible) for line in entry.lines]
-    for cells, cents in zip(
-        _cells(row, view.wording, by_rate), deducted if by_rate else [sum(deducted)], strict=False
-    ):
+    parts = [entry._replace(lines=(line,)) for line in entry.lines if by_rate] or [entry]
+    for cells, part in zip(_cells(row, view.wording, by_rate), parts, strict=True):
+        totals = totals_of([] if entry.code else [part])
+        bought, accrues = entry.side == "received", bool(totals.accrued.by_rate)
         yield [
             *cells,
             entry.side,
             str(Quarter.of_text(entry.day)),
-            _money(cents) if entry.side == "received" else None,
+            _money(totals.deductible.vat if bought else None),
             entry.code,
+            _money(totals.deductible.base if bought else None),
+            _money(totals.accrued.base if accrues else None),
+            _money(totals.accrued.vat if accrues else None),
+            _money(totals.net),
         ]
 
 
