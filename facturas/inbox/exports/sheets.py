@@ -1,7 +1,9 @@
 """Writing CSV and XLSX, in which a document's text never becomes a formula."""
 
 import csv
+import io
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -33,11 +35,42 @@ def write_xlsx(
     widths: Sequence[int],
 ) -> None:
     from openpyxl import Workbook
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
     book.properties.creator = EXPORT_CREATOR
+    packed = io.BytesIO()  # openpyxl leaves its archive open if a write to it fails
+    try:
+        _fill(book, sheets, header_rows, widths)
+        book.save(packed)
+    except BaseException:
+        _discard(book)
+        raise
+    with open(name, "wb") as file:
+        file.write(packed.getbuffer())
+
+
+def _discard(book: Any) -> None:
+    """Closes and deletes the sheets' temporary files, for which openpyxl has no method.
+
+    Left alone they keep a full disk full, and each prints a traceback when it is collected.
+    """
+    for sheet in book.worksheets:
+        writer = sheet._writer
+        steps = [sheet._rows.close] if sheet._rows else []
+        for step in [*steps, writer.close, writer.cleanup] if writer else []:
+            with suppress(OSError, ValueError, StopIteration, RuntimeError):
+                step()
+
+
+def _fill(
+    book: Any,
+    sheets: Mapping[str, Iterable[Sequence[Cell]]],
+    header_rows: int,
+    widths: Sequence[int],
+) -> None:
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         sheet.freeze_panes = f"A{header_rows + 1}"
@@ -52,7 +85,7 @@ def write_xlsx(
             for cell in filter(None, cells) if number <= header_rows else ():
                 cell.font = Font(bold=True)
             sheet.append(cells)
-    book.save(name)
+        sheet.close()
 
 
 def _cell(sheet: Any, value: Cell) -> Any:
