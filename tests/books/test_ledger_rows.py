@@ -35,7 +35,7 @@ def rows(write, columns, *entries, activity="A036533"):
     [
         ({}, {}),
         ({"day": "2026-10-01", "issue_date": "2026-08-15", "operation_date": "2026-10-01"},
-         {"B": "4T", "J": date(2026, 10, 1)}),
+         {"B": "4T", "J": date(2026, 10, 1), "R": "15"}),
         ({"day": "2026-09-30", "issue_date": None}, {"I": None}),
         ({"number": "S" * 25 + "N" * 20, "name": "x" * 41}, {"K": "S" * 20, "L": "N" * 20, "Q": "x" * 40}),
         ({"number": "S" + "N" * 20}, {"K": "S", "L": "N" * 20}),
@@ -50,6 +50,13 @@ def rows(write, columns, *entries, activity="A036533"):
         ({"counterparty": "XI980780684"}, {"N": "02", "O": "GB", "P": "XI980780684"}),
         ({"counterparty": BRITISH}, {"N": "06", "O": "GB", "P": BRITISH}),
         ({"counterparty": "EU" + "1" * 19}, {"N": "06", "P": "EU" + "1" * 18}),
+        ({"counterparty": "GR094259216"}, {"N": "02", "O": "GR", "P": "EL094259216"}),
+        ({"counterparty": "XI980780684", "regime": "outside_eu"}, {"N": "06", "O": "GB", "P": "XI980780684"}),
+        ({"counterparty": "", "regime": "outside_eu", "country": "US"}, {"N": "06", "O": "US", "P": None}),
+        ({"country": "IC", "regime": "outside_eu", "lines": UNTAXED}, NO_IVA | {"S": "N2"}),
+        ({"rent": True, "lines": (line(rate=1000),)}, {"U": 110, "W": 10, "X": 10}),
+        ({"notes": "cash_paid", "lines": UNTAXED, "regime": "eu_goods"},
+         NO_IVA | {"T": "E5", "AA": DAY, "AB": 100, "AC": "04"}),
         ({"rent": True}, {"R": "12", "AH": "4"}),
         ({"rent": True, "irpf": 1}, {"R": "11", "AH": "4"}),
         ({"notes": "cash_paid"}, {"R": "07", "AA": DAY, "AB": 121, "AC": "04"}),
@@ -81,6 +88,7 @@ def test_a_sale(fields, cells):
         ({"number": "N" * 41}, {"K": "N" * 40}),
         ({"number": None, "counterparty": "", "name": None}, {"K": None, "P": "06", "R": None, "S": None}),
         ({"regime": "import"}, {"F": "F5", "R": BUYER}),
+        ({"type": "other"}, {"F": "F6"}),
         ({"regime": "farm"}, {"T": "02"}),
         ({"regime": "eu_goods", "lines": ASSESSED}, {"T": "09", "Z": 100}),
         ({"regime": "eu_services", "lines": ASSESSED}, {"T": "09", "Z": 100}),
@@ -98,6 +106,13 @@ def test_purchases_are_numbered_by_day_with_a_row_for_each_rate():
     entries = entry("F3"), entry("F2", lines=(line(), *UNTAXED)), entry("F9", day="2026-07-01")
     found = [(row["K"], row["N"]) for row in rows(received_rows, RECEIVED, *entries)]
     assert found == [("F9", "1"), ("F2", "2"), ("F2", "2"), ("F3", "3")]
+
+
+@pytest.mark.parametrize("activity", ["A018612", "D"])
+def test_every_row_of_a_landlord_has_the_propertys_situation(activity):
+    (sold,) = rows(issued_rows, ISSUED, sale(lines=UNTAXED, regime="exempt"), activity=activity)
+    (bought,) = rows(received_rows, RECEIVED, entry(), activity=activity)
+    assert (sold["AH"], bought["AN"]) == ("4", "4")
 
 
 def test_the_activity_code():
