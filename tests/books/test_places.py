@@ -92,7 +92,10 @@ def test_the_boxes_of_a_purchase(legends, fields, boxes, rows):
     assert (share("303", entry), share("349", entry)) == (boxes, rows)
 
 
-GOODS, SERVICES = VatLine(0, 70000, 0, legend="eu_goods"), VatLine(0, 30000, 0, legend="reverse_charge")
+GOODS, SERVICES = (
+    VatLine(0, 70000, 0, legend="eu_goods"),
+    VatLine(0, 30000, 0, legend="reverse_charge"),
+)
 BOTH = "eu_goods reverse_charge goods"
 
 
@@ -106,7 +109,9 @@ def test_goods_and_services_on_one_invoice_get_a_key_each():
 
 
 def test_a_decided_nature_holds_for_every_line():
-    sale = booked("issued", BOTH, {"nature": "goods"}, recipient_tax_id=IRISH, vat=(GOODS, SERVICES))
+    sale = booked(
+        "issued", BOTH, {"nature": "goods"}, recipient_tax_id=IRISH, vat=(GOODS, SERVICES)
+    )
     assert share("349", sale) == {f"E:{IRISH}": 100000}
 
 

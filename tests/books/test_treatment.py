@@ -40,7 +40,7 @@ def test_what_stays_out_on_either_side(side, legends, fields, choices, code, not
     [
         ("", BUYER, {}, ("", "exempt", "no_box")),
         ("", None, {}, ("", "exempt", "no_box")),
-        ("margin_scheme", BUYER, {"accept": True}, ("", "exempt", "no_box")),
+        ("margin_scheme", BUYER, {"accept": True}, ("", "exempt", "margin_scheme no_box")),
         ("not_subject", BUYER, {}, ("", "not_subject", "no_box")),
         ("farm_scheme", BUYER, {}, ("farm_scheme", "domestic", "")),
         ("reverse_charge", BUYER, {}, ("", "reverse_charge", "")),

@@ -74,7 +74,9 @@ def test_an_unknown_form_or_a_wrong_period_is_refused(arguments, hint):
 )  # fmt: skip
 def test_the_boxes_of_the_303(found, share):
     result = draft("303", found)
-    assert result.shares == [(found, share)]
+    fills_none = found.side == "issued" and not share
+    assert result.shares == ([] if fills_none else [(found, share)])
+    assert left_out(result) == [("F1", "no_box")] * fills_none
     owed = sum(
         line.vat + line.surcharge
         for line in found.lines
@@ -221,21 +223,21 @@ def test_a_row_of_the_347_has_its_quarters_and_the_latest_name():
 @pytest.mark.parametrize(
     ("found", "code"),
     [
-        (worth(400000, counterparty=IRISH), None),
+        (worth(400000, counterparty=IRISH), "party_abroad"),
         (worth(400000, irpf=1), "withheld"),
         (entry(base=400000, regime="import"), "goods_abroad"),
         (worth(400000, regime="export", side="issued"), "goods_abroad"),
         (sale(lines=(Line(2100, 300000, 507),), counterparty=""), "recipient_unknown"),
-        (sale(lines=(Line(2100, 300000, 506),), counterparty=""), None),
-        (worth(400000, counterparty=""), None),
-        (worth(400000, side="issued", counterparty="", regime="export"), None),
-        (worth(400000, side="issued", counterparty="", regime="outside_eu"), None),
+        (sale(lines=(Line(2100, 300000, 506),), counterparty=""), "no_party"),
+        (worth(400000, counterparty=""), "no_party"),
+        (worth(400000, side="issued", counterparty="", regime="export"), "goods_abroad"),
+        (worth(400000, side="issued", counterparty="", regime="outside_eu"), "party_abroad"),
     ],
 )
 def test_what_the_347_leaves_out(found, code):
     result = draft("347", found, worth(400000, "F2", counterparty=THIRD))
     assert [row.tax_id for row in result.rows] == [THIRD]
-    assert left_out(result) == ([("F1", code)] if code else [])
+    assert left_out(result) == [("F1", code)]
 
 
 def test_the_347_takes_the_taxed_part_of_an_export_and_withheld_invoices_if_asked():

@@ -58,8 +58,8 @@ def test_withholding_goes_by_the_day_of_payment(inbox):
     assert draft(inbox, 115).boxes == {"01": 1, "02": 2400, "03": 456, "05": 456}
 
 
-def test_19_percent_alone_is_not_rent(office):
-    inbox = office.add({"a.pdf": bill(irpf=19)})
+def test_19_percent_alone_does_not_make_a_persons_invoice_rent(office):
+    inbox = office.add({"a.pdf": bill(irpf=19, issuer=Party("Ana Ficticia Gil", "12345678Z"))})
     rents = inbox.tax_return(115, CLIENT.tax_id, "2026-Q3")
     assert (rents.boxes["03"], rents.excluded_counts) == (0, {"not_rent": 1})
     inbox.record_decision("a.pdf", nature="rent")
@@ -85,7 +85,7 @@ def test_modelo_347_is_over_the_threshold_by_side_and_follows_its_setting(office
     result = office.inbox.tax_return(347, CLIENT.tax_id, year=2026)
     assert (result.rows, result.excluded_counts, result.assumptions[1].code) == (
         [],
-        {"withheld": 1},
+        {"under_threshold": 2, "withheld": 1},
         "withheld_left_out",
     )
     office.configure(withheld_in_347=True)
