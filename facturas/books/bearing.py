@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from facturas.books.entry import TO_REVIEW, Entry
-from facturas.books.returns.counterparties import _THRESHOLD as THRESHOLD
+from facturas.books.returns.counterparties import THRESHOLD as THRESHOLD
 from facturas.books.settle import Settled
 from facturas.domain import rates, taxid
 from facturas.domain.money import percent_of

@@ -2,9 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from facturas.domain import rates
-from facturas.domain.money import percent_of
-
 EntrySide = Literal[
     "issued", "received", "misfiled"
 ]  # the last: in a folder whose client it does not name
@@ -121,16 +118,6 @@ class Entry(NamedTuple):
     @property
     def is_correction(self) -> bool:
         return self.type == "credit_note"
-
-    @property
-    def at_stake(self) -> int:
-        """The IVA that hangs on it. If it waits and shows none, what the general rate would give.
-
-        It only orders the queue, so an amount in another currency is taken as it stands.
-        """
-        if self.vat or self.code not in ("currency", "customs", "margin_scheme"):
-            return abs(self.vat)
-        return abs(percent_of(self.base or self.total or 0, rates.GENERAL_IVA))
 
     def regime_of(self, line: Line) -> Regime:
         return line.regime or self.regime

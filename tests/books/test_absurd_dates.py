@@ -7,8 +7,7 @@ import pytest
 from facturas.books import flags
 from facturas.books.corrections import check_dates, corrected
 from facturas.domain.errors import FieldError
-from facturas.domain.invoice import VatLine
-from tests.books.records import UNTAXED, entry, posted, reading
+from tests.books.records import UNTAXED, entry, reading
 
 TODAY = date(2026, 12, 1)
 
@@ -50,11 +49,3 @@ def test_a_date_only_months_ahead_is_flagged_by_the_clock():
     assert [(f.code, f.path) for f in flags.future_dates(entries, TODAY)] == [
         ("future_date", b"/F2.pdf")
     ]
-
-
-def test_the_iva_at_stake_is_estimated_where_a_waiting_document_shows_none():
-    dollars = reading(currency="USD", vat=(VatLine(0, 1000000, 0),))
-    assert posted(dollars)["received"].at_stake == 210000
-    assert entry(code="customs", lines=(), total=500000).at_stake == 105000
-    assert entry(base=-10000, code="needs_review").at_stake == 2100
-    assert posted(reading(vat=(UNTAXED,)))["received"].at_stake == 0

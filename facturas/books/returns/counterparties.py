@@ -7,7 +7,7 @@ from facturas.books.returns import Draft, DraftRow, Filing
 from facturas.domain import taxid
 from facturas.domain.periods import Quarter
 
-_THRESHOLD = 300_506  # RGAT 33.1: a party is listed if its year, with IVA, is over this
+THRESHOLD = 300_506  # RGAT 33.1: a party is listed if its year, with IVA, is over this
 _MONTHLY_349 = 5_000_000  # RIVA 81: it is monthly once a quarter's sales pass this
 _EU_KEYS = {
     ("issued", "eu_goods"): "E",
@@ -71,7 +71,7 @@ def draft_347(filing: Filing) -> Draft:
     withheld = "withheld_included" if filing.withheld_in_347 else "withheld_left_out"
     draft = Draft(left_out=everyone.left_out, assumptions=["over_threshold", withheld])
     for entry, share in everyone.shares:
-        if abs(sums[_party(next(iter(share)))]) > _THRESHOLD:
+        if abs(sums[_party(next(iter(share)))]) > THRESHOLD:
             draft.add(entry, share)
         else:
             draft.left_out.append(entry._replace(code="under_threshold"))
@@ -91,7 +91,7 @@ def _why_no_row(entry: Entry) -> str:
 
 def _needs_an_id(entry: Entry) -> bool:
     """A domestic sale that passes the threshold by itself cannot be declared without its buyer."""
-    return entry.side == "issued" and abs(entry.base + entry.vat) > _THRESHOLD
+    return entry.side == "issued" and abs(entry.base + entry.vat) > THRESHOLD
 
 
 def _party(row: str) -> str:
