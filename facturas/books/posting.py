@@ -17,9 +17,9 @@ from facturas.domain.invoice import Invoice, Reading
 from facturas.domain.money import WHOLE, percent_of
 
 PAPER = "paper"  # the code of what is no invoice and needs no reason: it is only counted
-# Shortcuts, programs, certificates and recordings cannot hold an invoice or a day's takings.
+# Bookmarks, programs, certificates and recordings cannot hold an invoice or a day's takings.
 _NO_DOCUMENT = (
-    *(".lnk", ".url", ".webloc", ".ini", ".exe", ".dll", ".msi"),
+    *(".url", ".webloc", ".ini", ".exe", ".dll", ".msi"),
     *(".p12", ".pfx", ".cer", ".crt", ".mp3", ".mp4", ".mov", ".ttf"),
 )
 _ORIGINS = ("typed", "xml", "text", "ocr")  # best source first

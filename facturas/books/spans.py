@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from facturas.domain.periods import Period, Quarter
+from facturas.domain.periods import YEARS, Period, Quarter
 
 _MONTHS = {
     name: number
@@ -72,6 +72,9 @@ class Span(NamedTuple):
         first, last = _number(Quarter.of(period.first)), _number(Quarter.of(period.last))
         low, high = self.years or (period.first.year, period.last.year + 1)
         return any(first <= 4 * y + q <= last for y in range(low, high + 1) for q in self.quarters)
+
+    def of_any_age(self) -> "Span":
+        return self._replace(saved=4 * YEARS.stop)
 
     def is_older_than(self, period: Period) -> bool:
         return self.saved + _QUARTERS_AHEAD < _number(Quarter.of(period.first))

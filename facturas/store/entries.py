@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from facturas.books.entry import BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
-from facturas.books.posting import PAPER
+from facturas.books.posting import PAPER, findings_in
 from facturas.books.spans import span_of
 from facturas.domain.periods import Period
 from facturas.store import sql, tally
@@ -49,7 +49,10 @@ def _span(db: Connection, entry: Entry) -> str | None:
     if entry.day not in (BLANK, UNDATED):
         return None
     modified = sql.value(db, "SELECT modified FROM files WHERE path = ?", (entry.path,))
-    return str(span_of(entry.path, entry.part, modified or 0))
+    span = span_of(entry.path, entry.part, modified or 0)
+    # An old link may lead to today's invoices.
+    is_link = any(finding.says == "link" for finding in findings_in(entry.findings))
+    return str(span.of_any_age() if is_link or entry.path.lower().endswith(b".lnk") else span)
 
 
 def select(db: Connection, rest: str, *values: object) -> list[Entry]:

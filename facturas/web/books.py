@@ -55,7 +55,9 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
     revision = visit.review.revision()
     client, usual = visit.review.client_and_quarter(tax_id)
     wanted = Quarter.parse(visit.query("quarter") or str(usual))
-    summary = inbox.vat_summary(tax_id, str(wanted), cursor=None if box else visit.query("cursor"))
+    show, cursor = visit.query("show"), visit.query("cursor")
+    summary = inbox.vat_summary(tax_id, str(wanted), cursor=None if box or show else cursor)
+    behind = inbox.vat_summary(tax_id, str(wanted), cursor=cursor, show=show) if show else None
     draft = None
     if wanted.year >= FORMS["303"].first_year:
         draft = inbox.tax_return(
@@ -64,7 +66,7 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
             str(wanted),
             box=box,
             limit=50 if box else 1,
-            cursor=box and visit.query("cursor"),
+            cursor=cursor if box and not show else None,
         )
     history = visit.review.quarterly_results(
         tax_id, wanted.plus(1 - _CHART_QUARTERS), wanted.plus(-1)
@@ -76,6 +78,7 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
         tax_id=tax_id,
         client=client,
         summary=summary,
+        behind=behind,
         draft=draft,
         form_rows=FORMS["303"].rows,
         box=box,

@@ -20,7 +20,7 @@ from facturas.store.scope import Scope, is_within
 
 def index_status(view: View, pager: Pager, verify: bool) -> IndexStatus:
     wording, state, counts = view.wording, view.state(), counts_of(view)
-    listed = [_folder_status(view, folder) for folder in view.scope.folders]
+    listed = [_folder_status(view, folder, state.offline) for folder in view.scope.folders]
     state.offline = sorted(
         {*state.offline, *(folder.path for folder in listed if folder.state == "offline")}
     )
@@ -51,13 +51,15 @@ def index_status(view: View, pager: Pager, verify: bool) -> IndexStatus:
     )
 
 
-def _folder_status(view: View, folder: bytes) -> FolderStatus:
+def _folder_status(view: View, folder: bytes, all_offline: list[str]) -> FolderStatus:
     state, scope = folders.latest_state(view.db, folder), Scope((folder,))
     offline = check_folder(view.db, folder)[1]
+    inside = [path for path in all_offline if is_within(path.encode(), shown(folder).encode())]
+    detail = view.wording.say("notice", "holds_offline", ", ".join(inside[:3])) if inside else None
     return FolderStatus(
         path=shown(folder),
         state="offline" if offline else "online" if state and state.swept_at else "not_swept",
-        detail=view.wording.say("notice", offline) if offline else None,
+        detail=view.wording.say("notice", offline) if offline else detail,
         watched=bool(view.workspace.watcher)
         or any(
             is_within(folder, path) for path in view.workspace.watched(view.db, even_by_sweeps=True)
