@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from facturas.domain.periods import YEARS, Period, Quarter
@@ -17,8 +18,8 @@ _MONTHS = {
     name: number
     for number, names in enumerate(
         (
-            *("enero ene january gener", "febrero feb february febrer", "marzo march"),
-            *("abril abr april", "mayo maig", "junio jun june juny", "julio jul july juliol"),
+            *("enero ene january gener", "febrero feb february febrer", "marzo mar march"),
+            *("abril abr april", "mayo may maig", "junio jun june juny", "julio jul july juliol"),
             *("agosto ago august agost", "septiembre setiembre sep sept september setembre"),
             *("octubre oct october", "noviembre nov november novembre"),
             "diciembre dic december desembre",
@@ -43,16 +44,16 @@ _RUNNING = re.compile(r"\b(?:desde|hasta|since|from|until|acumulad[oa]s?|histori
 _YEAR = r"20[1-9]\d"
 _MONTH, _DAY = r"0[1-9]|1[0-2]", r"[0-2]\d|3[01]"
 _DAYS = (
-    re.compile(rf"\b(?P<year>{_YEAR}) ?(?P<month>{_MONTH}) ?(?:{_DAY})\b"),
-    re.compile(rf"\b(?:{_DAY}) ?(?P<month>{_MONTH}) ?(?P<year>{_YEAR})\b"),
+    re.compile(rf"\b(?P<year>{_YEAR}) ?(?P<month>{_MONTH}) ?(?P<day>{_DAY})\b"),
+    re.compile(rf"\b(?P<day>{_DAY}) ?(?P<month>{_MONTH}) ?(?P<year>{_YEAR})\b"),
 )
 _NUMBERED_MONTHS = (
     re.compile(rf"\b(?P<year>{_YEAR}) ?(?P<month>{_MONTH})$"),
     re.compile(rf"(?<![\d] )\b(?P<month>{_MONTH}) (?P<year>{_YEAR})$"),
 )
 _QUARTER = re.compile(
-    rf"\b(?:([1-4]|{'|'.join(_ORDINALS)}) (?:er |o )?(?:t|q|trim|trimestre)"
-    r"|(?:t|q|trim|trimestre) ([1-4]))\b(?: ([1-3]\d)$)?"
+    rf"\b(?:(?:[1-4]|{'|'.join(_ORDINALS)}) (?:er |o )?(?:t|q|trim|trimestre)"
+    r"|(?:t|q|trim|trimestre) [1-4])\b(?: (?P<year>[1-3]\d)$)?"
 )
 _SHEETS = ("xlsx", "xls", "xlsm", "ods", "csv")
 _ALL_YEAR = (0, 1, 2, 3)
@@ -145,21 +146,16 @@ def _in_file_name(name: str) -> _Named:
 
 def _in_words(words: list[str], numbered_months: bool, handed_in: bool) -> _Named:
     """`handed_in`: a month may be the one in which the client brought the last quarter's papers."""
-    text, years, quarters = " ".join(words), list[int](), list[int]()
-    for found in (found for pattern in _DAYS for found in pattern.finditer(text)):
-        # It may be the day of scanning or exporting, which comes after the quarter.
-        quarter = (int(found["month"]) - 1) // 3
-        years.append(int(found["year"]))
-        quarters += [quarter - 1, quarter]
-    if years:
-        return _Named(tuple(years), tuple(range(min(quarters), max(quarters) + 1)))
+    text, dated = _without_days(" ".join(words))
+    years, quarters = list(dated.years), list[int]()
     for found in re.finditer(rf"\b({_YEAR})\b(?: (\d\d)\b)?", text):
         years.append(year := int(found[1]))
         years += [year + 1] * (found[2] == str(year + 1)[2:])  # 2025-26
-    for found in _QUARTER.finditer(text):
-        quarters.append((_ORDINALS.get(found[1]) or int(found[1] or found[2])) - 1)
-        years += [2000 + int(found[3])] if found[3] else []
-    months = list(_months_in(words))
+    if named := list(_QUARTER.finditer(text)):  # then every lone number is one: `1-3T`
+        numbers = [_ORDINALS.get(word) or word for word in text.split()]
+        quarters += [int(number) - 1 for number in numbers if str(number) in ("1", "2", "3", "4")]
+        years += [2000 + int(found["year"]) for found in named if found["year"]]
+    months = _months_in(words)
     for pattern in _NUMBERED_MONTHS if numbered_months else ():
         for found in pattern.finditer(text):
             years.append(int(found["year"]))
@@ -168,12 +164,29 @@ def _in_words(words: list[str], numbered_months: bool, handed_in: bool) -> _Name
     if quarters != sorted(quarters) or len(set(years)) > 1:  # it runs into another year
         return _Named(tuple(years), _ALL_YEAR)
     if handed_in and months and months[0] % 3 == 1:
-        quarters.insert(0, quarters[0] - 1)
-    return _Named(tuple(years), tuple(range(quarters[0], quarters[-1] + 1)) if quarters else ())
+        quarters.append(quarters[0] - 1)
+    quarters += dated.quarters
+    return _Named(tuple(years), tuple(range(min(quarters), max(quarters) + 1)) if quarters else ())
 
 
-def _months_in(words: list[str]) -> Iterator[int]:
-    for word, following in zip(words, [*words[1:], "0"], strict=False):
-        # `Julio Pérez` is a person.
-        if word in _MONTHS and (following.isdigit() or following in _FILING_WORDS):
-            yield _MONTHS[word]
+def _without_days(text: str) -> tuple[str, _Named]:
+    """A day may be that of scanning or exporting, which comes after the quarter."""
+    years, quarters = [], []
+    for pattern in _DAYS:
+        for found in pattern.finditer(text):
+            day, month = int(found["day"]), int(found["month"])
+            years.append(int(found["year"]))
+            quarters += [(month - 1) // 3 - 1, (month - 1) // 3]
+            if found.start("day") < found.start("year") and 0 < day < month:
+                quarters.append((day - 1) // 3)  # `01-09 2026` may be January to September
+        text = pattern.sub("", text).strip()
+    return text, _Named(tuple(years), tuple(quarters))
+
+
+def _months_in(words: list[str]) -> list[int]:
+    """None unless one is surely a month: `Julio Pérez` is a person, and `Bar del Mar` a bar."""
+    sure = any(
+        word in _MONTHS and word != "mar" and (following.isdigit() or following in _FILING_WORDS)
+        for word, following in pairwise([*words, "0"])
+    )
+    return [_MONTHS[word] for word in words if sure and word in _MONTHS]
