@@ -7,7 +7,7 @@ that is wrongly ruled out is missing from a figure that claims to be ready.
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple

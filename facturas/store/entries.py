@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from sqlite3 import Connection
 
+from facturas.books import twins
 from facturas.books.entry import BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
 from facturas.books.posting import PAPER, findings_in
@@ -134,9 +135,26 @@ def related(
     keys = [key for key, count in found if count > counts[key]]
     where = f"""json_each(?2) j CROSS JOIN entries e INDEXED BY entries_by_key
         ON taxpayer = ?1 AND e.key = j.value WHERE {scope.sql("e.path")}"""
-    known = {entry.place for entry in own} if keys else set()
     others = select(db, where, taxpayer, json.dumps(keys)) if keys else []
-    return [e for e in others if e.place not in known and e.side != "misfiled" and e.day != BLANK]
+    if not (others := others + _twins(db, scope, taxpayer, period, own)):
+        return []
+    known = {entry.place for entry in own}
+    found_once = {e.place: e for e in others if e.side != "misfiled" and e.day != BLANK}
+    return [entry for place, entry in found_once.items() if place not in known]
+
+
+def _twins(
+    db: Connection, scope: Scope, taxpayer: str, period: Period, own: list[Entry]
+) -> list[Entry]:
+    """Entries of other periods with the date and total of one of these."""
+    first, last = _days(period)
+    outside = {e.issue_date for e in own if e.issue_date and not first <= e.issue_date <= last}
+    found = displaced(db, scope, taxpayer, min([first, *outside]), max([last, *outside]))
+    if outside:
+        where = f"""entries e WHERE taxpayer = ? AND day IN (SELECT value FROM json_each(?))
+            AND {scope.sql("+path")}"""
+        found += select(db, where, taxpayer, json.dumps(list(outside)))
+    return twins.alike([entry for entry in found if not first <= entry.day <= last], own)
 
 
 def count_dated(db: Connection, scope: Scope, taxpayer: str) -> int:

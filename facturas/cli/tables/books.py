@@ -18,6 +18,12 @@ def _show_counts(result: Accounted) -> None:
         line(" ".join(said))
 
 
+def _amounts(row: Included, withheld: bool, box: str | None) -> list[float | None]:
+    if isinstance(row, Share) and withheld:
+        return [*list(row.boxes.values())[:2]]
+    return [row.total, row.boxes.get(box) if box and isinstance(row, Share) else row.vat_amount]
+
+
 def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -> None:
     _show_counts(result)
     if result.listed:  # she asked for this list, so the others would only hide it
@@ -26,18 +32,19 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
         return
     name = Names(each.path for each in (*included, *result.excluded, *result.changes_since_close))
     withheld = isinstance(result, TaxReturn) and FORMS[result.form].takes == "withheld"
+    box = result.box if isinstance(result, TaxReturn) and result.box in result.boxes else None
     rows = [
         (
             name(e.path, e.part),
             e.direction,
             e.invoice_number,
             e.issue_date,
-            *(e.boxes.values() if withheld and isinstance(e, Share) else (e.total, e.vat_amount)),
+            *_amounts(e, withheld, box),
             " ".join([*e.notes, *(f"decision {n}" for n in e.decisions)]),
         )
         for e in included
     ]
-    amounts = ("Base", "Withheld") if withheld else ("Total", "IVA")
+    amounts = ("Base", "Withheld") if withheld else ("Total", f"In {box}" if box else "IVA")
     table("Counted", ["File", "Side", "Number", "Date", *amounts, "Notes"], rows)
     show_notices(f"Left out: {counts_text(result.excluded_counts)}", result.excluded, name)
     changes = [

@@ -57,7 +57,10 @@ def flags_of(
     gone = [
         f for f, state in states.items() if state and not state.offline and not os.path.isdir(f)
     ]
+    today = date.today()
+    ahead = entries.in_period(view.db, view.scope, client.tax_id, flags.far_future(today))
     return [
+        *flags.future_dates(ahead, today),
         *(Flag("folder_gone", folder, ()) for folder in gone),
         *flags.filing_flags(books.settled, books.misfiled, with_folders),
         *flags.numbering_gaps(sales, period),

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
-from facturas.books import bearing
+from facturas.books import bearing, schemes
 from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.receipts import RECEIPT
@@ -15,11 +15,18 @@ from facturas.inbox.access.paths import shown
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import Blocker, BlockerCode
+from facturas.store import folders
 from facturas.store.documents import START
 
-_FILES_NAMED = 3
-# What a dismissal remembers of one thing that it covers, and that thing's day if it has one.
-_Mark = tuple[str, str]
+_FILES_NAMED, _LONGEST_NAME = 3, 60
+
+
+class Mark(NamedTuple):
+    """One thing that raises a blocker."""
+
+    id: str  # what a dismissal remembers of it
+    day: str = ""
+    file: str = ""  # its name, where the blocker gives names
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +36,7 @@ class Cause:
     code: BlockerCode
     says: str  # a key of the catalogue's `blocker` section; its first value is the count
     count: int
-    marks: Callable[[], Sequence[_Mark]]  # called only if something was dismissed
+    marks: Callable[[], Sequence[Mark]]  # called only if something was dismissed
     value: str = ""
 
 
@@ -42,10 +49,15 @@ def readiness(account: Account, state: IndexState, form: str | None = None) -> d
         if not (own := [each for _, each in in_force if each.code == cause.code]):
             standing.append(cause)
             continue
-        covered = sum(_is_dismissed(mark, own, account.period) for mark in cause.marks())
-        covered = cause.count if covered == len(cause.marks()) else covered
-        standing += [replace(cause, count=cause.count - covered)] * (covered < cause.count)
-        dismissed += [replace(cause, count=covered)] * bool(covered)
+        marks = cause.marks()
+        left = [mark for mark in marks if not _is_dismissed(mark, own, account.period)]
+        if len(left) == len(marks):
+            standing.append(cause)
+            continue
+        dismissed.append(replace(cause, count=cause.count - len(left)))
+        if left:
+            names = _some_files(left, len(left))
+            standing.append(replace(cause, count=len(left), value=names or cause.value))
     return {
         "ready": not standing,
         "blockers": _blockers(account, standing),
@@ -53,11 +65,10 @@ def readiness(account: Account, state: IndexState, form: str | None = None) -> d
     }
 
 
-def _is_dismissed(mark: _Mark, dismissals: Iterable[Dismissal], period: Period) -> bool:
+def _is_dismissed(mark: Mark, dismissals: Iterable[Dismissal], period: Period) -> bool:
     """What has no day stays until it is dismissed for the whole period, at once or by parts."""
-    name, day = mark
-    spans = sorted((d.period.first, d.period.last) for d in dismissals if name in d.covers)
-    if str(period.first) <= day <= str(period.last):
+    spans = sorted((d.period.first, d.period.last) for d in dismissals if mark.id in d.covers)
+    if str(period.first) <= mark.day <= str(period.last):
         return bool(spans)
     uncovered = period.first
     for first, last in spans:
@@ -82,10 +93,14 @@ def _blockers(account: Account, causes: Sequence[Cause]) -> list[Blocker]:
 def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator[Cause]:
     """Dismissed or not."""
     bears, settled = bearing.BY_FORM.get(form or "", bearing.IVA), account.books.settled
-    found = [*_gaps(state), *_waiting(account, bears), _unread(account)]
+    found = [*_gaps(account, state), *_waiting(account, bears), _unread(account)]
     if bears.needs_sales:
         found.append(_once("no_sales", "no_sales", bearing.purchases_with_no_sale(settled)))
     if bears.deducts:
+        found += [
+            _on_documents("scheme", "scheme", shows, account.view.wording.say("scheme", kind))
+            for kind, shows in schemes.shown_by(settled).items()
+        ]
         pending = [entry for entry in settled.counted if "pending_at_close" in entry.notes]
         found.append(_on_documents("waiting", "pending_at_close", pending))
     lacking = account.view.journal_lacks()
@@ -94,24 +109,36 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
 
 
 def _once(code: BlockerCode, says: str, count: int, value: str = "", mark: str = "") -> Cause:
-    return Cause(code, says, count, lambda: [(f"{says}:{mark or value}", "")], value)
+    return Cause(code, says, count, lambda: [Mark(f"{says}:{mark or value}")], value)
 
 
-def _marks(entries: Iterable[Entry]) -> list[_Mark]:
-    return [(entry.document, entry.day) for entry in entries]
+def _marks(entries: Iterable[Entry]) -> list[Mark]:
+    return [Mark(entry.document, entry.day) for entry in entries]
 
 
 def _on_documents(code: BlockerCode, says: str, entries: list[Entry], value: str = "") -> Cause:
     return Cause(code, says, len(entries), lambda: _marks(entries), value)
 
 
-def _gaps(state: IndexState) -> list[Cause]:
-    if state.complete:
-        return []
+def _gaps(account: Account, state: IndexState) -> list[Cause]:
     found = [_once("incomplete", "offline", 1, path) for path in state.offline]
     if state.pending:
         found.append(_once("incomplete", "pending", state.pending, mark=str(state.pending)))
-    return found or [_once("incomplete", "not_swept", 1)]
+    if not state.complete and not found:
+        found.append(_once("incomplete", "not_swept", 1))
+    return [*found, _once("incomplete", "folder_elsewhere", _lost_outside(account))]
+
+
+def _lost_outside(account: Account) -> int:
+    """The client's folders that are gone and lay outside the scope, so that no answer names them."""
+    view = account.view
+    client = view.clients.get(account.taxpayer)
+    return sum(
+        bool((state := folders.latest_state(view.db, folder)) and state.offline)
+        or not os.path.isdir(folder)
+        for folder in (client.folders if client else ())
+        if not view.scope.touches(folder)
+    )
 
 
 def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
@@ -138,14 +165,17 @@ def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
 
 
 def _unread(account: Account) -> Cause:
-    unplaced, codes = account.unplaced, ["unsupported"]
-    count = unplaced.counts["unsupported"]
-    first = unplaced.blank(START, _FILES_NAMED, codes)[:_FILES_NAMED] if count else []
-    names = [(entry.part or os.path.basename(shown(entry.path)))[-60:] for entry in first]
-    return Cause(
-        "unread",
-        "unread",
-        count,
-        lambda: _marks(unplaced.blank(START, -1, codes)),
-        ", ".join(names + ["..."] * (count > len(names))),
-    )
+    def marks(limit: int = -1) -> list[Mark]:
+        return [
+            Mark(entry.document, file=entry.part or os.path.basename(shown(entry.path)))
+            for entry in account.unplaced.blank(START, limit, ["unsupported"])
+        ]
+
+    count = account.unplaced.counts["unsupported"]
+    names = _some_files(marks(_FILES_NAMED), count) if count else ""
+    return Cause("unread", "unread", count, marks, names)
+
+
+def _some_files(marks: Sequence[Mark], count: int) -> str:
+    names = [mark.file[-_LONGEST_NAME:] for mark in marks[:_FILES_NAMED] if mark.file]
+    return ", ".join(names + ["..."] * (0 < len(names) < count))

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from facturas.books.closing import Change
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.returns import Draft, Filing
 from facturas.books.returns.forms import FORMS, Selection
+from facturas.books.returns.iva import accrued_on_cash_basis
 from facturas.books.settle import Settled, settle
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period
@@ -28,6 +29,7 @@ from facturas.store.documents import START
 from facturas.store.filed_returns import draft_as_filed
 from facturas.store.periods import Books, books_of, live_books
 
+_YEAR = timedelta(days=366)
 _IVA_NOTES = [
     *("self_assessed", "services_assumed", "no_box", "late", "cash_paid", "foreign_id_iva"),
     "original_share",
@@ -38,6 +40,11 @@ def drafted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Books
     form = FORMS[name]
     books, selected = _SELECTIONS[form.takes][0](view, taxpayer, period)
     filing = Filing(selected, period, view.workspace.settings.withheld_in_347)
+    if name == "303":
+        near = str(period.first - _YEAR), str(period.last + _YEAR)
+        paid = entries.displaced(view.db, view.scope, taxpayer, *near)
+        here = [*books.settled.counted, *books.settled.left_out]
+        filing = replace(filing, cash_basis=accrued_on_cash_basis(period, here, paid))
     return books, draft_as_filed(view.db, view.journal, view.scope, taxpayer, name, filing, books)
 
 
@@ -48,7 +55,7 @@ def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
     for name, form in FORMS.items():
         books, _ = _SELECTIONS[form.takes][0](view, taxpayer, period)
         for cause in causes_of(Account(view, taxpayer, period, books), state, name):
-            marks.update(mark for mark, _ in (cause.marks() if cause.code == code else ()))
+            marks.update(mark.id for mark in (cause.marks() if cause.code == code else ()))
     return marks
 
 
@@ -81,6 +88,7 @@ def tax_return(
     assumed = assumptions(view.wording, on_form, general, unrelated)
     return TaxReturn(
         form=name,
+        box=box,
         boxes=draft.counts | {id: cents / 100 for id, cents in draft.boxes.items()},
         rows=[
             ReturnRow(
@@ -96,7 +104,7 @@ def tax_return(
         documents=[
             Share(
                 **included_fields(entry, books.settled, unrelated),
-                boxes={k: v / 100 for k, v in share.items()},
+                boxes={k: v / 100 for k, v in form.with_part_in(box, share).items()},
             )
             for entry, share in page
         ],

@@ -110,6 +110,7 @@ class Share(Included):
 
 class TaxReturn(Accounted):
     form: str
+    box: str | None = Field(description="The box or row whose documents alone are listed.")
     boxes: dict[str, int | float]
     rows: list[ReturnRow]
     documents: list[Share]
