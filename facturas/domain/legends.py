@@ -80,6 +80,17 @@ def why_untaxed(texts: Sequence[str]) -> Legend | None:
     return next((legend for legend in _FOR_A_BASE if legend in found), None)
 
 
+def fitting(found: set[Legend], invoice: Invoice) -> tuple[Legend, ...]:
+    """Without those that its amounts rule out."""
+    ruled_out: dict[Legend, bool] = {
+        "one_stop_shop": not invoice.vat_total,
+        "retailer_scheme": bool(invoice.surcharge),  # then it is the buyer's scheme
+        "services": all(line.amount for line in invoice.vat),  # it only places an untaxed base
+        "deferred_import": True,  # only customs can state it
+    }
+    return tuple(sorted(legend for legend in found if not ruled_out.get(legend)))
+
+
 def with_one_stop_shop(invoice: Invoice, names_other_state: bool = False) -> Invoice:
     """A Spanish seller's tax is another state's if it names that state, or the scheme and such a buyer.
 

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from facturas.domain import rates
-from facturas.domain.invoice import INVOICE_TYPES, DocumentType, Invoice, Reading
+from facturas.domain.invoice import INVOICE_TYPES, DocumentType, Reading
 from facturas.reader.candidates.dates import dates_in
 from facturas.reader.candidates.mentions import parties_in
 from facturas.reader.candidates.numbers import numbers_in
 from facturas.reader.choose.amounts import choose_amounts
 from facturas.reader.choose.choices import Choices
+from facturas.reader.choose.countries import with_countries
+from facturas.reader.choose.customs import customs_fields
 from facturas.reader.choose.dates import choose_dates
 from facturas.reader.choose.kind import choose_kind
 from facturas.reader.choose.names import choose_names
@@ -16,7 +18,7 @@ from facturas.reader.choose.notes import Notes
 from facturas.reader.choose.number import choose_number, referred_number
 from facturas.reader.choose.parties import choose_parties
 from facturas.reader.choose.sign import as_correction
-from facturas.reader.choose.treatment import legends_in, tax_system
+from facturas.reader.choose.treatment import issued_abroad, legends_in, with_tax_system
 from facturas.reader.doubts import doubts_about
 from facturas.reader.headings import Headings
 
@@ -25,14 +27,16 @@ def read_document(headings: Headings) -> Reading:
     """The fields and the reader's doubts. The checks come afterwards."""
     notes = Notes()
     choices = _choose(headings, notes)
-    kind = choices.kind
+    kind, doubts = choices.kind, doubts_about(choices)
+    if not issued_abroad(choices.invoice):  # a Spanish seller's tax is foreign only if it says so
+        doubts = tuple(doubt for doubt in doubts if doubt.says != "whose_vat")
     return Reading(
         type=choices.type,
         confidence=kind.confidence,
         signals=tuple(signal.says for signal in kind.signals),
         alternative=kind.alternative,
-        invoice=_customs_fields(choices) or choices.invoice,
-        doubts=doubts_about(choices),
+        invoice=customs_fields(choices) or choices.invoice,
+        doubts=doubts,
         evidence=notes.evidence,
         options=notes.options,
     )
@@ -67,9 +71,10 @@ def _choose(headings: Headings, notes: Notes) -> Choices:
         issuer_name=issuer_name,
         recipient_tax_id=recipient.tax_id if recipient else None,
         recipient_name=recipient_name,
-        legends=legends_in(text, amounts.invoice, parties.outside_eu),
     )
-    invoice = replace(invoice, tax_system=tax_system(text, invoice, amounts))
+    invoice = with_countries(text, invoice, issuer, recipient)
+    invoice = replace(invoice, legends=legends_in(text, invoice, parties.outside_eu))
+    invoice = with_tax_system(text, invoice, amounts)
     reduces = kind.type in INVOICE_TYPES and (invoice.total or 0) < 0
     type: DocumentType = "credit_note" if reduces else kind.type
     certain = True
@@ -83,15 +88,3 @@ def _choose(headings: Headings, notes: Notes) -> Choices:
     return Choices(
         text, type, invoice, kind, amounts, number, dates, parties, certain, numbers, all_dates
     )
-
-
-def _customs_fields(choices: Choices) -> Invoice | None:
-    """Of a customs document only the date and the importer are believed."""
-    text, invoice = choices.text, choices.invoice
-    by_terms = any(signal.says.startswith("terms") for signal in choices.kind.signals)
-    if choices.type != "tax_form" or not by_terms or text.says("form"):
-        return None
-    if len(text.labelled("customs")) <= 2:
-        return None
-    importer = invoice.recipient_tax_id or invoice.issuer_tax_id
-    return Invoice(issue_date=invoice.issue_date, recipient_tax_id=importer, legends=("customs",))

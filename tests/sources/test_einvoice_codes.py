@@ -56,6 +56,10 @@ def test_a_negative_credit_note_may_add_or_subtract(stated):
         ({"rows": (Row("E", rate=0, reason="Exenta por el art. 21 LIVA"),)}, {"export"}),
         ({"rows": EXEMPT, "note": "Exenta, artículo 25 Ley 37/1992"}, {"exempt", "eu_goods"}),
         ({"rows": EXEMPT, "note": "Según el art. 21 de la LSSI, le informamos"}, {"exempt"}),
+        (
+            {"rows": (Row("E", rate=0, reason="No sujeta por inversión del sujeto pasivo"),)},
+            {"reverse_charge"},
+        ),
         ({"rows": EXEMPT, "unit": "KGM"}, {"exempt", "goods"}),
         ({"rows": EXEMPT, "unit": "TNE", "item": "Transporte de mercancías"}, {"exempt"}),
         ({"rows": EXEMPT, "unit": "HUR"}, {"exempt", "services"}),

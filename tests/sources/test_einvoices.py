@@ -192,7 +192,10 @@ def test_an_exempt_base_is_not_self_assessed_with_a_reverse_charge():
     exempt = b"<TaxSubtotal><TaxableAmount>50</TaxableAmount><TaxCategory><ID>E</ID></TaxCategory></TaxSubtotal>"
     data = ubl(category="AE", rate="0", tax="0", total="150")
     mixed = data.replace(b"</TaxSubtotal>", b"</TaxSubtotal>" + exempt)
-    assert said(read(mixed, "a.xml")) == ["partly_reversed"]
+    reading = read(mixed, "a.xml")
+    lines = [(line.legend, line.base) for line in reading.invoice.vat]
+    assert (said(reading), lines) == ([], [("reverse_charge", 10000), ("exempt", 5000)])
+    assert said(read(mixed.replace(b"<ID>E<", b"<ID>Z<"), "a.xml")) == ["partly_reversed"]
 
 
 def test_other_xml_is_not_an_invoice():

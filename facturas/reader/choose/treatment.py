@@ -1,16 +1,19 @@
 """What the invoice says about its own tax: which one it is, and its legends."""
 
-from typing import get_args
+import re
+from dataclasses import replace
 
-from facturas.domain import rates, taxid
+from facturas.domain import legends, places, rates, taxid
 from facturas.domain.invoice import Invoice, Legend, TaxSystem
 from facturas.reader.choose.amounts import Amounts
+from facturas.reader.choose.items import items_in
+from facturas.reader.layout import Phrase, Span
 from facturas.reader.lexicon import squash
 from facturas.reader.tokens import Text, Token
 
-_PRINTED: tuple[Legend, ...] = tuple(
-    x for x in get_args(Legend) if x not in ("outside_eu", "customs")
-)
+# The legends that are concepts of the lexicon, so that rules.toml can add wordings for them.
+_SCHEMES: tuple[Legend, ...] = ("reverse_charge", "cash_basis", "margin_scheme", "farm_scheme")
+_REASONS: tuple[Legend, ...] = ("exempt", "not_subject", "export", "eu_goods")
 _NO_TAX = {
     "exempt",
     "not_subject",
@@ -20,44 +23,106 @@ _NO_TAX = {
     "margin_scheme",
     "farm_scheme",
 }
-# Articles of LIVA that exempt a sale, and the article of the directive on reverse charge.
-_ARTICLES: dict[str, Legend] = {
-    "20": "exempt",
-    "21": "export",
-    "25": "eu_goods",
-    "138": "eu_goods",
-    "84": "reverse_charge",
-    "196": "reverse_charge",
-}
-
-
-def _is_denied(text: Text, label: Token) -> bool:
-    """`No acogida al régimen del criterio de caja`, or a form's `Criterio de caja: No`."""
-    phrase = label.phrase
-    before = text.before(label, 2)
-    after = " ".join([phrase.text[label.end :][:20], *(p.text for p in phrase.rightwards()[:1])])
-    return squash(after) in ("no", "noaplica") or any(
-        t.concept == "denial" and "." not in phrase.text[t.end : label.start] for t in before
-    )
+# LIVA's article on exempt sales, and its and the directive's on reverse charge.
+_ARTICLES: dict[str, Legend] = {"20": "exempt", "84": "reverse_charge", "196": "reverse_charge"}
+_OF_SERVICES = re.compile(r" (?:de|of) serv", re.IGNORECASE)
+_CARRIAGE = re.compile(r"(?:transportes?|seguro|portes?) de $", re.IGNORECASE)
+_OTHER_NAMES = re.compile(r"\b(?:btw|tva|mwst|ust|moms)\b", re.IGNORECASE)
+_ALSO_WORDS = ("DE", "SI", "SE", "AT", "EL")  # `IVA DE 21 %`
+_SAME_GENERAL_RATE = ("NL", "BE", "CZ", "LT", "LV", "RO")
 
 
 def legends_in(text: Text, invoice: Invoice, outside_eu: bool) -> tuple[Legend, ...]:
-    found = {legend for legend in _PRINTED if text.says(legend)}
     untaxed = any(not line.amount for line in invoice.vat)
-    # On an invoice with no tax, `IVA no aplicable` denies the tax and not the scheme.
-    for scheme in ("cash_basis",) if untaxed else ("cash_basis", "reverse_charge"):
-        if all(_is_denied(text, label) for label in text.labelled(scheme)[:10]):
-            found -= {scheme}
-    for label in text.labelled("law", "item")[:60] if untaxed else ():
-        after = text.after(label, 1)
-        if squash(label.text).startswith("art") and after:
-            number = after[0].text.split(".")[0].split(",")[0]
-            found |= {_ARTICLES[number]} if number in _ARTICLES else set()
-    if not untaxed:  # small print about cases that this invoice is not
-        found -= {"exempt", "not_subject", "export", "eu_goods"}
+    items = items_in(text, invoice)
+    # An adviser bills for `Régimen simplificado, 3T`, which is no scheme of its own.
+    found = legends.schemes_in(_paragraphs(text, set(items))) - {"reverse_charge"}
+    found |= legends.of_items([item.text for item in items]) - {"rent", "goods"}
+    for legend in (*_SCHEMES, *(_REASONS if untaxed else ()), "rent", "goods"):
+        if any(_holds(text, label, untaxed) for label in text.labelled(legend)[:10]):
+            found.add(legend)
+    if untaxed:  # otherwise they are small print about cases that this invoice is not
+        found |= legends.reasons_in(_paragraphs(text, set())) | _by_articles(text)
+    if any("TBAI" in code for sheet in text.sheets for code in sheet.page.codes):
+        found.add("ticketbai")
     if outside_eu:
         found.add("outside_eu")
-    return tuple(sorted(found))
+    return legends.fitting(found, invoice)
+
+
+def _paragraphs(text: Text, without: set[Phrase]) -> list[str]:
+    """Lines of prose joined, since a sentence may wrap; and each caption with its `No`."""
+    found: list[str] = []
+    ends: dict[Phrase, int] = {}  # the paragraph that a phrase goes on
+    for phrase in (phrase for phrase in text.of if phrase not in without):
+        answer = phrase.rightwards()[:1] if len(phrase.text) < 60 else []
+        line = " ".join([phrase.text, *(p.text for p in answer if len(p.text) < 10)])
+        index = ends.get(phrase, len(found))
+        found[index : index + 1] = [f"{found[index]} {line}" if phrase in ends else line]
+        if len(phrase.text) > 30:
+            below = phrase.stacked(1, Span(phrase.x0, phrase.x1), 0.7)[:1]
+            ends |= {p: index for p in below if p.text[0].islower() or phrase.text[-1] == ","}
+    return found
+
+
+def _holds(text: Text, label: Token, untaxed: bool) -> bool:
+    """Not `No acogida al criterio de caja`, a form's `Criterio de caja: No`, or a mere mention."""
+    phrase, legend = label.phrase, label.concept
+    before, rest = phrase.text[: label.start], phrase.text[label.end :]
+    if legend in ("export", "eu_goods"):
+        return not _OF_SERVICES.match(rest)
+    if legend == "goods":
+        return not _CARRIAGE.search(before[-20:])
+    # On an invoice with no tax, `IVA no aplicable` denies the tax and not the scheme.
+    if legend not in _SCHEMES or (untaxed and legend != "cash_basis"):
+        return True
+    after = " ".join([rest[:60], *(p.text for p in phrase.rightwards()[:1] if len(p.text) < 10)])
+    denied = any(
+        t.concept == "denial" and "." not in phrase.text[t.end : label.start]
+        for t in text.before(label, 2)
+    )
+    return not denied and legends.is_asserted(before, after)
+
+
+def _by_articles(text: Text) -> set[Legend]:
+    found = set()
+    for label in text.labelled("law", "item")[:60]:
+        for cited in text.after(label, 1) if squash(label.text).startswith("art") else ():
+            number = cited.text.split(".")[0].split(",")[0]
+            if number in _ARTICLES and legends.is_asserted("", label.phrase.text[cited.end :]):
+                found.add(_ARTICLES[number])
+    return found
+
+
+def with_tax_system(text: Text, invoice: Invoice, amounts: Amounts) -> Invoice:
+    invoice = replace(invoice, tax_system=_tax_system(text, invoice, amounts))
+    if issued_abroad(invoice):
+        return invoice
+    return legends.with_one_stop_shop(invoice, _names_other_state(text, invoice))
+
+
+def _names_other_state(text: Text, invoice: Invoice) -> bool:
+    """`IVA NL 21 %` or `MwSt 19 %`. But `TVA 21 %` for a buyer in France is IVA, translated."""
+    like_iva = charged_rates(invoice) <= set(rates.USUAL_IVA)
+    for label in text.labelled("vat")[:20]:
+        phrase = label.phrase
+        if len(phrase.text) > 60 or not any(
+            t.kind == "percent" for t in text.within(phrase.row, 9)
+        ):
+            continue
+        if _OTHER_NAMES.search(label.text) and (
+            not like_iva or invoice.recipient_country in _SAME_GENERAL_RATE
+        ):
+            return True
+        before = re.findall(r"[^\W\d]+", phrase.text[: label.start])[-1:]
+        words = re.findall(r"[^\W\d]+", phrase.text[label.end :])[:3]
+        codes = {
+            w for w in before + words[:1] if w.isupper() and not (like_iva and w in _ALSO_WORDS)
+        }
+        states = {places.named(" ".join(words[i:j])) for i in (0, 1) for j in (1, 2, 3)}
+        if any(map(places.in_other_eu_state, (codes - {"EU"}) | states)):
+            return True
+    return False
 
 
 def charged_rates(invoice: Invoice) -> set[int | None]:
@@ -70,7 +135,7 @@ def issued_abroad(invoice: Invoice) -> bool:
     return "outside_eu" in invoice.legends or invoice.currency != "EUR"
 
 
-def tax_system(text: Text, invoice: Invoice, amounts: Amounts) -> TaxSystem:
+def _tax_system(text: Text, invoice: Invoice, amounts: Amounts) -> TaxSystem:
     charged = charged_rates(invoice)
     if issued_abroad(invoice) and _is_foreign_tax(text, invoice):
         return "foreign"

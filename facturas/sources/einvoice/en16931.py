@@ -67,8 +67,8 @@ def european(
     )
     invoice = interpreted(replace(invoice, tax_system=system), coded, said)
     kind, invoice, unclear = _by_type(invoice, codes)
-    # The untaxed rows are one base, which the buyer would self-assess whole.
-    if "AE" in codes.categories and codes.categories & {"E", "O", "Z"}:
+    # A base at the zero rate has no legend of its own, so the buyer would self-assess it too.
+    if {"AE", "Z"} <= codes.categories:
         unclear.append(failed("reverse_charge", "partly_reversed"))
     return Statement(kind, syntax, invoice, (*doubts, *unclear), " ".join(said.items))
 

@@ -25,7 +25,7 @@ def interpreted(invoice: Invoice, coded: set[Legend], said: Said) -> Invoice:
     found = coded | legends.schemes_in(said.notes) | legends.of_items(said.items)
     found |= legends.of_items(said.notes) & {"rent"}
     if all(line.amount for line in invoice.vat):
-        found -= {"goods", "services"}  # they choose a box only for a base with no tax
+        found -= {"goods"}  # it chooses a box only for a base with no tax
     else:
         found |= legends.reasons_in(said.notes) | _nature(said)
     if len({line.legend for line in invoice.vat} - {None}) == 1:
@@ -39,8 +39,8 @@ def interpreted(invoice: Invoice, coded: set[Legend], said: Said) -> Invoice:
         # `EU` begins the number of a seller from outside it, in the one-stop shop.
         if registered == "EU" or places.outside_eu(seller):
             found.add("outside_eu")
-        return replace(invoice, tax_system="foreign", legends=tuple(sorted(found)))
-    return legends.with_one_stop_shop(replace(invoice, legends=tuple(sorted(found))))
+        return replace(invoice, tax_system="foreign", legends=legends.fitting(found, invoice))
+    return legends.with_one_stop_shop(replace(invoice, legends=legends.fitting(found, invoice)))
 
 
 def _nature(said: Said) -> set[Legend]:
