@@ -96,7 +96,7 @@ def with_one_stop_shop(invoice: Invoice, names_other_state: bool = False) -> Inv
 
     A shop prints that it is in the scheme on every invoice, also on those for buyers at home.
     """
-    buyer = invoice.recipient_country or taxid.country(invoice.recipient_tax_id or "")
+    buyer = invoice.recipient_country or taxid.iso_country(invoice.recipient_tax_id or "")
     taxed = bool(invoice.vat_total) and invoice.tax_system == "IVA"
     stated = "one_stop_shop" in invoice.legends
     rest = set(invoice.legends) - {"one_stop_shop"}

@@ -14,6 +14,7 @@ from facturas.domain.invoice import CANARIES, CEUTA_MELILLA, SOME_EU_STATE, SOME
 SPAIN = ("ES", CANARIES, CEUTA_MELILLA)
 _OUTSIDE_IVA = {"35": CANARIES, "38": CANARIES, "51": CEUTA_MELILLA, "52": CEUTA_MELILLA}
 _OTHER_CODES = {"EL": "GR", "UK": "GB", "MC": "FR"}
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
 _POSTCODE = re.compile(r"(?<![\w.,/])(0[1-9]|[1-4]\d|5[0-2])\d{3}(?![\w/]|[.,]\d)")
 # Five digits under these captions are no postcode.
 _OTHER_FIGURE = re.compile(r"(?:cliente|cod|codigo|ref|no|num|numero|tel|apdo|apartado|box)\W*$")
@@ -25,10 +26,7 @@ _HOUSE_NUMBER = re.compile(r"(?:no? ?)?\d{1,3}(?!\d)|s n\b")
 
 def plain(text: str) -> str:
     """In lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text)
-    return "".join(c for c in letters if not unicodedata.combining(c)).lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower()
 
 
 @cache
@@ -54,7 +52,7 @@ def named(words: str) -> str | None:
 
 
 def in_other_eu_state(place: str | None) -> bool:
-    return place in taxid.EU_PREFIXES or place in ("GR", SOME_EU_STATE)
+    return place in taxid.EU_COUNTRIES or place == SOME_EU_STATE
 
 
 def outside_eu(place: str | None) -> bool:

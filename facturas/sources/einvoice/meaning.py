@@ -33,11 +33,12 @@ def interpreted(invoice: Invoice, coded: set[Legend], said: Said) -> Invoice:
         invoice = replace(invoice, vat=by_rate(replace(v, legend=None) for v in invoice.vat))
     registered = taxid.country(invoice.issuer_tax_id or "")
     seller = registered or invoice.issuer_country
+    in_the_eu = taxid.in_other_eu_state(invoice.issuer_tax_id)
     if seller and seller not in places.SPAIN:
         # Another country's cash basis does not defer a Spanish buyer's deduction.
         found -= {"cash_basis"}
         # `EU` begins the number of a seller from outside it, in the one-stop shop.
-        if registered == "EU" or places.outside_eu(seller):
+        if registered == "EU" or (places.outside_eu(seller) and not in_the_eu):
             found.add("outside_eu")
         return replace(invoice, tax_system="foreign", legends=legends.fitting(found, invoice))
     return legends.with_one_stop_shop(replace(invoice, legends=legends.fitting(found, invoice)))
