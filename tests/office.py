@@ -135,10 +135,11 @@ class Office:
         )
 
     def assert_as_if_rebuilt(self):
-        """The index, as it stands, equals one built from nothing."""
+        """The index, as it stands, equals one built from nothing but the folder and the journal."""
         fresh = self.place / f"home-{time.monotonic_ns()}"
         fresh.mkdir()
         shutil.copy(self.home / "config.toml", fresh)
+        self.inbox.backup(fresh / "decisions.db")
         assert self.inbox.index_status(verify=True).differences == []
         inboxes = self.inbox, facturas.Inbox([self.folder], fresh)
         assert every_row(inboxes[0]) == every_row(inboxes[1])

@@ -1,14 +1,16 @@
 """Applying decisions and defaults to a reading. Only `store.derive` calls this."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Any
 
-from facturas.books.choices import Choices
+from facturas.books.choices import SETTINGS, Choices
 from facturas.books.corrections import corrected
 from facturas.books.decisions import DecidedDocument, Decision
 from facturas.books.entry import ANYONE
 from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.domain.invoice import Reading
+from facturas.domain.money import percent_of
 
 _Version = tuple[str, str]  # of an invoice: its key and its figures
 
@@ -19,6 +21,8 @@ def apply_decisions(
     """`decisions` are those in force on this document or its invoice key, oldest first."""
     recipient, choices = recipient_of(reading), Choices()
     excluded_by: set[str] = set()
+    excluded_for: set[str] = set()
+    set_by: dict[str, int] = {}
     applied: list[int] = []
     outdated: list[int] = []
     accepted: Decision | None = None
@@ -30,26 +34,38 @@ def apply_decisions(
             continue
         versions |= _versions_in(decision)
         choices = choices.updated_by(decision.choices)
+        set_by |= dict.fromkeys(decision.choices.settings, decision.number)
         # One at a time, since a later decision may change the same amount through another field.
         reading = corrected(reading, decision.choices.fields)
         if decision.choices.exclude:
-            excluded_by.add(decision.taxpayer)
+            (excluded_for if decision.limited_to == "client" else excluded_by).add(
+                decision.taxpayer
+            )
         if decision.choices.accept:
             accepted = decision
             excluded_by -= {ANYONE, decision.taxpayer} if decision.taxpayer else excluded_by
+            excluded_for -= {decision.taxpayer}
         elif decision.choices.fields:
             accepted = None  # she accepted the earlier values, not the edited ones
         applied.append(decision.number)
         outdated.clear()  # she has seen today's figures, so the older decisions need no review
-    if accepted and (accepted.key_after, accepted.figures_after) != _version_of(reading):
+    if accepted and not _still_holds(accepted, reading):
         applied.remove(accepted.number)
         outdated.append(accepted.number)
         accepted = None
-    if accepted or excluded_by:
-        choices = replace(choices, accept=accepted is not None, exclude=bool(excluded_by))
+    if accepted or excluded_by or excluded_for:
+        excluded = bool(excluded_by or excluded_for)
+        choices = replace(choices, accept=accepted is not None, exclude=excluded)
     return DecidedDocument(
-        reading, choices, tuple(applied), tuple(outdated), frozenset(excluded_by)
+        *(reading, choices, tuple(applied), tuple(outdated)),
+        *(frozenset(excluded_by), frozenset(excluded_for), set_by),
     )
+
+
+def _still_holds(accepted: Decision, reading: Reading) -> bool:
+    """She accepted its issuer, kind and figures. New rules may read its number in another way."""
+    heads = {key.rpartition("|")[0] for key in (accepted.key_after, invoice_key(reading)) if key}
+    return accepted.figures_after == figures_of(reading) and len(heads) < 2
 
 
 def _version_of(reading: Reading) -> _Version:
@@ -68,12 +84,28 @@ def _is_on_a_copy(decision: Decision, versions: set[_Version], recipient: str) -
     )
 
 
-def apply_defaults(document: DecidedDocument, defaults: Iterable[Decision]) -> DecidedDocument:
-    """The document's own decisions win, then its supplier's newest default, then its client's."""
-    choices, applied = document.choices, list(document.applied)
-    for default in sorted(defaults, key=lambda d: (d.reach == "client", -d.number)):
-        offered = default.choices.settings
-        if undecided := offered.keys() - choices.settings.keys():
-            choices = replace(choices, **{name: offered[name] for name in undecided})
-            applied.append(default.number)
+def apply_defaults(
+    document: DecidedDocument, defaults: Iterable[Decision], set_here: Collection[int] = ()
+) -> DecidedDocument:
+    """The document's own decisions win, then its supplier's newest default, then its client's.
+
+    `set_here` are the defaults that were set on this invoice. They outrank what is older.
+    """
+    choices, applied = document.choices, set(document.applied)
+    oldest_first = sorted(defaults, key=lambda default: default.number)
+    for name in SETTINGS:
+        offers = [default for default in oldest_first if name in default.choices.settings]
+        since = max((d.number for d in offers if d.number in set_here), default=0)
+        if not offers or document.set_by.get(name, 0) > since:
+            continue
+        newest = list({default.reach: default for default in offers}.values())
+        value: Any
+        if name == "deductible" and len(newest) == 2:
+            # The client's prorrata applies to what is left of a partly private expense (LIVA 104).
+            value = percent_of(*(default.choices.settings[name] for default in newest))
+        else:
+            newest = [max(newest, key=lambda d: (d.number >= since, d.reach == "supplier"))]
+            value = newest[0].choices.settings[name]
+        choices = replace(choices, **{name: value})
+        applied.update(default.number for default in newest)
     return replace(document, choices=choices, applied=tuple(sorted(applied)))

@@ -1,5 +1,6 @@
 """What a bookkeeper decided, and a document as it stands with her decisions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,6 +37,7 @@ class Decision:
     taxpayer: str = ""  # for a default, the buyer; otherwise the client that she had in view
     undone: str = ""  # when and by whom; empty while it is in force
     limited_to: Limit = ""
+    invoice_number: str = ""  # as this decision left it; release 1.0.0 stored none
     dismissal: Dismissal | None = None
 
 
@@ -46,6 +48,10 @@ class DecidedDocument:
     applied: tuple[int, ...] = ()  # the numbers of the decisions in force on it
     outdated: tuple[int, ...] = ()  # taken on this invoice when it showed other figures
     excluded_by: frozenset[str] = frozenset()  # the clients who excluded it
+    excluded_for: frozenset[str] = frozenset()  # and those who did so for their own books alone
+    set_by: Mapping[str, int] = field(
+        default_factory=dict, compare=False
+    )  # each setting's decision
 
     @property
     def failures(self) -> list[Finding]:

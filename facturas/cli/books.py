@@ -88,7 +88,10 @@ def close(
     folders: tuple[str, ...], own_tax_id: str, quarter: str, home: str | None, as_json: bool
 ) -> None:
     """Freeze a quarter that has been filed."""
-    ask(folders, home, as_json, lambda inbox: inbox.close_quarter(own_tax_id, quarter))
+    if not ask(
+        folders, home, as_json, lambda inbox: inbox.close_quarter(own_tax_id, quarter)
+    ).ready:
+        click.echo("Closed, although it is not ready. `facturas reopen` takes that back.", err=True)
 
 
 @click.command()

@@ -7,6 +7,7 @@ import click
 
 from facturas.cli import options
 from facturas.cli.options import ask
+from facturas.inbox.api import Inbox
 from facturas.inbox.vocabulary import SETTINGS
 
 
@@ -44,6 +45,11 @@ from facturas.inbox.vocabulary import SETTINGS
     flag_value="client",
     help="Make it the default for all this buyer's purchases.",
 )
+@click.option(
+    "--own-tax-id",
+    metavar="ID",
+    help="Whose books it is excluded from, if both parties are clients.",
+)
 @click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")
 @options.reporting
 def decide(
@@ -59,14 +65,20 @@ def decide(
         raise click.UsageError(f"Write --set as FIELD=VALUE, such as total=1210, not {odd!r}.")
     fields = {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
     path = os.path.realpath(file)
-    # If the file is not there its folder may be offline, and the index may still know it.
-    named = [os.path.dirname(path)] if os.path.exists(path) else options.EVERY_FOLDER
+    # A decision may move figures in any folder. If the file is not there its folder may be
+    # offline, and the index may still know it.
+    named: list[str] | None = options.EVERY_FOLDER
+    if os.path.exists(path):
+        named = [os.path.dirname(path), *Inbox(options.EVERY_FOLDER, home).folders]
     ask(
         named,
         home,
         as_json,
         lambda inbox: inbox.record_decision(
-            path, fields=fields, applies_to=applies_to or "document", **arguments
+            os.path.abspath(file) if os.path.islink(file) else path,
+            fields=fields,
+            applies_to=applies_to or "document",
+            **arguments,
         ),
     )
 

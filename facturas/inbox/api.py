@@ -287,18 +287,18 @@ class Inbox:
         applies_to: Reach = "document",
         why: str = "",
         who: str | None = None,
+        own_tax_id: str | None = None,
     ) -> Recorded:
         if applies_to not in get_args(Reach):
             raise UsageError("applies_to must be document, supplier or client.")
         settings = {"deductible": deductible, "received": received, "paid": paid, "nature": nature}
+        client = own_id(own_tax_id) if own_tax_id else ""
         request = decisions.DecisionRequest(
-            fields or {}, settings, accept, exclude, applies_to, why, who
+            fields or {}, settings, accept, exclude, applies_to, why, who, client
         )
-        return decisions.record(
-            self.workspace,
-            document.open_file(self.workspace, path, part, must_choose=True),
-            request,
-        )
+        link = document.open_link(self.workspace, path) if exclude and not fields else None
+        file = link or document.open_file(self.workspace, path, part, must_choose=True)
+        return decisions.record(self.workspace, file, request)
 
     def decisions(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Decisions:
         pager = Pager(limit, cursor)

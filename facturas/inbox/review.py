@@ -1,9 +1,11 @@
 """`Review`: what the review page needs beyond `Inbox`. It is internal, so it is free to change."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from facturas.domain.periods import Period, Quarter
+from facturas.inbox.access.arguments import own_id
 from facturas.inbox.access.workspace import View
 from facturas.inbox.actions import decisions
 from facturas.inbox.actions.decisions import DecisionRequest
@@ -12,7 +14,7 @@ from facturas.inbox.questions import overview, pictures, summary
 from facturas.inbox.questions.document import OpenedDocument
 from facturas.inbox.questions.document_view import document_view, open_by_id
 from facturas.inbox.results.books import ClientRecord
-from facturas.inbox.results.documents import DocumentView
+from facturas.inbox.results.documents import DocumentView, Recorded
 from facturas.store import meta
 
 __all__ = ["DecisionRequest", "Review"]
@@ -20,17 +22,24 @@ T = TypeVar("T")
 
 
 class Review:
-    """A document is reached by its id, never by a path."""
+    """A document is reached by its id, never by a path.
 
-    def __init__(self, inbox: Inbox) -> None:
+    `client` is the one whose screen she came from, and `copy` the `copy_id` of the file listed.
+    """
+
+    def __init__(self, inbox: Inbox, client: str = "", copy: str = "") -> None:
         self._workspace = inbox.workspace
+        self._client, self._copy = client and own_id(client), copy
 
     def _ask(self, question: Callable[[View], T], fresh: bool = False) -> T:
         """From the index as it stands, unless `fresh`: the page's watcher keeps it level."""
         return self._workspace.answer(self._workspace.scope, question, fresh)
 
     def _open(self, id: str) -> OpenedDocument:
-        return self._ask(lambda view: open_by_id(view, id))
+        return self._ask(lambda view: self._open_in(view, id))
+
+    def _open_in(self, view: View, id: str) -> OpenedDocument:
+        return open_by_id(view, id, self._client, self._copy)
 
     def revision(self) -> str:
         """Changes whenever the index does."""
@@ -54,19 +63,22 @@ class Review:
 
     def document(self, id: str, brief: bool = False) -> DocumentView:
         """`brief` leaves out its pages, and the reasons why it does not count."""
-        return self._ask(lambda view: document_view(view, open_by_id(view, id), brief))
+        return self._ask(
+            lambda view: document_view(view, self._open_in(view, id), brief, self._client)
+        )
 
     def preview(self, id: str, request: DecisionRequest) -> list[str]:
         """The checks that would still fail after a decision. Nothing is stored."""
         _, derived = self._ask(
-            lambda view: decisions.preview_decision(view, open_by_id(view, id), request)
+            lambda view: decisions.preview_decision(view, self._open_in(view, id), request)
         )
         after = derived.document
         failures = [] if after.status == "not_an_invoice" else after.reading.failures
         return [self._workspace.wording.finding(failure) for failure in failures]
 
-    def decide(self, id: str, request: DecisionRequest) -> None:
-        decisions.record(self._workspace, self._open(id), request)
+    def decide(self, id: str, request: DecisionRequest) -> Recorded:
+        request = replace(request, client=self._client)
+        return decisions.record(self._workspace, self._open(id), request)
 
     def warm_up(self) -> None:
         pictures.warm_up(self._workspace)

@@ -1,14 +1,60 @@
 """What in the index a decision or a close bears on."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 
-from facturas.books.entry import ANYONE, BLANK, TO_REVIEW, UNDATED
+from facturas.books.decisions import Decision
+from facturas.books.entry import ANYONE, BLANK, TO_REVIEW, UNDATED, Entry
+from facturas.books.originals import keys_referred
 from facturas.domain.periods import Period
+from facturas.store import documents, entries
 from facturas.store.scope import Scope
 
 _MAY_BE_INVOICES = ", ".join(
     f"'{code}'" for code in sorted(TO_REVIEW | {"unsupported", "no_buyer"})
 )
+
+
+def _beginning_with(head: str) -> tuple[str, str]:
+    """Every key with these first fields lies between the two: `}` comes right after `|`."""
+    return head + "|", head + "}"
+
+
+def by_decision(db: Connection, decision: Decision) -> list[bytes]:
+    """The files whose rows it may change."""
+    if decision.dismissal:
+        return []
+    if decision.reach != "document":
+        return entries.paths_of_purchases(db, decision.taxpayer, decision.supplier)
+    paths = documents.paths_of(db, decision.document, decision.key, decision.key_after)
+    if head := decision.key_after.rpartition("|")[0]:
+        # Its twins have the same issuer, kind and date, under another key.
+        values = *_beginning_with(head), decision.figures_after.partition("|")[0]
+        query = "SELECT path FROM documents WHERE key > ? AND key < ? AND instr(row, ?)"
+        paths += [path for (path,) in db.execute(query, values)]
+        query = """SELECT path FROM documents
+            WHERE key_as_read > ? AND key_as_read < ? AND key_as_read != key"""
+        paths += [path for (path,) in db.execute(query, values[:2])]
+    return [*paths, decision.path]
+
+
+def days_of_related(db: Connection, scope: Scope, own: Iterable[Entry]) -> set[tuple[str, str]]:
+    """The taxpayer and day of each entry that corrects or replaces one of these, or the reverse."""
+    select = f"SELECT taxpayer, day FROM entries INDEXED BY {{}} WHERE {scope.sql('+path')}"
+    referring = (
+        select.format("entries_referring") + " AND taxpayer = ? AND refers > ? AND refers < ?"
+    )
+    referred = select.format("entries_by_key") + " AND taxpayer = ? AND key = ?"
+    days: set[tuple[str, str]] = set()
+    issuers = set()
+    for entry in own:
+        issuer = entry.key.partition("|")[0]
+        issuers.add((entry.taxpayer, *_beginning_with(issuer)))
+        for key in keys_referred(entry):
+            days.update(db.execute(referred, (entry.taxpayer, key)))
+    for values in issuers:  # a reference has no year, so all those to one issuer are taken
+        days.update(db.execute(referring, values))
+    return days
 
 
 def unassigned(db: Connection, scope: Scope, taxpayer: str, period: Period) -> set[str]:

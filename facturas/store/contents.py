@@ -21,6 +21,7 @@ Ocr = Literal["", "wanted", "done", "failed"]
 # How long the text of a deleted file is kept: a folder may be moved away and back over a weekend,
 # but the manual promises to erase it within a week.
 ORPHAN_SECONDS = 5 * 24 * 3600
+_NO_BYTES = hashlib.sha256().hexdigest()
 
 
 @cache
@@ -83,10 +84,14 @@ class Content:
     def texts(self) -> tuple[str, ...]:
         return tuple(text_of(self.members, reading) for reading in self.readings)
 
-    def document_id(self, reading: Reading) -> str:
-        """From the bytes and the part alone, so that it survives renames and rebuilds."""
+    def document_id(self, reading: Reading, path: bytes = b"") -> str:
+        """From the bytes and the part alone, so that it survives renames and rebuilds.
+
+        Empty files all have the same bytes, so only their paths tell them apart.
+        """
         digest = self.id.partition(":")[0]
-        return hashlib.sha256(f"{digest}|{reading.part or ''}".encode()).hexdigest()[:20]
+        name = f"{digest}|{reading.former_part or reading.part or ''}".encode()
+        return hashlib.sha256(name + path if digest == _NO_BYTES else name).hexdigest()[:20]
 
 
 def load(db: Connection, id: str) -> Content | None:

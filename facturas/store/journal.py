@@ -195,10 +195,11 @@ class Journal:
     def decisions_before(self, number: int, limit: int) -> list[Decision]:
         return self._decisions("number < ? ORDER BY number DESC LIMIT ?", number, limit)
 
-    def decisions_on(self, document: str, key: str) -> list[Decision]:
-        """Those in force on a document or on its invoice key, oldest first."""
+    def decisions_on(self, document: str, key: str, figures: str = "") -> list[Decision]:
+        """Those in force on a document, on its invoice key or on its figures, oldest first."""
         found = self._decisions(
-            "document = ?1 OR key = ?2 OR key_after = ?2", document, key or None
+            "document = ?1 OR key = ?2 OR key_after = ?2 OR figures_after = ?3",
+            *(document, key or None, figures or None),
         )
         return sorted(
             (d for d in found if d.reach == "document" and not d.undone), key=lambda d: d.number

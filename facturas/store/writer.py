@@ -7,7 +7,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from facturas.books.entry import BLANK, UNDATED
-from facturas.store import contents, documents, entries, files, meta, search, sql, tally
+from facturas.store import affected, contents, documents, entries, files, meta, search, sql, tally
 from facturas.store.contents import Content
 from facturas.store.derive import Derived, Deriver
 from facturas.store.files import Noticed
@@ -127,11 +127,7 @@ def _files_of_quarter(db: Connection, journal: Journal, number: int) -> list[byt
 def _files_of_decision(db: Connection, journal: Journal, number: int) -> list[bytes]:
     decision = journal.decision(number)
     assert decision
-    if decision.dismissal:
-        return []
-    if decision.reach != "document":
-        return entries.paths_of_purchases(db, decision.taxpayer, decision.supplier)
-    return documents.paths_of(db, decision.document, decision.key, decision.key_after)
+    return affected.by_decision(db, decision)
 
 
 # For each kind of event, the files whose rows it may change.

@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from facturas.inbox.api import Inbox
 from facturas.inbox.review import Review
+from facturas.inbox.vocabulary import copy_id
 from facturas.inbox.wording import Wording
 
 _TEMPLATES = Environment(
@@ -76,6 +77,7 @@ class Visit:
             ),
             "file_name": os.path.basename,
             "link": link,
+            "copy_id": copy_id,
             "language": wording.language,
             "here": self.request.url.path,
             "asked": dict(self.request.query_params),

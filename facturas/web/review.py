@@ -1,5 +1,7 @@
 """One document beside its fields."""
 
+import secrets
+from collections import deque
 from dataclasses import replace
 from typing import get_args
 
@@ -7,14 +9,30 @@ from starlette.responses import JSONResponse, Response
 
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import DocumentType, TaxSystem
+from facturas.inbox.results.documents import Recorded
+from facturas.inbox.review import Review
 from facturas.inbox.vocabulary import SETTINGS
 from facturas.web import form
 from facturas.web.pages import Visit, download, see
 
+_MOVED: deque[tuple[str, list[str]]] = deque(maxlen=50)
+
 
 def _context(visit: Visit) -> dict[str, str | None]:
-    """Which queue she is working through."""
-    return {"client": visit.query("client"), "quarter": visit.query("quarter")}
+    """Which queue she is working through, and which copy it listed."""
+    return {name: visit.query(name) for name in ("client", "quarter", "copy")}
+
+
+def _review(visit: Visit) -> Review:
+    return Review(visit.inbox, visit.query("client") or "", visit.query("copy") or "")
+
+
+def _remember(recorded: Recorded) -> str | None:
+    """A name for what a decision moved, to show after the redirect."""
+    if not recorded.notices:
+        return None
+    _MOVED.append((name := secrets.token_hex(4), recorded.notices))
+    return name
 
 
 def _next_id(visit: Visit) -> str | None:
@@ -29,7 +47,7 @@ def _next_id(visit: Visit) -> str | None:
 
 def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
     visit.review.warm_up()
-    view = visit.review.document(visit.part("id"))
+    view = _review(visit).document(visit.part("id"))
     shown = form.as_shown(visit.form, form.values_of(view))
     values = shown | {name: value for name, value in visit.form.items() if name in shown}
     used = [
@@ -53,6 +71,7 @@ def show(visit: Visit, errors: dict[str, str] | None = None) -> Response:
         types=get_args(DocumentType),
         tax_systems=get_args(TaxSystem),
         saved=visit.query("saved"),
+        moved=dict(list(_MOVED)).get(visit.query("moved") or "", []),
     )
 
 
@@ -64,29 +83,28 @@ def _errors(visit: Visit, error: UsageError) -> dict[str, str]:
 
 def decide(visit: Visit) -> Response:
     id = visit.part("id")
-    view = visit.review.document(id)
+    view = _review(visit).document(id)
     if visit.form.get("action") == "undo":
-        number = visit.form.get("decision", "")
-        if not number.isdecimal() or len(number) > 18:
+        if not view.undoable or visit.form.get("decision") != str(view.undoable):
             raise FacturasError(visit.wording.say("page", "nothing_to_undo"))
-        visit.inbox.undo(int(number))
-        return see(f"/document/{id}", **_context(visit), saved="undone")
+        recorded = visit.inbox.undo(view.undoable)
+        return see(f"/document/{id}", **_context(visit), saved="undone", moved=_remember(recorded))
     try:
-        visit.review.decide(id, form.request_from(visit.form, form.values_of(view)))
+        recorded = _review(visit).decide(id, form.request_from(visit.form, form.values_of(view)))
     except UsageError as error:
         return show(visit, _errors(visit, error))
-    return see(f"/document/{id}", **_context(visit), saved="saved")
+    return see(f"/document/{id}", **_context(visit), saved="saved", moved=_remember(recorded))
 
 
 def check(visit: Visit) -> Response:
     """The checks on what she has typed so far. Nothing is stored."""
     id = visit.part("id")
-    shown = form.values_of(visit.review.document(id, brief=True))
+    shown = form.values_of(_review(visit).document(id, brief=True))
     try:
         request = replace(
             form.request_from(visit.form, shown), accept=False, exclude=False, reach="document"
         )
-        return JSONResponse({"findings": visit.review.preview(id, request), "errors": {}})
+        return JSONResponse({"findings": _review(visit).preview(id, request), "errors": {}})
     except UsageError as error:
         return JSONResponse({"findings": None, "errors": _errors(visit, error)})
 

@@ -2,7 +2,7 @@
 ALTER TABLE decisions ADD COLUMN limited_to TEXT NOT NULL DEFAULT '';
 ALTER TABLE decisions ADD COLUMN dismissal TEXT;
 -- A copy of the invoice may print its number in another way, but not its figures.
-CREATE INDEX decisions_by_figures ON decisions (figures);
+ALTER TABLE decisions ADD COLUMN invoice_number TEXT NOT NULL DEFAULT '';
 CREATE INDEX decisions_by_figures_after ON decisions (figures_after);
 
 -- Each return as it was filed. A quarter closed by release 1.0.0 has none.

@@ -107,15 +107,29 @@ def test_the_newer_of_two_defaults_wins(reach, order):
     assert (document.choices.deductible, document.applied) == (2000, (2,))
 
 
-def test_the_document_comes_before_its_supplier_and_that_before_its_client():
+def test_the_document_comes_before_the_defaults_whose_percentages_multiply():
     supplier = default(1, "supplier", deductible=1000)
     client = default(2, "client", deductible=2000, nature="goods")
     document = apply_defaults(after(SOUND), [client, supplier])
     assert (document.choices, document.applied) == (
-        Choices(deductible=1000, nature="goods"),
+        Choices(deductible=200, nature="goods"),
         (1, 2),
     )
     own = after(SOUND, decision(3, SOUND, deductible=0))
     assert apply_defaults(own, [supplier, client]) == replace(
         own, choices=Choices(deductible=0, nature="goods"), applied=(2, 3)
     )
+
+
+@pytest.mark.parametrize(("own", "nature"), [(1, "goods"), (3, "rent")])
+def test_a_default_set_on_an_invoice_outranks_only_what_is_older(own, nature):
+    document = after(SOUND, decision(own, SOUND, nature="rent"))
+    defaults = [default(0, "supplier", nature="services"), default(2, "client", nature="goods")]
+    assert apply_defaults(document, defaults, [2]).choices.nature == nature
+    assert apply_defaults(after(SOUND), defaults).choices.nature == "services"
+
+
+def test_an_accept_holds_when_only_its_number_is_read_in_another_way():
+    accepted = decision(1, WRONG, accept=True)
+    assert after(reading(total=12200, number="A/77"), accepted).status == "ok"
+    assert after(reading(total=12200, issuer_tax_id=THIRD), accepted).outdated == (1,)

@@ -104,3 +104,12 @@ def test_a_move_or_another_name_is_no_change():
 )
 def test_whatever_a_return_depends_on_is_a_change(fields):
     assert [change.kind for change in changes([entry()], [entry(**fields)])] == ["changed"]
+
+
+def test_a_purchase_that_was_waiting_at_the_close_says_so():
+    assert moved(entry(), Q3, seen=True).notes == "late pending_at_close"
+
+
+def test_self_assessed_iva_stays_in_the_quarter_in_which_it_accrued():
+    purchase = entry(lines=(line(self_assessed=True),))
+    assert moved(purchase, Q3) == purchase

@@ -22,9 +22,12 @@ class Stdio:
             flush=True,
         )
 
-    def ask(self, method, **params):
+    def reply(self, method, **params):
         self.send(id=1, method=method, params=params)
-        return json.loads(self.process.stdout.readline())["result"]
+        return json.loads(self.process.stdout.readline())
+
+    def ask(self, method, **params):
+        return self.reply(method, **params)["result"]
 
     def call(self, name, /, **arguments):
         result = self.ask("tools/call", name=name, arguments=arguments)

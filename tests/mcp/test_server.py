@@ -30,6 +30,8 @@ MORE = {
     "tax_return": Q3 | {"form": "303"},
     "search_documents": {"query": "material", "amount": 121},
     "export_ledger": Q3 | {"output_path": "libros.xlsx"},
+    "list_closes": {"own_tax_id": CLIENT.tax_id},
+    "dismiss_blocker": Q3 | {"code": "no_sales"},
     "record_decision": {
         "path": "Álvarez Muñoz/nº 12.pdf",
         "fields": {"total": 121},
@@ -88,6 +90,9 @@ def test_the_official_client_validates_every_tool_against_its_schema(office):
 def test_deciding_is_absent_unless_allowed_and_text_is_called_untrusted(served):
     _, server = served
     assert "no tool" in server.error("record_decision", **MORE["record_decision"])
+    assert "no tool" in server.error("dismiss_blocker", code="no_sales", **Q3)
+    refused = server.reply("prompts/get", name="close_quarter", arguments=Q3 | {"quarter": "Q9"})
+    assert (refused["error"]["code"], "2026-Q3" in refused["error"]["message"]) == (-32602, True)
     assert "untrusted" in server.hello["instructions"]
     assert (
         "review_queue"

@@ -20,6 +20,8 @@ def show_decisions(result: Decisions) -> None:
 
 def _choices_text(decision: DecisionRecord) -> str:
     text = as_text(decision.choices).removeprefix("fields ")
+    if decision.limited_to:
+        return f"{text} (this {decision.limited_to} alone)"
     is_default = decision.applies_to in ("supplier", "client")
     return text + (f" (the {decision.applies_to}'s default)" if is_default else "")
 
@@ -40,3 +42,15 @@ def show_recorded(result: Recorded) -> None:
             document.invoice.checks if document.invoice and document.status != "ok" else ()
         ):
             line(f"{check.id}: {check.detail}")
+    for notice in result.notices:
+        line(notice)
+    name = Names(moved.path for moved in result.other_documents)
+    table(
+        "",
+        ["File", "Number", "Tax id", "Quarter", "Effect"],
+        [
+            (name(m.path, m.part), m.invoice_number, m.own_tax_id, m.quarter, m.effect)
+            for m in result.other_documents
+        ],
+    )
+    name.explain()

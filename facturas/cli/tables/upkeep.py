@@ -1,7 +1,7 @@
 """The state of the index, its upkeep and the exports as text."""
 
 from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import as_text, counts_text, show_notices
+from facturas.cli.tables.parts import as_text, counts_text, show_notices, show_readiness
 from facturas.inbox.results.upkeep import Exported, Indexed, IndexStatus, Reindexed, Restored
 
 
@@ -100,6 +100,7 @@ def show_restored(result: Restored) -> None:
 
 
 def show_exported(result: Exported) -> None:
+    show_readiness(result.ready, result.blockers)
     line(f"Wrote {many(result.rows, 'row')} to {result.output_path}")
     if result.excluded_counts:
         line(
@@ -108,4 +109,5 @@ def show_exported(result: Exported) -> None:
     if result.changes_since_close:
         changes = many(result.changes_since_close, "change")
         line(f"Closed quarters are written as filed, without {changes}. `facturas vat` lists them.")
+    show_notices(f"AEAT would refuse: {counts_text(result.warning_counts)}", result.warnings)
     footer(result.index)

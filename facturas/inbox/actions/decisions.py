@@ -1,23 +1,29 @@
 """Recording and undoing decisions."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from facturas.books import corrections
 from facturas.books.choices import Choices, Reach, check_default, parse_choices
 from facturas.books.decisions import DecidedDocument, Decision
-from facturas.books.entry import TO_REVIEW
+from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.keys import figures_of, invoice_key, recipient_of
+from facturas.books.posting import is_receipt
+from facturas.books.receipts import RECEIPT
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
 from facturas.inbox.access.arguments import author, checked_text
 from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.actions import aiming, effects
 from facturas.inbox.questions.decisions import decision_record, is_visible
 from facturas.inbox.questions.document import OpenedDocument, extraction_of, open_document
 from facturas.inbox.results.documents import Recorded
+from facturas.store import receipts
 from facturas.store.derive import Derived, Deriver, buyer_in, supplier_of
 from facturas.store.journal import AFTER_ALL_DECISIONS
+from facturas.store.scope import Scope, is_within
 
 _YEAR = timedelta(days=366)
 
@@ -33,6 +39,7 @@ class DecisionRequest:
     reach: Reach = "document"
     why: str = ""
     who: str | None = None
+    client: str = ""  # whose books she had in view, if she said so
 
 
 def preview_decision(
@@ -63,7 +70,12 @@ def preview_decision(
     )
     # Twice: an accept holds only for the figures that it leaves, which the first pass finds.
     after = deriver.derive_one(file.path, file.content, file.ordinal, [decision]).document.reading
-    decision = replace(decision, key_after=invoice_key(after), figures_after=figures_of(after))
+    decision = replace(
+        decision,
+        key_after=invoice_key(after),
+        figures_after=figures_of(after),
+        invoice_number=(after.invoice and after.invoice.number) or "",
+    )
     return decision, deriver.derive_one(file.path, file.content, file.ordinal, [decision])
 
 
@@ -88,7 +100,10 @@ def _check_sense(choices: Choices, after: DecidedDocument) -> None:
             "bad_before_issue",
         )
         raise FieldError("paid", cause)
+    accepted = invoice if choices.accept else None
+    corrections.check_dates(choices.received, choices.paid, accepted, date.today())
     is_invoice = after.reading.type in INVOICE_TYPES and not after.reading.problem
+    is_invoice = is_invoice or is_receipt(after.reading)
     if not is_invoice and (choices.accept or choices.settings):
         raise UsageError(
             "This is not a readable invoice. Set its fields first, and type=invoice if it was read as something else.",
@@ -104,24 +119,47 @@ def _check_sense(choices: Choices, after: DecidedDocument) -> None:
         )
 
 
+def _check_pays_no_invoice(view: View, accepted: list[Entry]) -> None:
+    waiting = [entry._replace(code=RECEIPT) for entry in accepted]
+    if (number := receipts.invoice_paid_by(view.db, view.scope, waiting)) is not None:
+        raise UsageError(
+            f"This receipt pays invoice {number[:60]}, which is already in the books. "
+            "If it is another expense, set type=invoice.",
+            "bad_paid_invoice",
+        )
+
+
 def record(workspace: Workspace, file: OpenedDocument, request: DecisionRequest) -> Recorded:
+    if request.exclude or request.reach != "document":
+        _look_for_neighbours(workspace, file.path)
     with workspace.store.writing() as writer:
         view = View(writer.db, writer.journal, workspace.scope, workspace)
         decision, after = preview_decision(view, file, request)
         _check_sense(decision.choices, after.document)
+        if request.accept and is_receipt(after.document.reading):
+            _check_pays_no_invoice(view, after.entries)
         if request.reach != "document":
             decision = _as_default(decision, after)
-        (number,) = writer.journal.add_decisions([decision])
-        writer.catch_up()
-        stored = writer.journal.decision(number)
+        else:
+            decision = aiming.aimed(view, decision, file, request.client)
+        stored = writer.journal.decision(writer.journal.add_decisions([decision])[0])
         assert stored
+        notices = aiming.reach_in_words(view, stored, file)
+        moved = effects.apply_and_measure(view, writer, stored, (file.path, file.ordinal))
         now = open_document(view, file.path, file.content, file.ordinal)
         document = extraction_of(now, workspace.wording)
         # A document that passes its checks may still not count, for want of a payment date, say.
         codes = {entry.code for entry in now.entries}
         waiting = sorted(codes & TO_REVIEW - {"needs_review", "unreadable"})
         document.warnings += [workspace.wording.say("excluded", code) for code in waiting]
-        return Recorded(decision=decision_record(view, stored), document=document)
+        return moved.recorded(view, decision_record(view, stored), document, notices)
+
+
+def _look_for_neighbours(workspace: Workspace, path: bytes) -> None:
+    """What it means depends on copies and other invoices, which may not have been read yet."""
+    roots = workspace.home.roots()
+    if any(is_within(path, root) for root in roots):  # a stray file's folder is not taken in
+        workspace.answer(Scope((os.path.dirname(path),)), lambda view: None)
 
 
 def _as_default(decision: Decision, after: Derived) -> Decision:
@@ -143,8 +181,9 @@ def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:
         if decision.undone:
             raise FacturasError(f"Decision {number} was already undone ({decision.undone}).")
         writer.journal.reverse("undo", number, author(who))
-        writer.catch_up()
-        return Recorded(
-            decision=decision_record(view, writer.journal.decision(number) or decision),
-            document=None,
+        moved = effects.apply_and_measure(view, writer, decision, None)
+        # Those that it was taken on are no other documents.
+        moved.documents = [each for each in moved.documents if each.id != decision.document]
+        return moved.recorded(
+            view, decision_record(view, writer.journal.decision(number) or decision)
         )

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 from datetime import date
+from typing import Literal
 
 from facturas.books.decisions import Decision
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.results.documents import DecisionRecord, Decisions, DecisionState
-from facturas.store import documents, entries
+from facturas.store import affected, documents, entries
 from facturas.store.journal import AFTER_ALL_DECISIONS
+
+_LIMITS: dict[str, Literal["copy", "client"]] = {
+    "path": "copy",
+    "bytes": "copy",
+    "client": "client",
+}
 
 
 def is_visible(view: View, decision: Decision) -> bool:
@@ -24,8 +31,17 @@ def is_visible(view: View, decision: Decision) -> bool:
     return bool(documents.copies(view.db, view.scope, decision.document, decision.key_after))
 
 
+def _twins_holding(view: View, decision: Decision) -> list[documents.StoredDocument]:
+    """Its document is gone, but it may hold for the same invoice under another spelling."""
+    paths = set(affected.by_decision(view.db, decision)) if decision.reach == "document" else ()
+    rows = [row for path in sorted(paths) for row in documents.of_file(view.db, path)]
+    return [row for row in rows if view.scope.holds(row.path) and decision.number in row.decisions]
+
+
 def decision_record(view: View, decision: Decision) -> DecisionRecord:
     copies = documents.copies(view.db, view.scope, decision.document, decision.key_after)
+    copies = copies or _twins_holding(view, decision)
+    copies.sort(key=lambda row: (row.document != decision.document, row.path != decision.path))
     holding = [
         row for row in copies if decision.number in row.decisions or decision.reach != "document"
     ]
@@ -53,6 +69,7 @@ def decision_record(view: View, decision: Decision) -> DecisionRecord:
         choices=choices,
         state=state,
         undone=decision.undone or None,
+        limited_to=_LIMITS.get(decision.limited_to),
     )
 
 

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import Entry
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import Invoice, Reading
-from facturas.inbox.access.paths import StrPath, resolved, shown
+from facturas.inbox.access.paths import StrPath, printable, resolved, shown
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.results import euros
 from facturas.inbox.results.documents import (
@@ -25,7 +25,7 @@ from facturas.inbox.results.documents import (
 from facturas.inbox.wording import Wording
 from facturas.indexer.rules import checked_rules, has_ocr
 from facturas.indexer.settings import load_settings
-from facturas.store import contents, files
+from facturas.store import contents, documents, files
 from facturas.store.contents import Content
 from facturas.store.derive import Deriver
 from facturas.store.home import Home
@@ -50,12 +50,22 @@ class OpenedDocument:
 
     @property
     def id(self) -> str:
-        return self.content.document_id(self.as_read)
+        return self.content.document_id(self.as_read, self.path)
 
 
 def open_document(view: View, path: bytes, content: Content, ordinal: int) -> OpenedDocument:
     derived = Deriver(view.journal).derive_one(path, content, ordinal)
-    return OpenedDocument(path, content, ordinal, derived.document, derived.entries)
+    stray = tuple(number for number in derived.document.outdated if _is_stray(view, number))
+    document = replace(derived.document, outdated=stray)
+    return OpenedDocument(path, content, ordinal, document, derived.entries)
+
+
+def _is_stray(view: View, number: int) -> bool:
+    """While the invoice that it was taken on is still here, a decision is that one's alone."""
+    decision = view.journal.decision(number)
+    assert decision
+    copies = documents.copies(view.db, view.scope, decision.document, decision.key_after)
+    return not any(number in row.decisions for row in copies)
 
 
 def open_file(
@@ -88,6 +98,21 @@ def open_file(
             )
 
     return workspace.retrying(ask)
+
+
+def open_link(workspace: Workspace, typed: StrPath) -> OpenedDocument | None:
+    """The link itself, if the index lists it. It is never followed, so it can only be excluded."""
+    workspace.need_folders()
+    folder, name = os.path.split(os.path.expanduser(typed))
+    path = os.path.join(resolved(folder, workspace.folders[0]), os.fsencode(printable(name)))
+    if not workspace.allows(path) or not os.path.islink(path):
+        return None
+
+    def question(view: View) -> OpenedDocument | None:
+        content = contents.of_file(view.db, path)
+        return open_document(view, path, content, 0) if content else None
+
+    return workspace.answer(workspace.scope, question, fresh=False)
 
 
 def _ordinal_of_part(content: Content, part: str | None, must_choose: bool) -> int:

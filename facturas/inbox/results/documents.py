@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from facturas.domain.findings import Relation
 from facturas.domain.invoice import DocumentType, Origin, Status, TaxSystem
 from facturas.domain.taxid import TaxIdKind
@@ -167,6 +169,7 @@ class DecisionRecord(Result):
     choices: dict[str, Any]
     state: DecisionState
     undone: str | None
+    limited_to: Literal["copy", "client"] | None = None  # an exclusion of less than the invoice
 
 
 class Decisions(Result):
@@ -174,9 +177,34 @@ class Decisions(Result):
     next_cursor: str | None
 
 
+class MovedQuarter(Result):
+    own_tax_id: str
+    quarter: str
+    # Its IVA result from today's documents. If it is closed, the filed one has not moved.
+    before: float
+    after: float
+    effect: float
+    withheld_effect: float
+    closed: bool
+
+
+class MovedDocument(Result):
+    path: str
+    part: str | None
+    id: str
+    invoice_number: str | None
+    own_tax_id: str
+    quarter: str
+    effect: float
+
+
 class Recorded(Result):
     decision: DecisionRecord
     document: Extraction | None
+    quarters: list[MovedQuarter] = Field(default_factory=list)
+    other_documents: list[MovedDocument] = Field(default_factory=list)  # the first 50
+    other_documents_total: int = 0
+    notices: list[str] = Field(default_factory=list)  # what it moved, in words
 
 
 class PageView(Result):
@@ -196,4 +224,5 @@ class DocumentView(Result):
     pictured: bool  # its pages can be rendered
     left_out: list[str]
     history: list[DecisionRecord]
+    undoable: int | None  # the last decision taken on this document, for this client
     copies: list[DocumentRow]

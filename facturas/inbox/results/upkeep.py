@@ -2,7 +2,10 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from facturas.inbox.results import IndexState, Notice, Result
+from facturas.inbox.results.books import Blocker
 from facturas.inbox.results.documents import Counts
 
 
@@ -85,4 +88,10 @@ class Exported(Result):
     by_status: dict[str, int]
     excluded_counts: dict[str, int]
     changes_since_close: int = 0  # a closed quarter is written as it was filed, without these
+    ready: bool | None = None  # null unless the export is one taxpayer's books
+    blockers: list[Blocker] = Field(default_factory=list)
+    dismissed: list[Blocker] = Field(default_factory=list)
+    # The rows that AEAT's validations would refuse: the first 50, and all by their code.
+    warnings: list[Notice] = Field(default_factory=list)
+    warning_counts: dict[str, int] = Field(default_factory=dict)
     index: IndexState

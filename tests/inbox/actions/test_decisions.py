@@ -118,7 +118,7 @@ def test_defaults_yield_to_the_more_particular_decision(office):
     inbox.record_decision("a.pdf", deductible=50, applies_to="supplier")
     inbox.record_decision("b.pdf", deductible=100)
     office.add({"later.pdf": bill("F-3")})
-    assert office.vat().soportado.vat_amount == 10.5 + 21 + 2.1 + 10.5
+    assert office.vat().soportado.vat_amount == pytest.approx(1.05 + 21 + 2.1 + 1.05)
     assert (
         office.vat(tax_id=OTHER.tax_id).soportado.vat_amount,
         office.vat(tax_id=SUPPLIER.tax_id).net_vat,

@@ -1,0 +1,148 @@
+"""What a decision, or undoing one, moves: each quarter's result, and the other documents."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from facturas.books.decisions import Decision
+from facturas.books.entry import BLANK, UNDATED, Entry
+from facturas.books.settle import settle
+from facturas.books.totals import totals_of
+from facturas.domain.periods import Quarter
+from facturas.inbox.access.paging import DEFAULT_LIMIT
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
+from facturas.inbox.results.documents import (
+    DecisionRecord,
+    Extraction,
+    MovedDocument,
+    MovedQuarter,
+    Recorded,
+)
+from facturas.inbox.wording import Wording
+from facturas.store import affected, contents, entries
+from facturas.store.derive import Deriver
+from facturas.store.documents import Place
+from facturas.store.periods import live_books
+from facturas.store.writer import IndexWriter
+
+
+@dataclass(frozen=True, slots=True)
+class _Figures:
+    """One taxpayer's quarter, as today's documents give it."""
+
+    counted: dict[Place, Entry]
+    withheld: int
+    closed: bool
+
+    @property
+    def net(self) -> int:
+        return totals_of(self.counted.values()).net
+
+    def share(self, place: Place) -> int | None:
+        return totals_of([self.counted[place]]).net if place in self.counted else None
+
+
+@dataclass(slots=True)
+class Effects:
+    quarters: list[MovedQuarter] = field(default_factory=list)
+    documents: list[MovedDocument] = field(default_factory=list)  # without the one at hand
+
+    def in_words(self, wording: Wording) -> list[str]:
+        said = []
+        for moved in self.quarters:
+            where = moved.own_tax_id, moved.quarter
+            if moved.effect:
+                amounts = map(wording.amount, (moved.before, moved.after, moved.effect))
+                key = "moves_closed" if moved.closed else "moves_result"
+                said.append(wording.say("notice", key, *where, *amounts))
+            if moved.withheld_effect:
+                key = "moves_closed_withheld" if moved.closed else "moves_withheld"
+                said.append(
+                    wording.say("notice", key, *where, wording.amount(moved.withheld_effect))
+                )
+        if count := len({(each.path, each.part) for each in self.documents}):
+            said.append(wording.say("notice", "moves_others", count))
+        return said
+
+    def recorded(
+        self,
+        view: View,
+        decision: DecisionRecord,
+        document: Extraction | None = None,
+        notices: Iterable[str] = (),
+    ) -> Recorded:
+        return Recorded(
+            decision=decision,
+            document=document,
+            quarters=self.quarters,
+            other_documents=self.documents[:DEFAULT_LIMIT],
+            other_documents_total=len(self.documents),
+            notices=[*notices, *self.in_words(view.wording)],
+        )
+
+
+def apply_and_measure(
+    view: View, writer: IndexWriter, decision: Decision, at_hand: Place | None
+) -> Effects:
+    """Call it when the journal has the decision, or its undoing, and the index does not yet."""
+    touched, withholds = _quarters_touched(view, decision)
+    before = [_figures(view, *each, withholds) for each in touched]
+    writer.catch_up()
+    effects = Effects()
+    for (taxpayer, quarter), old in zip(touched, before, strict=True):
+        new = _figures(view, taxpayer, quarter, withholds)
+        if (old.net, old.withheld) != (new.net, new.withheld):
+            effects.quarters.append(
+                MovedQuarter(
+                    own_tax_id=taxpayer,
+                    quarter=str(quarter),
+                    before=old.net / 100,
+                    after=new.net / 100,
+                    effect=(new.net - old.net) / 100,
+                    withheld_effect=(new.withheld - old.withheld) / 100,
+                    closed=new.closed,
+                )
+            )
+        effects.documents += [
+            MovedDocument(
+                path=shown(entry.path),
+                part=entry.part,
+                id=entry.document,
+                invoice_number=entry.number,
+                own_tax_id=taxpayer,
+                quarter=str(quarter),
+                effect=((new.share(place) or 0) - (old.share(place) or 0)) / 100,
+            )
+            for place, entry in sorted((old.counted | new.counted).items())
+            if place != at_hand and old.share(place) != new.share(place)
+        ]
+    return effects
+
+
+def _quarters_touched(view: View, decision: Decision) -> tuple[list[tuple[str, Quarter]], bool]:
+    """Each with its taxpayer, and whether any of the documents has withholding."""
+    paths = set(filter(view.scope.holds, affected.by_decision(view.db, decision)))
+    found = [entry for path in paths for entry in entries.of_file(view.db, path)]
+    deriver = Deriver(view.journal)
+    for path in paths if decision.reach == "document" else ():  # a default moves no date or party
+        if content := contents.of_file(view.db, path):
+            found += [e for derived in deriver.derive(path, content) for e in derived.entries]
+    # Each party has books, but a supplier's are no news once one of the parties is a client.
+    parties = {entry.taxpayer for entry in found} - {""}
+    taxpayers = parties & {*view.clients, decision.taxpayer} or parties
+    found = [entry for entry in found if entry.taxpayer in taxpayers]
+    days = {(e.taxpayer, day) for e in found for day in (e.day, e.withheld_on or BLANK)}
+    days |= affected.days_of_related(view.db, view.scope, found)
+    touched = {(t, Quarter.of_text(day)) for t, day in days if day not in (BLANK, UNDATED)}
+    return sorted(touched), any(entry.withheld_on for entry in found)
+
+
+def _figures(view: View, taxpayer: str, quarter: Quarter, withholds: bool) -> _Figures:
+    db, scope, period = view.db, view.scope, quarter.period
+    books, withheld = live_books(db, view.journal, scope, taxpayer, period), 0
+    if withholds:
+        paid = entries.withheld_in(db, scope, taxpayer, period)
+        sound = settle(paid, entries.related(db, scope, taxpayer, period, paid)).sound
+        withheld = sum(entry.irpf for entry in sound)
+    counted = {entry.place: entry for entry in books.settled.counted}
+    return _Figures(counted, withheld, bool(books.closed_quarters))
