@@ -8,11 +8,12 @@ import os
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import date
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from facturas.domain.periods import YEARS, Period, Quarter
+from facturas.domain.periods import YEARS, Period
 
 _MONTHS = {
     name: number
@@ -70,7 +71,7 @@ class Span(NamedTuple):
         return "|".join(" ".join(map(str, part)) for part in (*self[:2], [self.saved]))
 
     def is_named_for(self, period: Period) -> bool:
-        first, last = _number(Quarter.of(period.first)), _number(Quarter.of(period.last))
+        first, last = _number(period.first), _number(period.last)
         low, high = self.years or (period.first.year, period.last.year + 1)
         return any(first <= 4 * y + q <= last for y in range(low, high + 1) for q in self.quarters)
 
@@ -78,7 +79,7 @@ class Span(NamedTuple):
         return self._replace(saved=4 * YEARS.stop)
 
     def is_older_than(self, period: Period) -> bool:
-        return self.saved + _QUARTERS_AHEAD < _number(Quarter.of(period.first))
+        return self.saved + _QUARTERS_AHEAD < _number(period.first)
 
 
 @lru_cache(maxsize=4096)
@@ -106,8 +107,9 @@ class _Named(NamedTuple):
     quarters: tuple[int, ...] = ()
 
 
-def _number(quarter: Quarter) -> int:
-    return 4 * quarter.year + quarter.number - 1
+def _number(day: date) -> int:
+    """Of its quarter, counted from year 0."""
+    return 4 * day.year + (day.month - 1) // 3
 
 
 def _joined(names: Sequence[_Named]) -> Span:

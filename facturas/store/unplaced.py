@@ -1,7 +1,6 @@
 """The entries that do not say their day or their taxpayer, as one taxpayer's period sees them."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Collection
 from datetime import UTC, datetime, time
@@ -14,7 +13,7 @@ from facturas.books.posting import PAPER
 from facturas.domain.periods import Period
 from facturas.store import entries, sql, tally
 from facturas.store.documents import Place
-from facturas.store.scope import Scope, bounds
+from facturas.store.scope import SEPARATOR, Scope, bounds
 
 _UNDATED = "entries e INDEXED BY entries_undated WHERE span IS NOT NULL AND code != 'paper'"
 _SAMPLE = 30  # of the period's documents, to see whether folder names and file times mean anything
@@ -74,7 +73,7 @@ class Unplaced:
     @cached_property
     def _names_hold(self) -> bool:
         """Not if most of the period's own documents lie in folders named for another."""
-        folders = Counter([os.path.dirname(path) for path, _ in self._sample])
+        folders = Counter([path[: path.rfind(SEPARATOR)] for path, _ in self._sample])
         astray = sum(
             count
             for folder, count in folders.items()

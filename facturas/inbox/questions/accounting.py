@@ -23,8 +23,8 @@ class Account:
 
     def __init__(self, view: View, taxpayer: str, period: Period, books: Books) -> None:
         self.view, self.taxpayer, self.period, self.books = view, taxpayer, period, books
-        client = view.clients.get(taxpayer)
-        has_folders = bool(client and any(map(view.scope.touches, client.folders)))
+        self.folders = view.journal.folders_of(taxpayer)
+        has_folders = any(map(view.scope.touches, self.folders))
         self.unplaced = Unplaced(view.db, view.scope, taxpayer, period, has_folders)
         settled, elsewhere = books.settled, self.unplaced.undated_elsewhere()
         paid = receipts.paid_by(view.db, view.scope, taxpayer, settled.left_out)

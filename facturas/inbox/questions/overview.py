@@ -16,6 +16,7 @@ from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.readiness import readiness
+from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
 from facturas.store import documents, entries, folders
 from facturas.store.journal import Client
@@ -91,23 +92,26 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
         "clients", clients.values(), lambda c: (c.name.casefold(), c.tax_id), ("", "")
     )
     unowned = Unplaced(view.db, view.scope, "-", quarter.period, has_folders=False).counts
+    state = view.state()
     return Overview(
         quarter=str(quarter),
         total_clients=len(clients),
-        clients=[_row(view, client, quarter, with_folders) for client in page],
+        clients=[_row(view, client, quarter, with_folders, state) for client in page],
         unassigned=sum(count for code, count in unowned.items() if code in QUEUED),
         suggestions=suggestions,
         next_cursor=pager.next_cursor,
-        index=view.state(),
+        index=state,
     )
 
 
-def _row(view: View, client: Client, quarter: Quarter, with_folders: set[str]) -> ClientRow:
+def _row(
+    view: View, client: Client, quarter: Quarter, with_folders: set[str], state: IndexState
+) -> ClientRow:
     books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
     account = Account(view, client.tax_id, quarter.period, books)
     waiting = [entry for entry in books.settled.left_out if entry.code in QUEUED]
     return ClientRow(
-        **readiness(account, view.state(client.tax_id)),
+        **readiness(account, view.state(client.tax_id) if state.offline else state),
         **dict(client_record(view.workspace, client)),
         net_vat=totals_of(books.settled.counted).net / 100,
         documents=len(books.settled.counted),

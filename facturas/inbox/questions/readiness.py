@@ -132,11 +132,10 @@ def _gaps(account: Account, state: IndexState) -> list[Cause]:
 def _lost_outside(account: Account) -> int:
     """The client's folders that are gone and lay outside the scope, so that no answer names them."""
     view = account.view
-    client = view.clients.get(account.taxpayer)
     return sum(
         bool((state := folders.latest_state(view.db, folder)) and state.offline)
         or not os.path.isdir(folder)
-        for folder in (client.folders if client else ())
+        for folder in account.folders
         if not view.scope.touches(folder)
     )
 
