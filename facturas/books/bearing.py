@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from facturas.books.entry import TO_REVIEW, Entry
+from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, Entry
+from facturas.books.receipts import RECEIPT
 from facturas.books.returns.counterparties import THRESHOLD as THRESHOLD
 from facturas.books.settle import Settled
 from facturas.domain import rates, taxid
 from facturas.domain.money import percent_of
 
 # With any of these codes a sale is still a sale, though it does not count here or yet.
-_SOLD = TO_REVIEW | {"after_close", "ticket_counted", "receipt"}
+_SOLD = TO_REVIEW | OUTSIDE_IVA | {"after_close", "ticket_counted", RECEIPT}
 
 
 def _is_professional_fee(entry: Entry) -> bool:
@@ -90,6 +91,6 @@ def purchases_with_no_sale(settled: Settled) -> int:
     """How many purchases a period has, if it has no sale at all."""
     if any(entry.side == "issued" for entry in settled.counted):
         return 0
-    sound = settled.sound
-    sales = (e for e in (*sound, *settled.left_out) if e.side == "issued")
-    return 0 if any(e.code in _SOLD or e in sound for e in sales) else len(sound)
+    if any(entry.side == "issued" and entry.code in _SOLD for entry in settled.left_out):
+        return 0
+    return len(settled.sound)

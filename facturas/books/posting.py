@@ -17,10 +17,12 @@ from facturas.domain.invoice import Invoice, Reading
 from facturas.domain.money import WHOLE, percent_of
 
 PAPER = "paper"  # the code of what is no invoice and needs no reason: it is only counted
-# Bookmarks, programs, certificates and recordings cannot hold an invoice or a day's takings.
+# Files that cannot hold an invoice or a day's takings.
 _NO_DOCUMENT = (
-    *(".url", ".webloc", ".ini", ".exe", ".dll", ".msi"),
-    *(".p12", ".pfx", ".cer", ".crt", ".mp3", ".mp4", ".mov", ".ttf"),
+    *(".url", ".webloc", ".ini", ".exe", ".dll", ".msi", ".keep", ".gitkeep", ".mp3", ".mp4"),
+    *(".p12", ".pfx", ".cer", ".crt", ".p7s"),  # certificates, and an e-mail's signature
+    *(".vcf", ".ics", ".css", ".xsl", ".xslt", ".xsd"),  # what comes with e-mails and e-invoices
+    *(".n43", ".q43", ".ofx"),  # bank statements
 )
 _ORIGINS = ("typed", "xml", "text", "ocr")  # best source first
 _SUMS = ("vat_math", "total_math", "vat_total_math")

@@ -60,3 +60,11 @@ def test_folders_inside_others_are_dropped_and_their_neighbours_kept():
     folders = map(native, ("/b/c", "/a/b", "/a-2", "/a", "/b", "/a"))
     assert outermost(folders) == tuple(map(native, ("/a-2", "/a", "/b")))
     assert list(ancestors(native("/a/b/c"))) == list(map(native, ("/a/b", "/a", "/")))
+
+
+def test_thousands_of_folders_make_one_condition():
+    folders = [os.fsencode(os.path.abspath(f"/clientes/{n}")) for n in range(3000)]
+    query = f"SELECT {Scope(tuple(folders)).sql()} FROM (SELECT ? AS path)"
+    with closing(sqlite3.connect(":memory:")) as db:
+        paths = os.path.join(folders[-1], b"a.pdf"), folders[-1] + b"0.pdf"
+        assert [db.execute(query, (path,)).fetchone() for path in paths] == [(1,), (0,)]

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
@@ -11,7 +12,7 @@ from pypdf import PdfReader
 import facturas
 from examples.paper import pdf
 from tests.office import Office, until
-from tests.papers import CLIENT, bill, facturae, facturae_invoice, plain_invoice
+from tests.papers import CLIENT, bill, facturae, facturae_invoice, plain_invoice, sale
 
 
 class Site:
@@ -178,3 +179,23 @@ def test_an_old_form_does_not_take_back_a_newer_decision(site):
         site.ask(address, form | {"action": "save", "reach": "", "paid": "1/12/26"}).status == 303
     )
     assert inbox.extract_invoice("t.txt").invoice.invoice_number == "T-99"
+
+
+def test_the_page_says_what_is_not_ready_and_settles_an_unread_file(office):
+    files = {"bar/a.pdf": bill(), "bar/v.pdf": sale(), "bar/nota.txt": b"Aviso"}
+    inbox = office.add(files | {"bar/&amp;caja.xlsx": b"takings"})
+    inbox.add_client(CLIENT.tax_id, "Bar", ["bar"])
+    (sheet,) = inbox.review_queue().documents
+    site, quarter = Site(office), f"/client/{CLIENT.tax_id}?quarter=2026-Q3"
+    page = site.ask(quarter, Accept_Language="es").text
+    assert 'data-blocker="unread"><strong>No está listo.' in page
+    assert "&amp;amp;caja.xlsx" in page
+    assert "Not ready: unread files" in site.ask("/?quarter=2026-Q3").text
+    assert "nota.txt" in site.ask(quarter + "&show=not_invoices").text
+    assert f"/document/{sheet.id}" in site.ask("/review").text
+    assert site.ask(f"/document/{sheet.id}/file").data == b"takings"
+    assert site.ask(f"/document/{sheet.id}", {"action": "exclude"}).status == 303
+    assert "data-blocker" not in site.ask(quarter).text
+    shutil.move(office.folder / "bar", office.place / "away")
+    until(lambda: "Not ready: files missing" in site.ask("/?quarter=2026-Q3").text)
+    assert "Al día" not in site.ask("/", Accept_Language="es").text

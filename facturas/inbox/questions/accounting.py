@@ -34,6 +34,7 @@ class Account:
                 e for e in settled.left_out if e.key not in paid and e.place not in elsewhere
             ]
             books.misfiled = [e for e in books.misfiled if e.place not in elsewhere]
+        self.whole_period = settled  # all its entries, even if a return takes only some
         self.not_on_form: list[Entry] = []
         self._drawn_in: set[Place] = set()  # of other periods, but in the answer
 
@@ -44,7 +45,7 @@ class Account:
         own = [*period_books.settled.counted, *period_books.settled.left_out]
         self.not_on_form = [e._replace(code="not_on_form") for e in own if e.place not in places]
         self._drawn_in = places.keys() - {entry.place for entry in own}
-        self.payments = whole.payments
+        self.payments, self.whole_period = whole.payments, period_books.settled
         self.books.misfiled, self.books.dated = period_books.misfiled, period_books.dated
 
     @property

@@ -95,13 +95,14 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
     bears, settled = bearing.BY_FORM.get(form or "", bearing.IVA), account.books.settled
     found = [*_gaps(account, state), *_waiting(account, bears), _unread(account)]
     if bears.needs_sales:
-        found.append(_once("no_sales", "no_sales", bearing.purchases_with_no_sale(settled)))
+        purchases = bearing.purchases_with_no_sale(account.whole_period)
+        found.append(_once("no_sales", "no_sales", purchases))
     if bears.deducts:
         found += [
             _on_documents("scheme", "scheme", shows, account.view.wording.say("scheme", kind))
             for kind, shows in schemes.shown_by(settled).items()
         ]
-        pending = [entry for entry in settled.counted if "pending_at_close" in entry.notes]
+        pending = [e for e in settled.counted if "pending_at_close" in e.notes and e.vat]
         found.append(_on_documents("waiting", "pending_at_close", pending))
     lacking = account.view.journal_lacks()
     found.append(_once("journal", "journal", lacking, mark=str(lacking)))

@@ -48,15 +48,29 @@ def drafted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Books
     return books, draft_as_filed(view.db, view.journal, view.scope, taxpayer, name, filing, books)
 
 
+def _accounted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Account, Draft]:
+    books, draft = drafted(view, name, taxpayer, period)
+    whole = (
+        replace(books, settled=replace(books.settled))
+        if FORMS[name].takes == "counted"
+        else books_of(view.db, view.journal, view.scope, taxpayer, period)
+    )
+    account = Account(view, taxpayer, period, books)
+    books.settled.left_out = books.settled.left_out + draft.left_out
+    account.compare_with(whole, [*(entry for entry, _ in draft.shares), *books.settled.left_out])
+    return account, draft
+
+
 def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
     """The marks of all that raises a blocker in the period, on any form."""
-    marks: set[str] = set()
     state = view.state(taxpayer)
-    for name, form in FORMS.items():
-        books, _ = _SELECTIONS[form.takes][0](view, taxpayer, period)
-        for cause in causes_of(Account(view, taxpayer, period, books), state, name):
-            marks.update(mark.id for mark in (cause.marks() if cause.code == code else ()))
-    return marks
+    return {
+        mark.id
+        for name in FORMS
+        for cause in causes_of(_accounted(view, name, taxpayer, period)[0], state, name)
+        if cause.code == code
+        for mark in cause.marks()
+    }
 
 
 def tax_return(
@@ -70,15 +84,8 @@ def tax_return(
 ) -> TaxReturn:
     form = FORMS[name]
     unrelated = _SELECTIONS[form.takes][1]
-    books, draft = drafted(view, name, taxpayer, period)
-    whole = (
-        replace(books, settled=replace(books.settled))
-        if form.takes == "counted"
-        else books_of(view.db, view.journal, view.scope, taxpayer, period)
-    )
-    account, on_form = Account(view, taxpayer, period, books), [entry for entry, _ in draft.shares]
-    books.settled.left_out = books.settled.left_out + draft.left_out
-    account.compare_with(whole, on_form + books.settled.left_out)
+    account, draft = _accounted(view, name, taxpayer, period)
+    books, on_form = account.books, [entry for entry, _ in draft.shares]
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
         known = ", ".join([*draft.counts, *draft.boxes, *(row.id for row in draft.rows[:20])])
         raise UsageError(f"This draft has no box or row {box[:40]!r}. It has: {known or 'none'}.")

@@ -274,3 +274,10 @@ def test_the_queue_puts_first_the_iva_that_is_due_but_not_shown(office):
     for queue in (inbox.review_queue(), inbox.review_queue(ID, Q3)):
         assert [item.vat_at_stake for item in queue.documents] == [1050, 189, 21]
     assert row(inbox).vat_at_stake == 1260
+
+
+def test_what_only_a_return_leaves_waiting_can_be_dismissed_too(office):
+    inbox = office.add({"v.pdf": sale(cents=900000, recipient=None, layout="roll")})
+    assert (codes(office.vat()), codes(draft(inbox, "347"))) == ({}, {"waiting": 1})
+    inbox.dismiss_blocker("waiting", ID, year=2026)
+    assert draft(inbox, "347").ready
