@@ -16,7 +16,7 @@ from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_
 from facturas.inbox.access.arguments import checked_text, own_id, verdict_on
 from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath, shown
-from facturas.inbox.access.workspace import NO_FOLDER, Workspace
+from facturas.inbox.access.workspace import NO_FOLDER, View, Workspace
 from facturas.inbox.actions import clients, decisions, dismissals, quarters, upkeep
 from facturas.inbox.exports import ledger, output, rows
 from facturas.inbox.questions import closes, document, listing, overview, queue, returns, summary
@@ -116,11 +116,12 @@ class Inbox:
     def index_status(
         self, limit: int = DEFAULT_LIMIT, cursor: str | None = None, verify: bool = False
     ) -> IndexStatus:
-        return self.workspace.answer(
-            self.workspace.scope,
-            lambda view: index_status(view, Pager(limit, cursor), verify),
-            fresh=False,
-        )
+        def question(view: View) -> IndexStatus:
+            status = index_status(view, Pager(limit, cursor), verify)
+            status.journal_missing = view.journal_lacks()
+            return status
+
+        return self.workspace.answer(self.workspace.scope, question, fresh=False)
 
     def forget(self, folder: StrPath) -> Forgotten:
         return self.workspace.retrying(lambda: upkeep.forget(self.workspace, folder))

@@ -165,8 +165,8 @@ class Books(RuleBasedStateMachine):
 
     def check_what_it_says(self, action):
         before = {q: self.office.vat(q).net_vat for q in QUARTERS if q not in self.filed}
-        said = {q.quarter: q.after for q in action().quarters if q.own_tax_id == ID}
-        assert {q: said.get(q, net) for q, net in before.items()} == {
+        said = {q.quarter: q.effect for q in action().quarters if q.own_tax_id == ID}
+        assert {q: round(net + said.get(q, 0), 2) for q, net in before.items()} == {
             q: self.office.vat(q).net_vat for q in before
         }
 

@@ -37,6 +37,9 @@ def show_reindexed(result: Reindexed) -> None:
 
 
 def show_status(result: IndexStatus) -> None:
+    if result.journal_missing:
+        missing = many(result.journal_missing, "record")
+        line(f"The journal lacks {missing} that it once held. Run `facturas restore`.", "bold red")
     if not result.folders:
         line("The index holds no folder. Add one with: facturas index FOLDER")
         return
@@ -81,7 +84,7 @@ def show_status(result: IndexStatus) -> None:
 def show_restored(result: Restored) -> None:
     if result.restored_from:
         line(f"Restored {result.restored_from}: {many(result.recovered, 'record')} back.", "bold")
-    elif not result.missing:
+    elif not result.missing and not result.set_aside:
         line("Nothing is missing from the journal, so it was left as it is.")
     if result.carried_over:
         line(f"Kept {many(result.carried_over, 'record')} made since the loss, under new numbers.")

@@ -10,6 +10,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
 from facturas.domain.errors import FacturasError, UsageError
+from facturas.inbox.access.coverage import Coverage
 from facturas.inbox.access.paths import StrPath, resolved, shown
 from facturas.inbox.results import IndexState
 from facturas.inbox.wording import Language, Wording
@@ -19,7 +20,7 @@ from facturas.store import files, folders, tally, witness
 from facturas.store.database import IndexLost, Store
 from facturas.store.home import Home
 from facturas.store.journal import Client, Journal
-from facturas.store.scope import Scope, ancestors, is_within, outermost
+from facturas.store.scope import Scope, is_within, outermost
 
 if TYPE_CHECKING:
     from facturas.indexer.sync import Progress, Synced
@@ -66,57 +67,33 @@ class View:
         """How many decisions, registrations and closes this home has seen and the journal lacks."""
         return witness.lacking(self.db)
 
+    @cached_property
+    def _coverage(self) -> Coverage:
+        return Coverage(self.db, self.journal, self.scope, has_ocr(self.workspace.settings))
+
+    @cached_property
+    def _stale(self) -> int:
+        versions = tally.counts(self.db, self.scope, "rules:")
+        return versions.total() - versions[current_rules(self.workspace.home).version]
+
     def missing_folders(self, taxpayer: str | None = None) -> list[bytes]:
         """This client's folders, or every client's, that are in scope and not on the disk."""
-        clients = [c for c in self.clients.values() if taxpayer in (None, c.tax_id)]
-        return [
-            folder
-            for client in clients
-            for folder in client.folders
-            if self.scope.holds(folder) and self._is_missing(folder)
-        ]
-
-    def _is_missing(self, folder: bytes) -> bool:
-        # One that is known to be offline is reported as such, and looking at it may hang.
-        state = folders.latest_state(self.db, folder)
-        return not (state and state.offline) and not os.path.isdir(folder)
-
-    def _is_anothers(self, folder: bytes, taxpayer: str | None) -> bool:
-        """Whether the folder is another client's, and holds none of this taxpayer's."""
-        owners = {f: c.tax_id for c in self.clients.values() for f in c.folders} if taxpayer else {}
-        owner = next((owners[f] for f in (folder, *ancestors(folder)) if f in owners), taxpayer)
-        return owner != taxpayer and not any(
-            is_within(f, folder) for f, tax_id in owners.items() if tax_id == taxpayer
-        )
+        return self._coverage.missing(taxpayer)
 
     def state(self, taxpayer: str | None = None) -> IndexState:
         """For one taxpayer, another client's offline folder is no gap in the index."""
-        states = {
-            folder: state
-            for folder in self.scope.folders
-            if not (state := folders.latest_state(self.db, folder))
-            or not state.offline
-            or not self._is_anothers(folder, taxpayer)
-        }
-        scope = Scope(tuple(states), self.scope.recursive)
+        coverage = self._coverage
+        scope = coverage.scope_of(taxpayer)
         offline = {
-            state.path if self.workspace.allows(state.path) else folder
-            for folder, state in states.items()
-            if state and state.offline
+            cause if self.workspace.allows(cause) else folder
+            for folder, cause in coverage.offline_because_of(scope).items()
         }
-        for folder in scope.folders if scope.recursive else ():
-            away = [f.path for f in folders.inside(self.db, folder) if f.offline]
-            offline |= {path for path in away if not self._is_anothers(path, taxpayer)}
-        offline.update(self.missing_folders(taxpayer))
-        pending = files.count_pending(self.db, scope)
-        if has_ocr(self.workspace.settings):
-            pending += tally.counts(self.db, scope, "ocr:")["wanted"]
-        versions = tally.counts(self.db, self.scope, "rules:")
-        swept = min(((state and state.swept_at) or 0 for state in states.values()), default=0)
+        offline.update(coverage.offline_inside(taxpayer), coverage.missing(taxpayer))
+        pending, swept = coverage.pending(scope), coverage.swept_at(scope)
         return IndexState(
             complete=bool(swept) and self.caught_up and not pending and not offline,
             pending=pending,
-            stale=versions.total() - versions[current_rules(self.workspace.home).version],
+            stale=self._stale,
             offline=[shown(path) for path in sorted(offline)[:20]],
             last_sweep=timestamp(swept),
         )

@@ -26,8 +26,19 @@ def dismiss(
             "`facturas vat` lists those that it has."
         )
     decision = Decision(
-        *(0, "", who, why, "period", Choices(), scope.folders[0], None),
-        *("", "", "", "", ""),
+        number=0,
+        at="",
+        who=who,
+        why=why,
+        reach="period",
+        choices=Choices(),
+        path=scope.folders[0],
+        part=None,
+        document="",
+        key="",
+        figures="",
+        key_after="",
+        figures_after="",
         taxpayer=taxpayer,
         dismissal=Dismissal(code, period, frozenset(covers)),
     )

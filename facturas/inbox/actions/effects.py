@@ -52,13 +52,12 @@ class Effects:
         for moved in self.quarters:
             where = moved.own_tax_id, moved.quarter
             if moved.effect:
-                amounts = map(wording.amount, (moved.before, moved.after, moved.effect))
                 key = "moves_closed" if moved.closed else "moves_result"
-                said.append(wording.say("notice", key, *where, *amounts))
+                said.append(wording.say("notice", key, *where, _signed(moved.effect, wording)))
             if moved.withheld_effect:
                 key = "moves_closed_withheld" if moved.closed else "moves_withheld"
                 said.append(
-                    wording.say("notice", key, *where, wording.amount(moved.withheld_effect))
+                    wording.say("notice", key, *where, _signed(moved.withheld_effect, wording))
                 )
         if count := len({(each.path, each.part) for each in self.documents}):
             said.append(wording.say("notice", "moves_others", count))
@@ -81,6 +80,10 @@ class Effects:
         )
 
 
+def _signed(euros: float, wording: Wording) -> str:
+    return "+" * (euros > 0) + wording.amount(euros)
+
+
 def apply_and_measure(
     view: View, writer: IndexWriter, decision: Decision, at_hand: Place | None
 ) -> Effects:
@@ -96,8 +99,6 @@ def apply_and_measure(
                 MovedQuarter(
                     own_tax_id=taxpayer,
                     quarter=str(quarter),
-                    before=old.net / 100,
-                    after=new.net / 100,
                     effect=(new.net - old.net) / 100,
                     withheld_effect=(new.withheld - old.withheld) / 100,
                     closed=new.closed,

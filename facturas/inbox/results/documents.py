@@ -180,9 +180,7 @@ class Decisions(Result):
 class MovedQuarter(Result):
     own_tax_id: str
     quarter: str
-    # Its IVA result from today's documents. If it is closed, the filed one has not moved.
-    before: float
-    after: float
+    # On its IVA result from today's documents. If it is closed, the filed one has not moved.
     effect: float
     withheld_effect: float
     closed: bool

@@ -60,6 +60,7 @@ class IndexStatus(Result):
     unreadable: list[Notice]
     next_cursor: str | None
     differences: list[Notice] | None
+    journal_missing: int = 0  # decisions, registrations and closes that the journal has lost
     index: IndexState
 
 

@@ -42,7 +42,7 @@ def test_the_overview_has_a_row_for_each_client(two):
 
 
 def test_a_document_under_the_wrong_client_is_flagged_and_still_counts(two):
-    two.add({"nube/b.pdf": bill("F-2")})
+    two.add({"nube/b.pdf": bill("F-2", day="2026-08-16")})
     assert [code for code, _ in flags(two, CLIENT.tax_id) + flags(two, OTHER.tax_id)] == [
         "wrong_client"
     ] * 2

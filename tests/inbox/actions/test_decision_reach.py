@@ -50,7 +50,7 @@ def test_excluding_from_the_buyers_screen_leaves_the_sellers_sale(office, folder
 def test_the_command_says_that_it_moved_another_clients_quarter(office, run):
     with_clients(office, {"buyer/f.pdf": bill()}).sync()
     said = run("decide", office.folder / "buyer" / "f.pdf", "--exclude")
-    assert f"{SELLER}, 2026-Q3: the IVA result goes from 21.00 to 0.00 (-21.00 €)." in said
+    assert f"{SELLER}, 2026-Q3: the IVA result changes by -21.00 €." in said
     assert len(json.loads(run("undo", 1, "--json"))["quarters"]) == 2
     run("decide", office.folder / "buyer" / "f.pdf", "--exclude", "--own-tax-id", BUYER)
     assert results(office) == (0, 21)

@@ -9,6 +9,7 @@ from examples.paper import Party
 from facturas import FacturasError, Inbox
 from facturas.books.returns import Draft
 from facturas.books.returns.forms import FORMS
+from tests.office import until
 from tests.papers import CLIENT, OTHER, bill, sale
 
 ID, Q3, Q4 = CLIENT.tax_id, "2026-Q3", "2026-Q4"
@@ -186,3 +187,15 @@ def test_a_filed_withholding_is_not_declared_again_when_its_payment_moves(withhe
     assert (fourth.boxes["09"], [e.code for e in fourth.excluded]) == (0, ["withholding_filed"])
     withheld.inbox.reopen_quarter(ID, Q3)
     assert withheld.inbox.tax_return(111, ID, Q4).boxes["09"] == 15
+
+
+def test_a_thousand_named_folders_can_decide_and_close(office):
+    office.add({"0/a.pdf": bill(), "1/v.pdf": sale(cents=100000)}).sync()
+    for n in range(2, 1000):
+        (office.folder / str(n)).mkdir()
+    with (inbox := office.inbox).watching():  # which spares each question 1,000 sweeps
+        until(lambda: inbox.index_status().index.complete)
+        many = Inbox([office.folder / str(n) for n in range(1000)], office.home)
+        assert many.record_decision("a.pdf", deductible=50).quarters[-1].effect == 10.5
+        assert many.close_quarter(ID, Q3).net_vat == 199.5
+        assert many.list_closes(ID).closes[0].documents == 2

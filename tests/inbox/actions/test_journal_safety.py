@@ -13,6 +13,7 @@ import pytest
 
 from facturas import FacturasError
 from facturas.store import backups
+from tests.office import until
 from tests.papers import CLIENT, bill, sale
 
 ID = CLIENT.tax_id
@@ -33,8 +34,7 @@ def filed(office):
 
 
 def lacks(office):
-    workspace = office.inbox.workspace
-    return workspace.answer(workspace.scope, lambda view: view.journal_lacks())
+    return office.status().journal_missing
 
 
 def dump(path):
@@ -87,6 +87,20 @@ def test_an_older_journal_is_noticed_and_keeps_the_newer_backup(worked, with_ind
     assert (filed(worked), lacks(worked)) == ((True, 199.5), 0)
 
 
+def test_a_running_service_goes_on_after_a_restore(worked):
+    service = worked.watch()
+    (worked.home / "decisions.db").unlink()
+    worked.put("late.pdf", bill("F-2", 20000))
+    until(lambda: "facturas restore" in worked.log)
+    worked.run("restore")
+    worked.holds(3)
+    assert (service.poll(), filed(worked), worked.vat("2026-Q4").net_vat) == (
+        None,
+        (True, 199.5),
+        -42,
+    )
+
+
 def test_putting_the_newer_journal_back_by_hand_ends_the_alarm(worked):
     journal, newer = worked.home / "decisions.db", worked.inbox.backup().output_path
     shutil.copy(worked.place / "older.db", journal)
@@ -118,6 +132,7 @@ def test_going_back_on_purpose_is_reported_until_the_loss_is_accepted(worked, ru
     assert "Nothing is missing" in run("restore")
     assert "Still missing: 1 record." in run("restore", worked.place / "older.db")
     assert (filed(worked), lacks(worked)) == ((False, 199.5), 1)
+    assert "The journal lacks 1 record" in run("status")
     assert "Going on without 1" in run("restore", worked.place / "older.db", "--accept-loss")
     (worked.home / "index.db").unlink()
     assert lacks(worked) == 0
