@@ -119,7 +119,10 @@ def _with_other_line(text: Text, caption: Caption, cell: Phrase) -> Caption:
         for below in cell.stacked(1, span, 0.45)[:1]:
             rest = caption_of(text.of[below][:REACH], cell, caption.skipped)
             fits = runs_on(below) and len(below.text) < 3 * len(cell.text) and not rest.noise
-            if (fits or _is_cut_short(cell)) and _names_no_value(text, below, cell):
+            closes = (
+                below.text.endswith(":") and ":" not in cell.text and rest.has("number", "invoice")
+            )
+            if (fits or closes or _is_cut_short(cell)) and _names_no_value(text, below, cell):
                 return caption.then(rest)
     return caption
 

@@ -149,7 +149,7 @@ CASES = {
         "Fecha: 15/11/2026\n\n\nFecha         Concepto    Precio\n02/11/2026    Material    100,00",
     ),
     "date_near_number date_level_with_number": dated(
-        "Número: F-1      15/11/2026", "\n\nFecha: 20/11/2026 10:31"
+        "Número: F-1      15/11/2026", f"{SUMS}\nFecha: 20/11/2026"
     ),
     "under_supplier_heading": sided(f"Emisor:\n{SELLER}\n\n\n\n{BUYER}"),
     "under_customer_heading": sided(f"{SELLER}\n\n\n\nCliente:\n{BUYER}"),
@@ -229,6 +229,9 @@ CASES = {
     ),
     "number_in_a_weak_place": titled(f"{IDENTITY}{PARTIES}{SUMS}\n\nFactura: A-77"),
     "number_has_another_role": dated("Número: F-1\nFecha: 15/11/2026\nFactura: 1/2"),
+    "number_is_called_a_date": titled(
+        f"Número: F-1\n\n          Nº factura\nFecha:    15/11/2026\n\n{PARTIES}{SUMS}"
+    ),
     "number_away_from_caption": numbered(f"Factura: F-1\nNº factura{' ' * 70}771"),
     "number_caption_is_taken": titled(
         f"Factura nº    F-1\n4471\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}"
@@ -249,6 +252,10 @@ CASES = {
     "in_the_grid_of_references": titled(
         f"FACTURA\n\nNúmero   Fecha        Cliente   NIF\nF-1      15/11/2026   430       B87654323{SUMS}\n\n\n"
         f"{SELLER}{FAR[:12]}{THANKS}"
+    ),
+    "beside_an_account_code": sided(f"{WITH_PHONE}430012\n{BUYER}"),
+    "beside_registered_office": sided(
+        f"{SELLER}\nDomicilio social: Soria\nTel. 910 000 000\n\n\n\n{BUYER}"
     ),
     "only_one_with_a_name_caption": sided(f"{WITH_PHONE}Razón social: {BUYER}"),
 }

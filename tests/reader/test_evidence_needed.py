@@ -122,6 +122,12 @@ def test_one_token_has_one_role(head):
     assert "invoice_number" in {finding.id for finding in page(f"{head}\n{DAY}").failures}
 
 
+def test_a_correction_does_not_take_its_originals_number():
+    sums = "Base -100,00 / IVA 21% -21,00 / Total -121,00"
+    reading = read(text(f"Nº factura: F-88 /  / {sums}", "FACTURA RECTIFICATIVA", "R-1"))
+    assert said(reading) == ["two_numbers"]
+
+
 def test_a_line_item_is_not_the_number():
     items = "Descripción    Cantidad    Precio\nFactura #TPD01# interna\nMaterial       1           100,00"
     reading = page(
@@ -143,6 +149,10 @@ def test_a_line_item_is_not_the_number():
         ("Serie     Número\n          3013", "3013"),
         ("Serie: 471    Nº factura: 598591278961309", "598591278961309"),
         ("Nº factura: 0/0(041)0010/0331", "0/0(041)0010/0331"),
+        ("Tipo/Serie/Nº Factura\n FC I25 0918", "FC I25 0918"),
+        ("Código de factura: A-12", "A-12"),
+        ("Factura nº 12/11/2026", "12/11/2026"),
+        ("Invoice      ES2024\nNumber:", "ES2024"),
         ("Nº factura: 26.05", "26.05"),
         ("Número de la\nfactura         ES-77", "ES-77"),
     ],

@@ -81,7 +81,9 @@ def _start_of_firm(text: Text, tokens: list[Token], earliest: int, form: Token) 
     before = tokens[: form.index]
     starts = [found.end() for found in _BREAK.finditer(printed[: max(0, form.start - 3)])]
     starts += [
-        t.end for t in before if t.kind in ("tax_id", "web", "date") or t.concept == "registry"
+        t.end
+        for t in before
+        if t.kind in ("tax_id", "web", "date") or t.concept in ("registry", "office")
     ]
     start = _after_captions(text, before, max([earliest, *starts]))
     words = list(re.finditer(r"\S+", printed[start : form.start]))

@@ -88,7 +88,7 @@ def _naming(text: Text, name: Name, towns: frozenset[str], postcodes: list[Phras
         opens_address=has_address and not name.in_prose and (name.is_firm or not follows_name),
         is_place=not name.is_firm and (key in towns or (follows_town and not has_address)),
         in_head=places.in_head(text, phrase),
-        in_legal_notice=not {"registry", "capital", "privacy"}.isdisjoint(notice),
+        in_legal_notice=not {"registry", "capital", "privacy", "office"}.isdisjoint(notice),
     )
 
 

@@ -34,6 +34,7 @@ class Number:
     caption_taken: bool  # the caption has another value, or is one
     inside_text: bool  # words come before it in its cell, and the caption is in another
     near_date_or_title: bool
+    called_a_date: bool  # by any of its captions
 
     @property
     def token(self) -> Token:
@@ -61,7 +62,8 @@ def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[N
     for serial in _serials(headings):
         phrase, heading = serial.phrase, headings.over(serial.token)
         near = [other for other in landmarks if places.lines_between(phrase, other) < 4.5]
-        for caption in _captions(headings, serial):
+        captions = _captions(headings, serial)
+        for caption in captions:
             above = caption.relation == "above"
             number = Number(
                 serial,
@@ -72,6 +74,7 @@ def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[N
                 away=bool(heading.row) if above else _is_away(caption, phrase),
                 caption_taken=_is_taken(headings, caption, serial),
                 inside_text=caption.phrase is not phrase and _has_words_before(text, serial),
+                called_a_date=any(each.has("date") for each in captions),
                 near_date_or_title=any(not _is_own(other, caption, serial) for other in near),
             )
             found.append(number)

@@ -7,6 +7,7 @@ from facturas.reader.captions import Caption
 from facturas.reader.clues import Clues
 from facturas.reader.layout import Phrase
 
+_PARTS_OF_A_NUMBER = {"rate", "tax_form_term"}  # `Tipo/Serie/Nº`, `Ejercicio/Nº factura`
 _OTHER_DATES = frozenset(
     {"due", "payable", "prepaid", "other_date", "operation", "order", "delivery_note", "quote"}
     | {
@@ -36,7 +37,10 @@ def _weak_place(phrase: Phrase, own_word: str) -> bool:
 
 
 def _names_something_else(number: Number) -> bool:
-    others = set(number.caption.concepts) - NUMBERING - DESCRIBING
+    caption = number.caption
+    others = set(caption.concepts) - NUMBERING - DESCRIBING
+    if caption.has("number") and caption.has("series", *INVOICE_WORDS):
+        others -= _PARTS_OF_A_NUMBER
     return bool(others - {"receipt"} if number.own_word == "simplified" else others)
 
 
@@ -91,9 +95,7 @@ NUMBER: Clues[Number] = {
     "number_only_near_a_title": _only_near_a_title,
     "number_named_ticket": lambda n: n.caption.has("ticket"),
     "number_of_a_ticket": lambda n: n.caption.has("simplified") and n.own_word != "simplified",
-    "number_of_a_date": lambda n: (
-        n.caption.has("date") and (not n.caption.has("number") or n.other_role == "date")
-    ),
+    "number_of_a_date": lambda n: n.caption.has("date") and not n.caption.has("number"),
     "number_is_the_series": lambda n: (
         n.caption.concepts[-1:] == ("series",) and not n.caption.has("number")
     ),
@@ -109,6 +111,7 @@ NUMBER: Clues[Number] = {
     "number_among_items": lambda n: n.among_items and n.own_word != "simplified",
     "number_in_a_weak_place": _number_in_a_weak_place,
     "number_has_another_role": lambda n: n.other_role,
+    "number_is_called_a_date": lambda n: n.other_role == "date" and n.called_a_date,
     "number_away_from_caption": lambda n: n.away,
     "number_caption_is_taken": lambda n: n.caption_taken,
 }
@@ -164,7 +167,9 @@ def _alone_in_the_head(day: Dated) -> bool:
 def _date_in_a_weak_place(day: Dated) -> bool:
     """A utility's bill opens with its total, so below it only a date that is not called the invoice's is weak."""
     named = day.caption.has("issue", *INVOICE_WORDS) or day.own_word == "simplified"
-    weak = _weak_place(day.token.phrase, day.own_word) or (day.below_total and not named)
+    phrase = day.token.phrase
+    stamped = day.timed and not phrase.line and day.own_word != "simplified"
+    weak = _weak_place(phrase, day.own_word) or stamped or (day.below_total and not named)
     return weak and not day.near_number and not _after_a_place(day)
 
 

@@ -6,8 +6,10 @@ from facturas.domain import taxid
 from facturas.reader.candidates.mentions import Mention, Party
 from facturas.reader.candidates.sides import announced_by
 from facturas.reader.clues import Clues
+from facturas.reader.layout import Phrase
 from facturas.reader.lexicon import squash
 from facturas.reader.notations import IBAN, TELEPHONE
+from facturas.reader.tokens import Text
 
 _REFERENCES = {"customer", "invoice", "number", "date", "order", "delivery_note", "due", "page"}
 
@@ -164,15 +166,17 @@ def _below_another(party: Party) -> bool:
 
 
 def _in_window(party: Party) -> bool:
-    return any(
-        m.phrase.sheet.across(m.top.x0) > 0.42
-        and 2 < m.phrase.sheet.depth(m.top) < 26
-        and not m.phrase.sheet.margin
-        and not m.webs
-        and "contact" not in m.concepts
-        and not m.heading
-        for m in party.mentions
-    ) and not _in_footer(party)
+    return any(map(_is_addressed, party.mentions)) and not _in_footer(party)
+
+
+def _is_addressed(mention: Mention) -> bool:
+    """On the right and below the top, where there may be only a logo, with no way to get in touch."""
+    top, sheet = mention.top, mention.phrase.sheet
+    below_the_top = sheet.depth(top) > 2 or top.top > 0.1 * sheet.page.height
+    placed = (
+        below_the_top and sheet.depth(top) < 26 and not _on_the_left(mention) and not sheet.margin
+    )
+    return placed and not _has_contact(mention) and not mention.heading
 
 
 def _name_stem(party: Party) -> str:
@@ -181,8 +185,11 @@ def _name_stem(party: Party) -> str:
 
 
 def _name_in_web_address(party: Party) -> bool:
+    """An e-mail address counts only outside the blocks, since a customer's may be printed in its own."""
     name = party.name
-    return bool(name and name.spells([t.name for t in party.text.all("web") if "@" not in t.text]))
+    blocks = {line for each in (party, *party.others) for m in each.mentions for line in m.block}
+    sites = [t for t in party.text.all("web") if "@" not in t.text or t.phrase not in blocks]
+    return bool(name and name.spells([site.name for site in sites]))
 
 
 def _name_in_small_print(party: Party) -> bool:
@@ -216,12 +223,19 @@ def _name_under_customer_heading(party: Party) -> bool:
     return False
 
 
+def _has_code_beside(text: Text, heading: Phrase) -> bool:
+    return any(t.kind in ("amount", "code") for t in text.within(heading.rightwards()[:1], 1))
+
+
 def _customer_is_elsewhere(party: Party) -> bool:
     text = party.text
     lines = [t.phrase for t in text.labelled("customer")[:12] if t.phrase.sheet is text.sheets[0]]
     return (
         not party.others
-        and any(announced_by(text, line) == "customer" for line in lines)
+        and any(
+            announced_by(text, line) == "customer" and not _has_code_beside(text, line)
+            for line in lines
+        )
         and not any(m.heading or m.on_row for m in party.mentions)
         and not _name_under_customer_heading(party)
     )
@@ -235,6 +249,13 @@ def _in_the_grid_of_references(party: Party) -> bool:
         sum(bool(_REFERENCES.intersection(party.text.concepts(cell))) for cell in row) > 2
         for row in rows
     )
+
+
+def _has_account_code(mention: Mention) -> bool:
+    """Programs print the customer's code on a line of its own, above or below the name."""
+    name = mention.names[0].token.phrase if mention.names else None
+    lines = [line for line in mention.block if name and abs(line.top - name.top) < 1.6 * name.size]
+    return any(line.text.isdigit() and len(line.text) in (3, 4, 6, 7, 8) for line in lines)
 
 
 def _in_footer_with_bank_account(party: Party) -> bool:
@@ -251,6 +272,11 @@ PARTY: Clues[Party] = {
     "under_supplier_heading": _anywhere(lambda m: m.heading == "supplier"),
     "beside_registry_entry": _anywhere(
         lambda m: {"registry", "capital"} & m.concepts and m.heading != "customer"
+    ),
+    "beside_registered_office": _anywhere(
+        lambda m: (
+            "office" in m.concepts and not {"registry", "capital"} & m.concepts and not m.heading
+        )
     ),
     "in_privacy_notice": _anywhere(lambda m: "privacy" in m.concepts and not m.heading),
     "in_margin": _anywhere(lambda m: m.phrase.sheet.margin),
@@ -271,6 +297,7 @@ PARTY: Clues[Party] = {
     "under_delivery_heading": _anywhere(lambda m: m.heading == "delivery_address"),
     "customer_heading_in_row": _anywhere(lambda m: m.on_row == "customer" and not m.heading),
     "beside_customer_number": _anywhere(lambda m: "customer_number" in (m.heading, m.on_row)),
+    "beside_an_account_code": _anywhere(_has_account_code),
     "in_the_grid_of_references": _in_the_grid_of_references,
     "only_one_with_a_name_caption": _only_one_with_a_name_caption,
     "name_under_customer_heading": _name_under_customer_heading,

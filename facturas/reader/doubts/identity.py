@@ -19,7 +19,14 @@ def two_numbers(choices: Choices) -> Grounds:
     value, best, rival = choices.number.value, choices.number.best, choices.number.rival
     if value and best and rival:
         better_named = best.has("number_only_near_a_title") and rival.has("number_named_number")
-        if better_named or best.score - rival.score < LEAD:
+        # A correction also prints its original's number, often under a plain `Factura`.
+        unmarked = choices.type == "credit_note" and not best.has(
+            "number_named_as_title", "number_in_the_title"
+        )
+        may_be_original = (
+            unmarked and best.has("number_named_invoice") and not rival.has("number_named_invoice")
+        )
+        if better_named or may_be_original or best.score - rival.score < LEAD:
             yield Ground((value, rival.candidate.printed), anchor_of_number(rival.candidate))
 
 
@@ -37,8 +44,25 @@ def number_has_another_role(choices: Choices) -> Grounds:
     amounts = {abs(cents or 0) for cents in (invoice.base, invoice.vat_total, invoice.total)}
     if role == "amount" and token.amount.mark == "." and abs(token.amount.cents) not in amounts:
         return
+    if role == "date" and _is_apart_from_the_dates(choices, best.candidate):
+        return
     if role != "tax_id" or token.name in (invoice.issuer_tax_id, invoice.recipient_tax_id):
         yield Ground((token.text,), anchor_of_number(best.candidate))
+
+
+def _is_apart_from_the_dates(choices: Choices, number: Number) -> bool:
+    """Counter, month and year make a number like `12/04/2024`, beside a date of issue that is named."""
+    issued, caption = choices.dates.best, number.caption
+    announced = (
+        caption.phrase is number.token.phrase and caption.has("number") and caption.has("invoice")
+    )
+    elsewhere = (t.day for t in choices.text.all("date") if t.text != number.token.text)
+    named = (
+        issued
+        and issued.has("date_named_date")
+        and issued.candidate.token.text != number.token.text
+    )
+    return bool(announced and named) and number.token.day not in elsewhere
 
 
 def _bare_captions(text: Text, concept: str, used: set[Phrase | None]) -> list[Caption]:
