@@ -29,7 +29,7 @@ _SPANISH_ID = (
 )
 _FOREIGN_ID = (
     r"(?:at ?u|dk|fi|hu|lu|mt|si)[ -]?\d(?:[ .]?\d){7}"
-    r"|(?:de|ee|el|pt|eu|gb|xi)[ -]?\d(?:[ .]?\d){8}"
+    r"|(?:de|ee|el|gr|pt|eu|gb|xi)[ -]?\d(?:[ .]?\d){8}"
     r"|(?:be|pl|sk|bg)[ -]?\d(?:[ .-]?\d){8,9}|(?:it|hr|lv)[ -]?\d(?: ?\d){10}"
     r"|(?:se|lt|cz|ro)[ -]?\d{6,12}|fr ?[0-9a-z]{2}(?: ?\d){9}|cy ?\d{8}[a-z]"
     r"|nl ?\d(?:[ .]?\d){8}[ .]?b ?\d\d|ie[ -]?\d[0-9a-z+*]\d{5} ?[a-z]{1,2}"
@@ -38,7 +38,7 @@ _FOREIGN_ID = (
 # A scanner's text layer leaves a blank after the marks, hence the optional ones.
 _FIGURE = (
     r"\d{1,3}(?:\. ?\d{3}){1,4}(?:,\d{3,8}|[,'] ?\d{2})|\d{1,3}(?:[,']\d{3}){1,4}\.\d{1,8}"
-    r"|(?P<spaced>\d{1,3}(?: \d{3}){1,3}[.,]\d{2}0?)"
+    r"|(?P<spaced>\d{1,3}(?: \d{3}){1,3}[.,]\d{2,3})"
     r"|\d{1,3}(?:\.\d{3}){1,4}(?:,\d)?|\d{1,3}(?:,\d{3}){1,4}"
     r"|\d{1,11}(?:[.,]\d{3,10}|[.,'] ?\d{2}|[.,]\d)?"
 )

@@ -109,9 +109,7 @@ CASES = {
     "product_exact base_named_subtotal base_close_to_quota named_amount": summed(
         "Total 70,00\nImporte 100,00\nImpuestos 21,00\nImporte 121,00"
     ),
-    "base_named": summed(
-        "Subtotal 50,00\nIVA 10,50\nTotal 60,50\n\n\nBase 100,00\nIVA 21,00\nTotal 121,00"
-    ),
+    "base_named": summed(f"{ONE_LINE}Base 100,00\nImpuestos 21,00\nImporte 121,00"),
     "quota_in_item_line": summed(f"{ONE_LINE}Base 100,00\nImpuestos 21,00\nImporte 121,00"),
     "base_in_item_line": summed(f"{ONE_LINE}Subtotal 100,00\nIVA 21,00\nImporte 121,00"),
     "total_in_item_line": titled(
@@ -229,8 +227,9 @@ CASES = {
     ),
     "number_in_a_weak_place": titled(f"{IDENTITY}{PARTIES}{SUMS}\n\nFactura: A-77"),
     "number_has_another_role": dated("Número: F-1\nFecha: 15/11/2026\nFactura: 1/2"),
+    "number_is_a_year": numbered("FACTURA 2026\nNúmero: F-1"),
     "number_is_called_a_date": titled(
-        f"Número: F-1\n\n          Nº factura\nFecha:    15/11/2026\n\n{PARTIES}{SUMS}"
+        f"Número: F-1\nFecha y nº factura: 15/11/2026\n\n{PARTIES}{SUMS}"
     ),
     "number_away_from_caption": numbered(f"Factura: F-1\nNº factura{' ' * 70}771"),
     "number_caption_is_taken": titled(
@@ -244,7 +243,9 @@ CASES = {
         f"Factura nº F-1\n\n\n\n\n\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}\nFecha: 20/12/2026"
     ),
     "date_with_a_time": dated("Número: F-1\nFecha: 15/11/2026\nFecha: 20/12/2026 10:31"),
-    "date_away_from_caption": dated("Número: F-1\nFecha: 15/11/2026      20/12/2026"),
+    "date_away_from_caption": dated(
+        "Número: F-1\nFecha: 15/11/2026\nFactura nº  F-1    5,00    20/12/2026"
+    ),
     "company_withheld_from": titled(
         f"{BUYER}\nTel. 910 000 000\n\n\n{IDENTITY}Base 100,00\nIVA 21% 21,00\nIRPF 15% -15,00\nTotal 106,00",
         IN_REVIEW,

@@ -22,6 +22,7 @@ def page(head, foot=""):
     [
         "PARA ABONO O CAMBIO PRESENTAR FACTURA",
         "ABONO O CAMBIO SOLO CON LA FACTURA",
+        "Conserve la factura /  / ABONO",
         "PARA    ABONO O CAMBIO PRESENTAR FACTURA",
     ],
 )
@@ -89,6 +90,7 @@ def test_the_date_of_printing_never_beats_the_date_of_issue(day, stamp):
         ("", "Tarifa 01/01/2021"),
         ("Tarifa 01/01/2021", ""),
         ("Fecha embarque: 01/01/2026", ""),
+        ("F.1a.Matr. 12.04.2021", ""),
         ("", "Fecha: 20/12/2026 10:31"),
         ("Fecha:\n\nTarifa    01/01/2021", ""),
     ],
@@ -115,6 +117,8 @@ def test_with_no_date_of_issue_the_one_beside_the_number_is_offered():
         "FACTURA     Comercial 0105 Ficticia",
         "Nº factura:     28004 Madrid",
         "Nº factura: 2430:5864",
+        "FACTURA\nNº 1 de 2",
+        "FACTURA NOVIEMBRE 2026",
         "Nº factura:\nNúmero: 4471",
     ],
 )
@@ -194,6 +198,13 @@ def test_a_ticket_is_known_by_its_shape(head, number):
     )
 
 
+@pytest.mark.parametrize(
+    "title", ["FACTURA ORIGINAL", "CONTRATO\n\nDetalle de la factura\nFactura"]
+)
+def test_an_invoice_does_not_drop_out_for_its_other_headings(title):
+    assert page(f"{title}\nNúmero: 77\n{DAY}\nNº pedido: 2519").type == "invoice"
+
+
 def test_a_card_slip_is_no_ticket():
     assert read(TILL.format("Venta con tarjeta", "")).status == "not_an_invoice"
 
@@ -230,6 +241,10 @@ def test_a_stamp_across_the_page(mark, doubts):
 def test_a_spelt_out_no_is_no_number_sign(legend):
     reading = read(text(f"Total 100,00 / {legend}"))
     assert (reading.invoice.legends, said(reading)) == (("not_subject",), [])
+
+
+def test_what_is_not_exempt_gives_no_reason_for_charging_nothing():
+    assert said(read(text("Total 100,00 / Operación no exenta"))) == ["no_tax_shown"]
 
 
 def test_a_sender_under_a_logo_is_not_taken_for_the_buyer():

@@ -35,6 +35,7 @@ def rows(template, nets=NETS):
         f"{SUMS} /  / A pagar 60,50 / A pagar 60,50",
         f"{SUMS} /  / Total 222,45 kWh / Recargos y otros 37,21",
         f"{SUMS} /  / {SUMS}",
+        f"{SUMS} / Total factura anterior 98,00",
         "Base 100,00 / IVA 21% 21,00 / Montante 121,00",
         "Total 100,00 / IVA 21% 21,00 / TOTAL /  /  /  /  /  /  /                              121,00",
         "Trabajos 100,00 / Gravamen 21,00 / Total IVA incluido 121,00",
@@ -53,6 +54,9 @@ def test_what_the_sums_prove_raises_no_doubt(body):
     [
         (f"{SUMS} / Menos a cta. Hacienda 15,00 / Total a pagar 106,00", "two_totals"),
         (f"{SUMS} / Menos a cta. Hacienda 15,00 / Nos deben 106,00", "withholding_unnamed"),
+        (f"{SUMS} / Menos a cta. Hacienda 15,00", "withholding_unnamed"),
+        (f"Base 40,00 / IVA 21% 8,40 / Total 48,40 /  / {SUMS}", "vat_left_over"),
+        ("Base 1.000,00 / IVA 21% 210,00 / Anticipo -605,00 / Total factura 605,00", "total_wrong"),
         (f"{SUMS} / Total 106,00", "two_totals"),
         (f"{SUMS} / Total 100,01", "two_totals"),
         (f"{SUMS} / Total 97,00", "two_totals"),

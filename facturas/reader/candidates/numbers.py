@@ -34,6 +34,7 @@ class Number:
     caption_taken: bool  # the caption has another value, or is one
     inside_text: bool  # words come before it in its cell, and the caption is in another
     near_date_or_title: bool
+    is_a_year: bool  # that of a date on the page, or the one before
     called_a_date: bool  # by any of its captions
 
     @property
@@ -48,7 +49,7 @@ class Number:
     def other_role(self) -> PieceKind | None:
         """What else the whole of it reads as."""
         token = self.token
-        if self.printed != token.text.strip("- "):
+        if self.printed not in token.text:
             return None
         is_id = token.kind == "tax_id" and taxid.is_valid(token.name)
         return token.kind if token.kind in ("date", "page") or is_money(token) or is_id else None
@@ -57,6 +58,8 @@ class Number:
 def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[Number]:
     text = headings.text
     landmarks = [token.phrase for token in (*text.all("date")[:40], *filter(None, [title]))]
+    days = [day for token in text.all("date")[:40] for day in token.day if day]
+    years = {str(day.year - ago) for day in days for ago in (0, 1)}
     item_headings = places.item_headings(text)
     found: list[Number] = []
     for serial in _serials(headings):
@@ -74,6 +77,7 @@ def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[N
                 away=bool(heading.row) if above else _is_away(caption, phrase),
                 caption_taken=_is_taken(headings, caption, serial),
                 inside_text=caption.phrase is not phrase and _has_words_before(text, serial),
+                is_a_year=serial.printed in years,
                 called_a_date=any(each.has("date") for each in captions),
                 near_date_or_title=any(not _is_own(other, caption, serial) for other in near),
             )
@@ -82,11 +86,11 @@ def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[N
 
 
 def _serials(headings: Headings) -> Iterator[Serial]:
-    """Most figures are nowhere near a word that could name them. A caption may take two lines."""
+    """Most figures are nowhere near a word that could name them, and are not worth weighing."""
     text = headings.text
-    labels = text.labelled(*_NAMING)
-    near = {(t.phrase.sheet, t.phrase.line + n) for t in labels for n in range(-2, 3)}
-    codes = [t for kind in _KINDS for t in text.all(kind) if not t.amount.currency]
+    lines = {(label.phrase.sheet, label.phrase.line) for label in text.labelled(*_NAMING)}
+    near = {(sheet, line + step) for sheet, line in lines for step in (-1, 0, 1)}
+    codes = [t for kind in _KINDS for t in text.all(kind) if _could_be_a_number(headings, t)]
     named = [
         t
         for t in codes
@@ -99,6 +103,21 @@ def _serials(headings: Headings) -> Iterator[Serial]:
         if token not in inside and (serial := serial_at(headings, token)):
             inside.update(serial.parts)
             yield serial
+
+
+def _could_be_a_number(headings: Headings, token: Token) -> bool:
+    """An amount could only be one where the word `número` names it."""
+    heading = headings.over(token)
+    if (
+        token.amount.currency
+        or token.amount.has_unit
+        or (heading.caption.items and heading.row > 2)
+    ):
+        return False
+    if not is_money(token) or heading.caption.has("number"):
+        return True
+    cells = (token.phrase, *token.phrase.leftwards()[:1])
+    return any("number" in headings.text.concepts(cell) for cell in cells)
 
 
 def _is_counter(token: Token) -> bool:

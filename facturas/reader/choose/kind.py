@@ -13,7 +13,7 @@ from facturas.reader.clues import Weighed, ranked, weigh
 from facturas.reader.clues.kind import TILL, TITLE, names_no_buyer
 from facturas.reader.lexicon import squash
 from facturas.reader.tokens import Text
-from facturas.reader.weights import ENOUGH_FOR_TICKET, FAIR, LEAD, WEAK, WEIGHTS
+from facturas.reader.weights import DECISIVE, ENOUGH_FOR_TICKET, FAIR, LEAD, WEAK, WEIGHTS
 
 _TERMS: dict[str, DocumentType] = {
     "payroll_term": "payroll",
@@ -103,6 +103,8 @@ def _benefit_of_doubt(titles: list[Weighed[Title]], taxed: bool) -> int:
     titled = any(t.candidate.type in INVOICE_TYPES for t in titles)
     if not taxed or (offers and not titled):
         return 0
+    if titled and all(t.candidate.concept in ("invoice", "contract") for t in titles):
+        return DECISIVE  # a utility's bill has a section on the contract, often in larger type
     references = all(t.candidate.type == "order" and not t.has("title_large") for t in titles)
     return FAIR if titles and references and not titles[0].candidate.token.text.isupper() else WEAK
 

@@ -81,7 +81,7 @@ def _options(text: Text, weighed: list[Weighed[Number]]) -> list[Option]:
     possible.sort(key=lambda w: (w.score < OFFERED_NUMBER, not w.candidate.near_date_or_title))
     return [
         Option(_with_series(text, number), anchor_of_number(number), score)
-        for score, number, _ in possible[:16]
+        for score, number, _ in possible[:10]
     ]
 
 

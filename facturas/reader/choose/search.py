@@ -138,7 +138,7 @@ class Search:
     def _is_prepaid(self, rest: int, total: Weighed[Figure]) -> bool:
         """Whether a total is what remains to pay. It is not, if the payment is taken off it again."""
         printed = total.candidate
-        if not self.claims.prepaid or (rest < 0) != (printed.cents + rest < 0):
+        if printed.claim == "invoice_total" or (rest < 0) != (printed.cents + rest < 0):
             return False
         taken_off = any(t.candidate.cents == printed.cents - rest for t in self.totals)
         return abs(rest) in self.claims.prepayments(printed) and not taken_off

@@ -111,6 +111,7 @@ NUMBER: Clues[Number] = {
     "number_among_items": lambda n: n.among_items and n.own_word != "simplified",
     "number_in_a_weak_place": _number_in_a_weak_place,
     "number_has_another_role": lambda n: n.other_role,
+    "number_is_a_year": lambda n: n.is_a_year and not n.caption.has("number"),
     "number_is_called_a_date": lambda n: n.other_role == "date" and n.called_a_date,
     "number_away_from_caption": lambda n: n.away,
     "number_caption_is_taken": lambda n: n.caption_taken,
@@ -143,6 +144,8 @@ def _after_a_place(day: Dated) -> bool:
 def _with_unknown_words(day: Dated) -> bool:
     """`Fecha embarque` or `Tarifa`, but not the town in `Fecha: Soria 15/11/2026`."""
     caption = day.caption
+    if caption.skipped and not caption.has("number", *INVOICE_WORDS):  # `F. 1ª matr.`
+        return not _of_a_sale(day)
     if not caption.noise or _after_a_place(day) or _of_a_sale(day):
         return False
     label = next((t for t in reversed(caption.tokens) if t.concept == "date"), None)

@@ -22,8 +22,9 @@ def _in_a_sentence(title: Title) -> bool:
 def _in_a_weak_place(title: Title) -> bool:
     """A few words in capitals are a notice, not a title, unless they stand at the top."""
     phrase = title.token.phrase
-    low = title.among_items or not title.in_head or places.in_footer(phrase)
-    return bool(title.extra_words) and title.size < 1.2 and (low or places.in_small_print(phrase))
+    low = title.among_items or not title.in_head or places.in_small_print(phrase)
+    at_the_foot = places.in_footer(phrase) and not title.numbered and title.concept != "simplified"
+    return title.size < 1.2 and (at_the_foot or (bool(title.extra_words) and low))
 
 
 def _heads_items(title: Title) -> bool:

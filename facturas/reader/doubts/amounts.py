@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from facturas.domain import rates
 from facturas.domain.money import percent_of
-from facturas.reader.candidates.figures import Figure, comes_before
+from facturas.reader.candidates.figures import Figure, comes_before, lines_apart
 from facturas.reader.candidates.roles import TOTALS, Role
 from facturas.reader.choose.amounts import Amounts, anchor_of_figure, states_vat_total
 from facturas.reader.choose.choices import Choices
@@ -112,6 +112,10 @@ def _is_one_lines_tax(choices: Choices, figure: Figure) -> bool:
     named = all(pair.quota.claim in ("vat", "tax") for pair in best.pairs)
     if not (best.proved and best.total and best.total.score > FAIR and named):
         return False
+    # With a base and a total of its own, it may be a second invoice on the page.
+    wholes = (r for r in choices.amounts.rivals if r.proved and r.total and r.total.score > FAIR)
+    if any(pair.quota.cents == figure.cents for rival in wholes for pair in rival.pairs):
+        return False
     stated = set(figure.left.rates + figure.head.rates)
     return any(
         stated <= {pair.rate} and 0 < figure.cents / pair.quota.cents < 0.95 for pair in best.pairs
@@ -140,14 +144,19 @@ def surcharge_left_over(choices: Choices) -> Grounds:
 
 
 def withholding_unnamed(choices: Choices) -> Grounds:
-    """A usual share of the base is printed, and so is the total without it, whatever they are called."""
-    best, sums = choices.amounts.best, choices.amounts.sums
+    """A usual share of the base is printed, whatever it is called: after the total, or with the rest."""
+    best, sums, total = choices.amounts.best, choices.amounts.sums, choices.amounts.total
     for rate in rates.USUAL_IRPF if best.adds_up and not best.irpf else ():
         withheld = percent_of(best.base, rate)
         shares = [
             f for f in sums.printed(withheld) if not f.named("prepaid", "vat", "rate", "aside")
         ]
-        if withheld and shares and sums.printed(best.sum - withheld):
+        # Small shares match too much by chance.
+        follows = rate in (*rates.PROFESSIONAL_IRPF, rates.RENT_IRPF) and any(
+            total and comes_before(total, share) and lines_apart(total, share) < 5
+            for share in shares
+        )
+        if withheld and shares and (follows or sums.printed(best.sum - withheld)):
             yield _about(choices, shares[0], abs(withheld))
 
 
