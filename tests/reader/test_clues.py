@@ -109,7 +109,9 @@ CASES = {
     "product_exact base_named_subtotal base_close_to_quota named_amount": summed(
         "Total 70,00\nImporte 100,00\nImpuestos 21,00\nImporte 121,00"
     ),
-    "base_named": summed(f"{ONE_LINE}Base 100,00\nImpuestos 21,00\nImporte 121,00"),
+    "base_named": summed(
+        "Base del trabajo hecho aquí mismo 100,00\nSubtotal 100,01\nIVA 21% 21,00\nTotal 121,00"
+    ),
     "quota_in_item_line": summed(f"{ONE_LINE}Base 100,00\nImpuestos 21,00\nImporte 121,00"),
     "base_in_item_line": summed(f"{ONE_LINE}Subtotal 100,00\nIVA 21,00\nImporte 121,00"),
     "total_in_item_line": titled(

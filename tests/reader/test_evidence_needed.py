@@ -265,6 +265,11 @@ def test_a_foreign_seller_is_known_by_its_spanish_id():
     assert (reading.invoice.issuer_tax_id, said(reading)) == ("N9990001A", [])
 
 
+def test_a_greek_id_may_start_with_its_countrys_letters():
+    reading = read(text("Total 100,00 / IVA 0%").replace(b"NIF B87654323", b"GR094259216"))
+    assert reading.invoice.recipient_tax_id.endswith("094259216")
+
+
 def test_a_foreign_id_with_no_country_is_in_doubt():
     assert said(read(text("Total 100,00").replace(b"B12345674", b"02347664769"))) == [
         "country_unknown"
