@@ -1,6 +1,7 @@
 """Telling a receipt that pays an invoice from one that is the only paper of its expense."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
 from facturas.books.entry import Entry
@@ -9,39 +10,72 @@ from facturas.domain.invoice import INVOICE_TYPES, compact
 RECEIPT = "receipt"  # the code of one that nobody has accepted
 # How many days after its invoice a payment may come. An advance comes before it.
 _SOONEST, _LATEST = -31, 180
+# A number that could not as well be a day, a year or a postcode on the receipt.
+_DISTINCTIVE = re.compile(r"(?=.*\d)(?=.*[A-Z]).{2,}|\d{6,}")
 
 
-def invoices_paid(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """By the key of each receipt among these entries, the invoice among them that it pays.
-
-    A receipt pays the invoice whose number it prints, else the nearest one for the same amount.
-    That invoice is then paid, so one invoice for 900,00 does not explain a year of rent receipts.
-    """
-    receipts: dict[str, Entry] = {}
-    invoices: dict[tuple[str, str], dict[str, Entry]] = {}
-    for entry in entries:
+def invoices_paid(entries: Iterable[Entry], text_of: Callable[[Entry], str]) -> dict[str, Entry]:
+    """By the key of each receipt among these entries, an invoice among them that it pays."""
+    parties: dict[tuple[str, str], tuple[dict[str, Entry], dict[str, Entry]]] = {}
+    for entry in sorted(entries, key=lambda e: (e.issue_date or "", e.key)):
+        receipts, invoices = parties.setdefault((entry.side, entry.counterparty), ({}, {}))
         if entry.code == RECEIPT:
             receipts[entry.key] = entry
-        elif entry.type in INVOICE_TYPES and entry.code != "excluded":
-            invoices.setdefault((entry.side, entry.counterparty), {})[entry.key] = entry
+        elif entry.type in INVOICE_TYPES and entry.code != "excluded" and entry.issue_date:
+            invoices[entry.key] = entry
     paid: dict[str, Entry] = {}
-    pairs = []
-    for receipt in receipts.values():
-        for invoice in invoices.get((receipt.side, receipt.counterparty), {}).values():
-            if not receipt.issue_date or not invoice.issue_date:
-                continue
-            days = (
-                date.fromisoformat(receipt.issue_date) - date.fromisoformat(invoice.issue_date)
-            ).days
-            if not _SOONEST <= days <= _LATEST:
-                continue
-            if receipt.number and compact(receipt.number) == compact(invoice.number or ""):
-                paid[receipt.key] = invoice
-            elif receipt.total and receipt.total == invoice.total:
-                pairs.append((days < 0, abs(days), receipt.key, invoice.key, invoice))
-    taken = {invoice.key for invoice in paid.values()}
-    for *_, key, _, invoice in sorted(pairs, key=lambda pair: pair[:4]):
-        if key not in paid and invoice.key not in taken:
-            paid[key] = invoice
-            taken.add(invoice.key)
+    for receipts, invoices in parties.values():
+        if receipts and invoices:
+            paid |= _of_one_party([*receipts.values()], [*invoices.values()], text_of)
     return paid
+
+
+def _of_one_party(
+    receipts: Sequence[Entry], invoices: Sequence[Entry], text_of: Callable[[Entry], str]
+) -> dict[str, Entry]:
+    """A receipt pays the invoices whose numbers it prints, else those that come to its amount.
+
+    They are then paid, so one invoice for 900,00 does not explain a year of rent receipts.
+    """
+    paid: dict[str, Entry] = {}
+    taken: set[str] = set()
+    by_number = {compact(invoice.number or ""): invoice for invoice in invoices}
+    for receipt in receipts:
+        printed = [w for w in map(compact, text_of(receipt).split()) if _DISTINCTIVE.fullmatch(w)]
+        named = [by_number[number] for number in dict.fromkeys(printed) if number in by_number]
+        # If it asks for more than they do, the number is its own, and alike by chance.
+        if named and (receipt.total or 0) <= sum(abs(invoice.total or 0) for invoice in named):
+            paid[receipt.key] = named[0]
+            taken.update(invoice.key for invoice in named)
+    # Those that come after their invoices choose first, as an advance is the rarer case.
+    for soonest in (0, _SOONEST):
+        for receipt in receipts:
+            if receipt.key in paid or not receipt.issue_date or not receipt.total:
+                continue
+            unpaid = [
+                i
+                for i in invoices
+                if i.key not in taken and soonest <= _days(i, receipt) <= _LATEST
+            ]
+            if run := _coming_to(receipt.total, unpaid):
+                paid[receipt.key] = run[0]
+                taken.update(invoice.key for invoice in run)
+    return paid
+
+
+def _days(invoice: Entry, receipt: Entry) -> int:
+    issued, received = (date.fromisoformat(e.issue_date or "") for e in (invoice, receipt))
+    return (received - issued).days
+
+
+def _coming_to(total: int, invoices: Sequence[Entry]) -> Sequence[Entry]:
+    """The oldest invoice for that amount, else a run of them, as when a month is paid at once."""
+    if same := [invoice for invoice in invoices if invoice.total == total]:
+        return same[:1]
+    starts, so_far = {0: 0}, 0
+    for end, invoice in enumerate(invoices, 1):
+        so_far += invoice.total or 0
+        if (start := starts.get(so_far - total)) is not None:
+            return invoices[start:end]
+        starts[so_far] = end
+    return []

@@ -154,3 +154,9 @@ def test_the_documents_behind_a_box_that_sums_others_add_up_to_it(office, box):
     assert sum(share.boxes[box] for share in answer.documents) == answer.boxes[box] != 0
     asked = ("modelo", 303, office.folder, "--own-tax-id", ID, "--quarter", "2026-Q3", "--box", box)
     assert f"In {box}" in office.run(*asked).stdout
+
+
+def test_a_part_payment_is_known_by_the_number_that_it_prints(office):
+    part = text("A cuenta de K7-0031 / Importe 50,00", "RECIBO", "5520")
+    office.add({"r.txt": part, "f.pdf": bill("K7-0031", day="2026-10-02")})
+    assert shown(office.vat(Q4, show="not_invoices")) == {"r.txt": "payment"}
