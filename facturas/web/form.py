@@ -19,6 +19,7 @@ _TEXTS = (
     "issuer_name",
     "recipient_tax_id",
     "recipient_name",
+    "recipient_country",
     "currency",
     "tax_system",
 )
@@ -129,19 +130,33 @@ def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> Decisio
     )
 
 
+def _untouched_rows_of_one_rate(typed: Mapping[str, str], shown: Mapping[str, str]) -> set[int]:
+    """An e-invoice may have two rows at 0 %, for two reasons. A correction would make them one."""
+    by_rate: dict[str, list[int]] = {}
+    for n in range(MOST_ROWS):
+        by_rate.setdefault(shown[f"rate.{n}"], []).append(n)
+    kept = set()
+    for rate, rows in by_rate.items():
+        names = [f"{cell}.{n}" for n in rows for cell in ("rate", *_CELLS)]
+        if rate and len(rows) > 1 and not any(_differs(x, typed[x], shown[x]) for x in names):
+            kept.update(rows)
+    return kept
+
+
 def _rate_rows(typed: Mapping[str, str], shown: Mapping[str, str]) -> dict[str, str]:
     """The whole table: a rate that is no longer in it goes to zero."""
-    before = [
-        rate_text(parse_percent(shown[f"rate.{n}"])) for n in range(MOST_ROWS) if shown[f"rate.{n}"]
-    ]
+    kept = _untouched_rows_of_one_rate(typed, shown)
+    rows = [n for n in range(MOST_ROWS) if n not in kept]
+    before = [rate_text(parse_percent(shown[f"rate.{n}"])) for n in rows if shown[f"rate.{n}"]]
+    taken = {rate_text(parse_percent(shown[f"rate.{n}"])) for n in kept}
     fields: dict[str, str] = {}
-    for n in range(MOST_ROWS):
+    for n in rows:
         if not any(typed[f"{cell}.{n}"] for cell in _CELLS):
             continue
         name = f"rate.{n}"
         try:
             rate = rate_text(parse_percent(typed[name]))
-            if f"base_{rate}" in fields:
+            if f"base_{rate}" in fields or rate in taken:
                 raise UsageError("each rate takes one row.", "bad_several_rates")
             for cell in _CELLS:
                 parse_amount(typed[name := f"{cell}.{n}"] or "0")

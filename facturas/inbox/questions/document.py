@@ -224,6 +224,7 @@ def _fields(
         issuer_name=invoice.issuer_name,
         recipient_tax_id=invoice.recipient_tax_id,
         recipient_name=invoice.recipient_name,
+        recipient_country=invoice.recipient_country,
         currency=invoice.currency,
         tax_system=invoice.tax_system,
         base_amount=euros(invoice.base),

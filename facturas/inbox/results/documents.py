@@ -87,6 +87,7 @@ class InvoiceFields(Result):
     issuer_name: str | None
     recipient_tax_id: str | None
     recipient_name: str | None
+    recipient_country: str | None = None
     currency: str
     tax_system: TaxSystem
     base_amount: float | None
