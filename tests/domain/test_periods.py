@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import Period, Quarter, parse_day, parse_period, year_period
+from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period, year_period
 
 
 @pytest.mark.parametrize(
@@ -61,3 +61,7 @@ def test_what_is_refused(parse, arguments, says, hint):
     with pytest.raises(UsageError, match=hint) as caught:
         parse(*arguments)
     assert caught.value.says == says
+
+
+def test_all_time_is_every_day_that_can_be_typed():
+    assert parse_period(None, "1/1/1986", "31/12/2099") == ALL_TIME
