@@ -71,15 +71,20 @@ class Span(NamedTuple):
         return "|".join(" ".join(map(str, part)) for part in (*self[:2], [self.saved]))
 
     def is_named_for(self, period: Period) -> bool:
-        first, last = _number(period.first), _number(period.last)
-        low, high = self.years or (period.first.year, period.last.year + 1)
-        return any(first <= 4 * y + q <= last for y in range(low, high + 1) for q in self.quarters)
+        return _overlap(self.years, self.quarters, period.first, period.last)
 
     def of_any_age(self) -> "Span":
         return self._replace(saved=4 * YEARS.stop)
 
     def is_older_than(self, period: Period) -> bool:
         return self.saved + _QUARTERS_AHEAD < _number(period.first)
+
+
+@lru_cache(maxsize=4096)
+def _overlap(years: tuple[int, ...], quarters: tuple[int, ...], first: date, last: date) -> bool:
+    low, high = years or (first.year, last.year + 1)
+    period = range(_number(first), _number(last) + 1)
+    return any(4 * year + q in period for year in range(low, high + 1) for q in quarters)
 
 
 @lru_cache(maxsize=4096)

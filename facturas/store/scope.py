@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 SEPARATOR = os.sep.encode()
 _CHAIN = 50
@@ -50,13 +51,18 @@ class Scope:
 
     def sql(self, column: str = "path") -> str:
         """A condition on a column of paths. Paths go in as hexadecimal, so no name becomes SQL."""
-        terms = []
-        for low, high in map(bounds, self.folders):
-            term = f"{column} > X'{low.hex()}' AND {column} < X'{high.hex()}'"
-            if not self.recursive:
-                term += f" AND NOT instr(substr({column}, {len(low) + 1}), X'{SEPARATOR.hex()}')"
-            terms.append(term)
-        return _any_of(terms or [f"length({column}) < 0"])
+        return _condition(self, column)
+
+
+@lru_cache(maxsize=64)
+def _condition(scope: Scope, column: str) -> str:
+    terms = []
+    for low, high in map(bounds, scope.folders):
+        term = f"{column} > X'{low.hex()}' AND {column} < X'{high.hex()}'"
+        if not scope.recursive:
+            term += f" AND NOT instr(substr({column}, {len(low) + 1}), X'{SEPARATOR.hex()}')"
+        terms.append(term)
+    return _any_of(terms or [f"length({column}) < 0"])
 
 
 def _any_of(terms: list[str]) -> str:

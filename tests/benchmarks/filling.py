@@ -26,6 +26,7 @@ from tests.layouts import GOODS, NAMES
 from tests.papers import CLIENT, OTHER, SUPPLIER
 
 UNREADABLE = Reading(problem=refusal("needs_ocr"))
+UNSUPPORTED = Reading(problem=refusal("unsupported"))
 WORDS = " ".join(GOODS).split() + [f"articulo{n}" for n in range(5000)]
 
 
@@ -81,7 +82,11 @@ def _document(rng, n, client, day):
     )
     if n % 20 == 0:
         return UNREADABLE, ""
-    if n % 20 == 1:
+    if n % 100 == 3:
+        return UNSUPPORTED, ""
+    if n % 100 == 4:
+        found = replace(found, type="payroll")
+    elif n % 20 == 1:
         found = replace(found, doubts=(failed("total", "total_unsure", found.invoice.total),))
     elif n % 50 == 2:
         found = replace(

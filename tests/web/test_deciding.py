@@ -37,7 +37,9 @@ def test_two_rows_of_one_rate_are_left_alone_unless_she_edits_them(office):
         "recipient_country": "US"
     }
     assert form.request_from({"vat.0": "22"}, shown).fields == {
-        "base_21": "100,00", "vat_21": "22", "surcharge_21": "0"
+        "base_21": "100,00",
+        "vat_21": "22",
+        "surcharge_21": "0",
     }
     with pytest.raises(UsageError, match="one row"):
         form.request_from({"base.1": "11"}, shown)

@@ -1,6 +1,5 @@
 """Which clients an answer may see, and each one's quarter at a glance."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
@@ -18,7 +17,7 @@ from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
-from facturas.store import documents, entries, folders
+from facturas.store import documents, entries
 from facturas.store.journal import Client
 from facturas.store.periods import Books, books_of
 from facturas.store.unplaced import Unplaced
@@ -53,16 +52,11 @@ def flags_of(
 ) -> list[Flag]:
     year = Period(period.first.replace(month=1, day=1), period.last.replace(month=12, day=31))
     sales = entries.sales_numbers(view.db, view.scope, client.tax_id, year)
-    # Offline folders are not looked at: the index already reports them, and they may hang.
-    states = {f: folders.latest_state(view.db, f) for f in client.folders if view.scope.holds(f)}
-    gone = [
-        f for f, state in states.items() if state and not state.offline and not os.path.isdir(f)
-    ]
     today = date.today()
     ahead = entries.in_period(view.db, view.scope, client.tax_id, flags.far_future(today))
     return [
         *flags.future_dates(ahead, today),
-        *(Flag("folder_gone", folder, ()) for folder in gone),
+        *(Flag("folder_gone", folder, ()) for folder in view.missing_folders(client.tax_id)),
         *flags.filing_flags(books.settled, books.misfiled, with_folders),
         *flags.numbering_gaps(sales, period),
     ]
