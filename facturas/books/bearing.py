@@ -75,6 +75,8 @@ class Bearing:
     needs_receipts: Callable[[Sequence[Entry], Settled], list[Entry]]
     needs_sales: bool = False
     deducts: bool = False  # so it depends on the taxpayer's scheme, and on what was deducted before
+    # If it does not: the schemes that still bear on it. A Basque taxpayer files every form there.
+    schemes: tuple[str, ...] = ("foral",)
 
 
 IVA = Bearing(None, _income, needs_sales=True, deducts=True)
@@ -82,7 +84,7 @@ IVA = Bearing(None, _income, needs_sales=True, deducts=True)
 BY_FORM = {
     "111": Bearing(_may_be_in_111, _withholding),
     "115": Bearing(_may_be_in_115, _withholding),
-    "349": Bearing(_may_be_in_349, lambda receipts, settled: []),
+    "349": Bearing(_may_be_in_349, lambda receipts, settled: [], schemes=("foral", "triangular")),
     "347": Bearing(_may_be_in_347, _over_the_threshold, needs_sales=True),
 }
 

@@ -30,7 +30,7 @@ def everyones_queue(view: View, pager: Pager) -> ReviewQueue:
             part=row.part,
             id=row.document,
             code=code,
-            reason=f"{view.wording.say('excluded', code)} {view.wording.findings(findings_in(row.findings))}".strip(),
+            reason=_reason(view, code, row.findings),
             invoice_number=row.number,
             issue_date=row.issue_date,
             party=row.issuer_name or row.issuer_tax_id,
@@ -43,6 +43,11 @@ def everyones_queue(view: View, pager: Pager) -> ReviewQueue:
     return ReviewQueue(
         total=total, documents=items, flags=[], next_cursor=pager.next_cursor, index=view.state()
     )
+
+
+def _reason(view: View, code: str, findings: str) -> str:
+    causes = "" if code == "unsupported" else view.wording.findings(findings_in(findings))
+    return f"{view.wording.say('excluded', code)} {causes}".strip()
 
 
 def taxpayers_queue(view: View, pager: Pager, taxpayer: str, period: Period) -> ReviewQueue:

@@ -97,11 +97,12 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
     if bears.needs_sales:
         purchases = bearing.purchases_with_no_sale(account.whole_period)
         found.append(_once("no_sales", "no_sales", purchases))
+    found += [
+        _on_documents("scheme", "scheme", shows, account.view.wording.say("scheme", kind))
+        for kind, shows in schemes.shown_by(account.whole_period).items()
+        if bears.deducts or kind in bears.schemes
+    ]
     if bears.deducts:
-        found += [
-            _on_documents("scheme", "scheme", shows, account.view.wording.say("scheme", kind))
-            for kind, shows in schemes.shown_by(settled).items()
-        ]
         pending = [e for e in settled.counted if "pending_at_close" in e.notes and e.vat]
         found.append(_on_documents("waiting", "pending_at_close", pending))
     lacking = account.view.journal_lacks()

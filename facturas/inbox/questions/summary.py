@@ -109,7 +109,7 @@ def included_fields(entry: Entry, settled: Settled, unrelated: list[str]) -> dic
 
 def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
     reason = wording.say("excluded", entry.code)
-    if entry.code in ("needs_review", "unreadable", "unsupported"):
+    if entry.code in ("needs_review", "unreadable"):
         reason += " " + wording.findings(findings_in(entry.findings))
     elif entry.code in ("duplicate", "conflict", "look_alike") and (
         others := _other_copies(entry, settled)

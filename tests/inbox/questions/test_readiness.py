@@ -185,6 +185,11 @@ def test_a_scheme_that_documents_show_holds_back_the_iva_alone(bar, paper):
     )
 
 
+def test_a_triangular_sale_holds_back_modelo_349_too(bar):
+    paper = sale("V-2", recipient=IRISH, rate=0, notes=["Operación triangular, exenta de IVA"])
+    assert held_back(bar.add({"bar/x.pdf": paper})) == "303 349"
+
+
 def test_a_client_s_missing_folder_is_incomplete_for_that_client_alone(two):
     two.inbox.sync()
     shutil.move(two.folder / "bar", two.place / "away")
