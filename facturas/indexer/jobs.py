@@ -4,15 +4,50 @@ Each imports `parse` when it is called, so that the main process, which only nam
 pays for loading the parsers.
 """
 
+from typing import NamedTuple
+
+from facturas.domain.content import Member
+from facturas.domain.invoice import Reading
 from facturas.indexer.disk import Loaded
 from facturas.indexer.rules import Rules
-from facturas.store.contents import Content
+from facturas.sources import containers
+from facturas.sources.containers import Item
+from facturas.store.contents import Content, Ocr
+
+
+class ReadMember(NamedTuple):
+    member: Member
+    readings: list[Reading]
+    ocr: Ocr
+    former_name: str | None = None
 
 
 def read(file: Loaded, rules: Rules, with_ocr: bool) -> Content:
     from facturas.indexer import parse
 
     return parse.parse(file.id, file.data, file.format, rules, with_ocr)
+
+
+def unpack(file: Loaded) -> list[Item]:
+    return containers.unpack(file.data, file.format)
+
+
+def read_member(item: Item, rules: Rules, with_ocr: bool) -> list[ReadMember]:
+    from facturas.indexer import parse
+
+    return parse.read_item(item, rules, with_ocr)
+
+
+def read_member_without_ocr(item: Item, rules: Rules, cause: tuple[str, ...]) -> list[ReadMember]:
+    from facturas.indexer import parse
+
+    return parse.item_ocr_failed(item, rules, cause)
+
+
+def join_members(id: str, rules: Rules, members: list[ReadMember]) -> Content:
+    from facturas.indexer import parse
+
+    return parse.joined(id, rules, members)
 
 
 def read_stored_words(stored: Content, rules: Rules) -> Content:

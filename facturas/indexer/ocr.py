@@ -8,6 +8,7 @@ from filelock import Timeout
 from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.rules import Rules
+from facturas.indexer.salvage import salvaged
 from facturas.indexer.settings import Settings
 from facturas.indexer.workers import Failure, Workers
 from facturas.store import contents, files, meta
@@ -32,6 +33,14 @@ def recognise(
     workers.submit(None, jobs.read, loaded, rules, True, seconds=seconds)
     while go_on():
         for _, result in workers.finished(0.2):
+            if isinstance(result, Failure):
+                workers.stop()  # so that there is still only one OCR worker
+                each = {
+                    m.name: settings.parse_seconds + settings.ocr_page_seconds * len(m.pages)
+                    for m in stored.members
+                    if not m.problem
+                }
+                result = salvaged(result, loaded, settings, rules, go_on, each)
             if isinstance(result, Failure):
                 result = workers.run(jobs.note_ocr_failure, stored, rules, result.cause)
             return None if isinstance(result, Failure) else result

@@ -1,6 +1,7 @@
 """The jobs that run in worker processes: bytes or stored words in, a content out."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PIL import Image
@@ -8,6 +9,7 @@ from PIL import Image
 from facturas.domain.content import Member
 from facturas.domain.findings import Finding, refusal
 from facturas.domain.invoice import Reading
+from facturas.indexer.jobs import ReadMember
 from facturas.indexer.rules import Rules
 from facturas.reader import lexicon
 from facturas.reader.member import MemberReader, read_members, with_parts
@@ -17,27 +19,69 @@ from facturas.sources.formats import Format
 from facturas.store.contents import Content, Ocr
 
 _NEEDS_OCR = refusal("needs_ocr")
+_OCR_STATES: tuple[Ocr, ...] = ("failed", "wanted", "done")  # a file has the first of its members'
 
 
 def parse(id: str, data: bytes, format: Format, rules: Rules, with_ocr: bool) -> Content:
+    items = containers.unpack(data, format)
+    return joined(id, rules, [read for item in items for read in read_item(item, rules, with_ocr)])
+
+
+def read_item(item: Item, rules: Rules, with_ocr: bool) -> list[ReadMember]:
+    """One member, or none if it is an export of ours."""
     wordings = lexicon.load(rules.wordings)
-    readers: list[MemberReader] = []
-    ocr: Ocr = ""
-    for item in containers.unpack(data, format):
-        try:
-            if (member := load.load(item)) is None:
-                continue
-            reader, pictures = _read(item, member, wordings)
-            if pictures and with_ocr:
-                reader = MemberReader(rendering.with_ocr(item, reader.member, pictures), wordings)
-        except MemoryError:
-            raise
-        except Exception as error:  # a fault of ours on one member must not lose the others
-            fault = Member(item.name, problem=refusal("fault", type(error).__name__))
-            reader, pictures = MemberReader(fault, wordings), []
-        readers.append(reader)
-        ocr = ("done" if with_ocr else "wanted") if pictures else ocr
-    return Content.of(id, rules.version, ocr, with_parts(readers), [r.member for r in readers])
+    try:
+        if (member := load.load(item)) is None:
+            return []
+        reader, pictures = _read(item, member, wordings)
+        if pictures and with_ocr:
+            reader = MemberReader(rendering.with_ocr(item, reader.member, pictures), wordings)
+    except MemoryError:
+        raise
+    except Exception as error:  # a fault of ours on one member must not lose the others
+        fault = Member(item.name, problem=refusal("fault", type(error).__name__))
+        reader, pictures = MemberReader(fault, wordings), []
+    ocr: Ocr = ("done" if with_ocr else "wanted") if pictures else ""
+    return [ReadMember(reader.member, reader.readings, ocr, item.former_name)]
+
+
+def item_ocr_failed(item: Item, rules: Rules, cause: tuple[str, ...]) -> list[ReadMember]:
+    """As it reads without OCR, with the cause for the pages that needed it."""
+    return [
+        read._replace(readings=[*_with_cause(read.readings, refusal(*cause))], ocr="failed")
+        for read in read_item(item, rules, False)
+    ]
+
+
+def joined(id: str, rules: Rules, members: Sequence[ReadMember]) -> Content:
+    states = {read.ocr for read in members}
+    ocr: Ocr = next((state for state in _OCR_STATES if state in states), "")
+    stored = [read.member for read in members]
+    former = {index: read.former_name for index, read in enumerate(members) if read.former_name}
+    readings = _with_former_parts(with_parts(members), stored, former)
+    return Content.of(id, rules.version, ocr, readings, stored)
+
+
+def _with_former_parts(
+    readings: Sequence[Reading], members: Sequence[Member], names: dict[int, str]
+) -> tuple[Reading, ...]:
+    """`names` are the former names of some members, by their position."""
+    return tuple(
+        replace(r, former_part=names[r.member] + r.part.removeprefix(members[r.member].name or ""))
+        if r.member in names and r.part
+        else r
+        for r in readings
+    )
+
+
+def _former_names(stored: Content) -> dict[int, str]:
+    return {
+        r.member: r.former_part.removesuffix(
+            r.part.removeprefix(stored.members[r.member].name or "")
+        )
+        for r in stored.readings
+        if r.former_part and r.part
+    }
 
 
 def _read(item: Item, member: Member, wordings: lexicon.Lexicon) -> tuple[MemberReader, list[int]]:
@@ -60,6 +104,7 @@ def _read(item: Item, member: Member, wordings: lexicon.Lexicon) -> tuple[Member
 def reread(stored: Content, rules: Rules) -> Content:
     """From the stored words alone."""
     readings = read_members(stored.members, lexicon.load(rules.wordings))
+    readings = _with_former_parts(readings, stored.members, _former_names(stored))
     if stored.ocr == "failed":
         causes = (r.problem for r in stored.readings if r.problem and r.pages)
         readings = _with_cause(readings, next(causes, _NEEDS_OCR))
@@ -76,12 +121,13 @@ def ocr_failed(stored: Content, rules: Rules, cause: tuple[str, ...]) -> Content
     )
 
 
-def _with_cause(readings: tuple[Reading, ...], cause: Finding) -> tuple[Reading, ...]:
+def _with_cause(readings: Sequence[Reading], cause: Finding) -> tuple[Reading, ...]:
     return tuple(replace(r, problem=cause) if r.problem == _NEEDS_OCR else r for r in readings)
 
 
 def _item(data: bytes, format: Format, name: str | None) -> Item:
-    return next(item for item in containers.unpack(data, format) if item.name == name)
+    items = containers.unpack(data, format)
+    return next(item for item in items if name in (item.name, item.former_name or item.name))
 
 
 def ready() -> bool:

@@ -14,6 +14,7 @@ from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.ocr import recognise
 from facturas.indexer.rules import Rules, checked_rules, has_ocr
+from facturas.indexer.salvage import salvaged
 from facturas.indexer.settings import Settings
 from facturas.indexer.sync import Progress
 from facturas.indexer.work import refused
@@ -83,7 +84,7 @@ class Reindex:
 
     def _reread(self, ids: Iterator[str]) -> Iterator[tuple[Content, Content]]:
         size = worker_count(self._settings)
-        waiting: dict[str, Content] = {}
+        waiting: dict[str, tuple[Content, Loaded | None]] = {}
         for_ocr: list[tuple[Content, bytes]] = []
         with Workers(self._settings, size) as workers:
             while (
@@ -101,18 +102,25 @@ class Reindex:
                     if loaded and content.ocr in ("done", "failed"):
                         for_ocr.append((content, paths[0]))
                         continue
-                    waiting[content.id] = content
+                    waiting[content.id] = content, loaded
                     if loaded:
                         workers.submit(content.id, jobs.read, loaded, self._rules, False)
                     else:
-                        workers.submit(content.id, jobs.read_stored_words, content, self._rules)
+                        self._submit_stored(workers, content)
                 for id, result in workers.finished(0.25, enough=len(workers) // 2 + 1):
-                    old = waiting.pop(id)
+                    old, loaded = waiting.pop(id)
+                    if isinstance(result, Failure) and loaded:
+                        result = salvaged(result, loaded, self._settings, self._rules)
                     # The stored words are kept, since later rules may manage to read them.
                     if isinstance(result, Failure):
                         result = refused(id, self._rules, result.cause, old)
                     yield old, result
         yield from self._recognised(for_ocr)
+
+    def _submit_stored(self, workers: Workers, content: Content) -> None:
+        """An archive has the time limit for each of its members."""
+        seconds = self._settings.parse_seconds * len({r.member for r in content.readings})
+        workers.submit(content.id, jobs.read_stored_words, content, self._rules, seconds=seconds)
 
     def _from_disk(self, content: Content, paths: list[bytes]) -> Loaded | None:
         """Words that came from OCR are replaced only by a process that has OCR."""

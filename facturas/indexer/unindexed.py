@@ -7,6 +7,7 @@ from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.ocr import recognise
 from facturas.indexer.rules import Rules, has_ocr
+from facturas.indexer.salvage import salvaged
 from facturas.indexer.settings import Settings
 from facturas.indexer.warm_worker import WarmWorker
 from facturas.indexer.work import refused
@@ -28,6 +29,8 @@ def read_files(paths: Iterable[bytes], settings: Settings, rules: Rules) -> Iter
                     if loaded.cause
                     else workers.run(jobs.read, loaded, rules, False)
                 )
+            if isinstance(result, Failure):
+                result = salvaged(result, loaded, settings, rules) or result
             content = (
                 refused(loaded.id, rules, result.cause) if isinstance(result, Failure) else result
             )

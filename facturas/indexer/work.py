@@ -15,6 +15,7 @@ from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.retrying import deserves_retry
 from facturas.indexer.rules import Rules
+from facturas.indexer.salvage import salvaged
 from facturas.indexer.settings import Settings
 from facturas.indexer.workers import Failure, Workers, worker_count
 from facturas.sources.limits import MEGABYTE
@@ -109,6 +110,7 @@ class Work:
             progress, done = time.monotonic(), 0
             while go_on():
                 results = workers.finished(0.25, enough=_AHEAD * size // 2) if workers else []
+                results = self._with_salvage(results, go_on)
                 taken, moved = self._take(_AHEAD * size - len(workers))
                 if results or taken or moved:
                     self._commit(results, taken, moved, workers)
@@ -122,6 +124,20 @@ class Work:
                 if size < worker_count(self._settings) and len(workers) > 16 * size:
                     self._restart_larger(stack, go_on)
                     return
+
+    def _with_salvage(
+        self, results: list[tuple[str, Content | Failure]], go_on: Callable[[], bool]
+    ) -> list[tuple[str, Content | Failure]]:
+        """If it is told to stop meanwhile, the archive stays pending."""
+        kept: list[tuple[str, Content | Failure]] = []
+        for id, result in results:
+            if isinstance(result, Content):
+                kept.append((id, result))
+                continue
+            loaded = self._parsing[id][0].loaded
+            if second := salvaged(result, loaded, self._settings, self._rules, go_on):
+                kept.append((id, second))
+        return kept
 
     def _restart_larger(self, stack: ExitStack, go_on: Callable[[], bool]) -> None:
         """Starts again with more workers, since many more files have arrived."""

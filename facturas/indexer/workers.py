@@ -132,8 +132,10 @@ class Workers:
         seconds = seconds or self._seconds
         self._jobs[key] = _Job(job, arguments, seconds, self._scheduled(job, arguments, seconds))
 
-    def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T | Failure:
-        self.submit(None, job, *arguments)
+    def run(
+        self, job: Callable[[*Arguments], T], *arguments: *Arguments, seconds: float | None = None
+    ) -> T | Failure:
+        self.submit(None, job, *arguments, seconds=seconds)
         while not (done := self.finished(1)):
             pass
         result: T | Failure = done[0][1]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from facturas.domain.checks import run_checks
-from facturas.domain.content import Member, Page, Statement
-from facturas.domain.findings import failed, refusal
-from facturas.domain.invoice import INVOICE_TYPES, Reading, compact
+from facturas.domain.content import Member, Page
+from facturas.domain.findings import refusal
+from facturas.domain.invoice import INVOICE_TYPES, Reading
 from facturas.reader.boundaries import documents_in
+from facturas.reader.hybrids import beside_pages, is_unread, with_unread_said
 from facturas.reader.layers import reconciled, unchecked
 from facturas.reader.lexicon import Lexicon
 from facturas.reader.lost_ids import with_lost_id_doubted
@@ -20,14 +22,15 @@ class MemberReader:
 
     def __init__(self, member: Member, lexicon: Lexicon) -> None:
         self.member = member
+        self._statements = [s for s in member.statements if not is_unread(s)]
         self._texts = {page.number: tokenize(page, lexicon) for page in member.pages}
         self.unread = [
-            p.number for p in member.pages if self._is_unread(p) and not member.statements
+            p.number for p in member.pages if self._is_unread(p) and not self._statements
         ]
         self.layered = [
-            p.number for p in member.pages if p.has_unchecked_layer and not member.statements
+            p.number for p in member.pages if p.has_unchecked_layer and not self._statements
         ]
-        self.readings = self._read(lexicon)
+        self.readings = with_unread_said(self._read(lexicon), member.statements)
 
     def _is_unread(self, page: Page) -> bool:
         """A short invoice on a picture of its letterhead has figures; a scanner's stamp has none."""
@@ -39,8 +42,10 @@ class MemberReader:
         if member.problem:
             return [Reading(problem=member.problem)]
         found = self._documents()
-        if member.statements:
-            return self._with_statements([r for r in found if r.type in INVOICE_TYPES])
+        if self._statements:
+            printed = [r for r in found if r.type in INVOICE_TYPES]
+            stated, others = beside_pages(self._statements, printed, self._texts)
+            return [*map(_checked, stated), *others]
         if any(page.layer and page.ocr for page in member.pages):
             found = reconciled(found, MemberReader(_as_scanned(member), lexicon).readings)
         if self.layered:
@@ -82,44 +87,10 @@ class MemberReader:
             return with_lost_id_doubted(reading, [word for page in pages for word in page.words])
         return reading
 
-    def _with_statements(self, printed: list[Reading]) -> list[Reading]:
-        """An attached e-invoice stands in for its own pages, and for no other invoice's."""
-        statements = self.member.statements
-        others = [r for r in printed if not any(_prints(r, s) for s in statements)]
-        rival = next((r.invoice for r in others if r.invoice and r.status == "ok"), None)
-        found = []
-        for statement in statements:
-            own = [n for r in printed if _prints(r, statement) for n in r.pages]
-            pages = own if own and len(printed) > 1 else self._texts
-            reading = self._stated(statement, tuple(pages))
-            if rival and not own:
-                doubt = failed("invoice_number", "other_invoice_on_page", rival.number or "")
-                reading = replace(reading, doubts=reading.doubts or (doubt,))
-            found.append(reading)
-        return found + others if len(printed) > len(statements) else found
-
-    def _stated(self, statement: Statement, pages: tuple[int, ...]) -> Reading:
-        invoice, doubts = statement.invoice, statement.doubts
-        if invoice and invoice.operation_date == invoice.issue_date:
-            invoice = replace(invoice, operation_date=None)
-        printed = {abs(t.amount.cents) for text in self._texts.values() for t in text.all("amount")}
-        if invoice and invoice.total and printed and abs(invoice.total) not in printed:
-            doubts += (failed("total", "total_not_on_page", invoice.total),)
-        reading = Reading(
-            type=statement.type,
-            confidence=1,
-            signals=(f"syntax: {statement.syntax}",),
-            origin="xml",
-            pages=pages,
-            invoice=invoice,
-            doubts=doubts,
-        )
-        return _checked(reading)
-
     @property
     def may_hold_codes(self) -> list[int]:
         """Pages that announce a QR code, and the first of each invoice in doubt."""
-        if self.member.statements:
+        if self._statements:
             return []
         announced = [number for number, text in self._texts.items() if text.says("qr")]
         return sorted(
@@ -144,7 +115,7 @@ class MemberReader:
             number
             for reading in self.readings
             if reading.origin == "text"
-            and not self.member.statements
+            and not self._statements
             and (reading.type == "other" or reading.status == "needs_review")
             and not (reading.invoice and reading.invoice.total)
             for number in reading.pages
@@ -157,25 +128,21 @@ def _as_scanned(member: Member) -> Member:
     return replace(member, pages=tuple(pages))
 
 
-def _prints(reading: Reading, statement: Statement) -> bool:
-    """The page may leave out the series, or write it in another place."""
-    one, other = reading.invoice, statement.invoice
-    if not one or not other:
-        return False
-    shorter, longer = sorted((compact(i.number or "") for i in (one, other)), key=len)
-    return shorter == longer or (
-        abs(one.total or 0) == abs(other.total or 0)
-        and (one.issue_date == other.issue_date or longer.endswith(shorter))
-    )
-
-
 def _checked(reading: Reading) -> Reading:
     if not reading.invoice:
         return reading
     return replace(reading, checks=reading.checks + run_checks(reading.invoice, reading.type))
 
 
-def with_parts(readers: Sequence[MemberReader]) -> tuple[Reading, ...]:
+class Read(Protocol):
+    @property
+    def member(self) -> Member: ...
+
+    @property
+    def readings(self) -> list[Reading]: ...
+
+
+def with_parts(readers: Sequence[Read]) -> tuple[Reading, ...]:
     """The documents of all members, each with the part that tells it from the others."""
     found = []
     attached = [r for reader in readers if not reader.member.covering for r in reader.readings]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from facturas.domain.content import Member, Statement
-from facturas.domain.findings import Finding, refusal
+from facturas.domain.findings import Finding, failed, refusal
 from facturas.sources import pdf
 from facturas.sources.containers import Item, has_attachments
 from facturas.sources.formats import Format, format_within
@@ -30,10 +30,13 @@ def _attached_invoices(data: bytes) -> tuple[Statement, ...]:
 
     found: dict[object, Statement] = {}
     for item in pdf_attachments(data, ("xml",)):
-        with suppress(Refused):
+        try:
             for statement in statements_in(item.data):
                 if invoice := statement.invoice:
                     found.setdefault((invoice.number, invoice.total), statement)
+        except Refused:
+            doubt = failed("readable", "einvoice_unread", item.name or "")
+            found[item.name] = Statement("other", "XML", doubts=(doubt,))
     return tuple(found.values())
 
 

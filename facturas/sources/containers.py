@@ -27,6 +27,10 @@ def has_attachments(pdf: bytes) -> bool:
     return b"/EmbeddedFile" in pdf or b"/FileAttachment" in pdf
 
 
+def holds_files(data: bytes, format: Format) -> bool:
+    return bool(FORMATS[format].unpack) or (format == "pdf" and has_attachments(data))
+
+
 def unpack(data: bytes, format: Format) -> list[Item]:
     """The file itself, or every file inside it."""
     return _opened(Item(None, format, data), Budget(), 0)

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from typing import cast
 
 from PIL import Image, ImageOps
+from PIL.ExifTags import Base
 
 from facturas.domain.content import Page
 from facturas.sources.limits import PICTURE_MEGAPIXELS, Refused, check_pages
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
 _LONG_SIDE = 8420  # a picture has no size on paper, so it is measured as if it were A4
+_COPIABLE, _STRIP = 30_000_000, 2_000_000  # pixels
 Image.MAX_IMAGE_PIXELS = None  # the limit below is checked before any pixel is decoded
 
 
@@ -32,7 +34,9 @@ def _frame(picture: Image.Image, number: int, pixels: int) -> Image.Image:
         raise Refused("too_many_pixels", str(PICTURE_MEGAPIXELS))
     scale = min(1, math.sqrt(pixels / area))
     picture.draft("RGB", (math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
-    frame = ImageOps.exif_transpose(picture)
+    factor = int(math.sqrt(picture.width * picture.height / pixels))
+    huge = picture.width * picture.height > _COPIABLE and factor > 1
+    frame = ImageOps.exif_transpose(_reduced(picture, factor) if huge else picture)
     if frame.mode.startswith(("I", "F")):
         frame = _in_eight_bits(frame)
     if frame.has_transparency_data:  # a screenshot's clear background would turn black
@@ -41,6 +45,21 @@ def _frame(picture: Image.Image, number: int, pixels: int) -> Image.Image:
     side = math.ceil(max(frame.size) * min(1, math.sqrt(pixels / (frame.width * frame.height))))
     frame.thumbnail((side, side))
     return frame
+
+
+def _reduced(picture: Image.Image, factor: int) -> Image.Image:
+    """Strip by strip, since a second copy of the whole picture would pass the memory limit."""
+    deep = picture.mode.startswith(("I", "F"))
+    mode = "F" if deep else "RGBA" if picture.has_transparency_data else "RGB"
+    picture.load()  # which turns a TIFF upright, and so may swap its sides
+    width, height = picture.size
+    small = Image.new(mode, (math.ceil(width / factor), math.ceil(height / factor)))
+    rows = factor * max(1, _STRIP // (width * factor))
+    for top in range(0, height, rows):
+        strip = picture.crop((0, top, width, min(top + rows, height)))
+        small.paste(strip.convert(mode).reduce(factor), (0, top // factor))
+    small.getexif()[Base.Orientation] = picture.getexif().get(Base.Orientation, 1)
+    return small
 
 
 def _in_eight_bits(frame: Image.Image) -> Image.Image:

@@ -212,3 +212,17 @@ def test_its_iva_is_read_where_the_sums_prove_it(rows, figures):
     invoice = reading.invoice
     assert (reading.type, invoice.legends) == ("tax_form", ("customs", "deferred_import"))
     assert (invoice.base, invoice.vat_total) == figures
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        "Fecha de levante: 15/08/2026",
+        "Fecha factura: 20/06/2026\nFecha de levante        15/08/2026",
+        "Fecha de levante: 17/08/2026\nFecha de admisión\n15/08/2026",
+        "Valencia 15/08/2026",
+    ],
+)
+def test_its_date_is_that_of_its_admission_or_release(dates):
+    invoice = read(CUSTOMS.replace("Fecha: 15/08/2026", dates) + IMPORTER).invoice
+    assert str(invoice.issue_date) == "2026-08-15"

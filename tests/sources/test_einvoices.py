@@ -3,7 +3,7 @@ import io
 import pytest
 from pypdf import PdfWriter
 
-from examples.paper import pdf
+from examples.paper import lines, pdf
 from tests.papers import bill, facturae, facturae_invoice, facturae_tax, read, read_all, said
 
 
@@ -145,7 +145,40 @@ def test_an_attached_invoice_is_believed_unless_the_page_says_otherwise():
     assert (reading.origin, reading.invoice.number, reading.status) == ("xml", "C-1", "ok")
     assert said(read(hybrid(bill(cents=50000).pdf(), cii()))) == ["total_not_on_page"]
     assert said(read(hybrid(bill("Z-2").pdf(), cii()))) == ["other_invoice_on_page"]
-    assert read(hybrid(bill().pdf(), b"<broken")).origin == "text"
+
+
+def test_an_attached_invoice_that_cannot_be_read_is_said():
+    reading = read(hybrid(bill().pdf(), b"<broken"))
+    assert (reading.origin, reading.invoice.total) == ("text", 12100)
+    assert said(reading) == ["einvoice_unread"]
+    letter = pdf(lines(50, 60, ["Estimado cliente, le enviamos lo acordado."]))
+    assert read(hybrid(letter, cii().replace(b">121<", b">mucho<"))).status == "unreadable"
+    assert read(hybrid(bill().pdf(), b"<metadata/>")).status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("later", "documents"),
+    [
+        ("FACTURA / Detalle / Fecha: 15/11/2026 / Base 50,00 / IVA 21% 10,50 / Total 60,50", 1),
+        (
+            "FACTURA / Número: 778 / Fecha: 01/01/2026 / Base 100,00 / IVA 21% 21,00 / Total 121,00",
+            1,
+        ),
+        ("FACTURA / Número: 778 / Base 50,00 / IVA 21% 10,50 / Total 60,50", 2),
+        ("Nube, S.L. / CIF B99900029 / FACTURA / Base 50,00 / IVA 21% 10,50 / Total 60,50", 2),
+    ],
+)
+def test_a_later_page_is_another_invoice_only_with_something_of_its_own(later, documents):
+    pages = pdf(bill("C-1").page(), lines(50, 60, later.split(" / ")))
+    readings = read_all(hybrid(pages, cii()))
+    assert (len(readings), readings[0].status) == (documents, "ok")
+    assert [number for reading in readings for number in reading.pages] == [1, 2]
+
+
+def test_a_scheme_that_is_only_in_print_holds_for_the_attached_invoice():
+    page = bill("C-1", notes=["Régimen especial del criterio de caja"]).pdf()
+    reading = read(hybrid(page, cii(rates=False)))
+    assert (reading.origin, reading.invoice.legends) == ("xml", ("cash_basis",))
 
 
 def test_an_attached_invoice_hides_no_other():

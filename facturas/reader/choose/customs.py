@@ -1,6 +1,7 @@
 """A customs document. Its boxes are not an invoice's, so only what its own captions show is believed."""
 
 import re
+from datetime import date
 from itertools import permutations
 
 from facturas.domain import legends, rates, taxid
@@ -30,11 +31,29 @@ def customs_fields(choices: Choices) -> Invoice | None:
     found: set[Legend] = legends.schemes_in(lines) & {"deferred_import"}
     return Invoice(
         number=next((mrn[0] for mrn in map(_MRN.search, lines) if mrn), None),
-        issue_date=choices.invoice.issue_date,
+        issue_date=_day(text, choices.invoice.issue_date),
         recipient_tax_id=_importer(text),
         vat=_iva(text),
         legends=tuple(sorted({*found, "customs"})),
     )
+
+
+def _day(text: Text, issued: date | None) -> date | None:
+    """The IVA falls due when the declaration is admitted (LIVA 77). Other dates may be an invoice's."""
+    days = [(token.day.day_first, _caption(token)) for token in text.all("date")[:40]]
+    for word in ("admision", "aceptacion", "levante"):
+        if day := next((day for day, caption in days if day and word in caption), None):
+            return day
+    distinct = {day for day, _ in days}
+    return issued or (distinct.pop() if len(distinct) == 1 else None)
+
+
+def _caption(token: Token) -> str:
+    phrase = token.phrase
+    if token.start:
+        return fold(phrase.text[: token.start][-30:])
+    left = [cell for cell in phrase.leftwards()[:1] if not any(map(str.isdigit, cell.text))]
+    return fold(" ".join(cell.text for cell in left or phrase.stacked(-1, token.span, 2.2)[:1]))
 
 
 def _importer(text: Text) -> str | None:
