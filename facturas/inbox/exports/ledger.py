@@ -5,18 +5,21 @@ from collections import Counter
 from datetime import date
 from itertools import chain
 
-from facturas.books import ledger
+from facturas.books import ledger, ledger_checks
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.exports import sheets
 from facturas.inbox.exports.output import new_file
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.readiness import readiness
+from facturas.inbox.results import Notice
 from facturas.inbox.results.upkeep import Exported
-from facturas.store import entries
 from facturas.store.periods import books_of
 
 _LEDGER_BYTES = 4 * 1024 * 1024
+_WARNINGS_LISTED = 50
 
 
 def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> Exported:
@@ -29,7 +32,7 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
         )
     period = Period(date(quarter.year, 1, 1), quarter.period.last)
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    settled = books.settled
+    account, settled = Account(view, taxpayer, period, books), books.settled
     issued = list(ledger.issued_rows(settled.counted, client.activity))
     received = list(ledger.received_rows(settled.counted, client.activity))
     with new_file(path) as temporary:
@@ -42,15 +45,29 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
             raise FacturasError(
                 "The ledger would pass AEAT's limit of 4 MB. Use `facturas export` for these books."
             )
-    left_out = Counter(entry.code for entry in settled.left_out) + entries.count_unattributed(
-        view.db, view.scope, taxpayer, period
-    )
-    rows = len(issued) + len(received)
+    rows, state, today = len(issued) + len(received), view.state(taxpayer), date.today()
+    refused = [
+        (entry, code)
+        for entry in sorted(settled.counted, key=lambda entry: entry.place)
+        for code in ledger_checks.warnings_on(entry, today)
+    ]
     return Exported(
         output_path=shown(path),
         rows=rows,
         by_status={"ok": rows},
         changes_since_close=len(books.changes),
-        excluded_counts=left_out,
-        index=view.state(),
+        excluded_counts=account.left_out_counts,
+        warnings=[
+            Notice(
+                path=shown(entry.path),
+                part=entry.part,
+                id=entry.document,
+                code=code,
+                reason=view.wording.say("ledger", code),
+            )
+            for entry, code in refused[:_WARNINGS_LISTED]
+        ],
+        warning_counts=Counter(code for _, code in refused),
+        index=state,
+        **readiness(account, state),
     )

@@ -14,10 +14,12 @@ from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.exports import sheets
 from facturas.inbox.exports.output import new_file
+from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.listing import failed_checks
+from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results.upkeep import Exported
 from facturas.inbox.wording import Wording
-from facturas.store import documents, entries
+from facturas.store import documents
 from facturas.store.documents import StoredDocument
 from facturas.store.periods import books_of
 
@@ -130,16 +132,18 @@ def export_documents(view: View, path: bytes, period: Period | None, by_rate: bo
 def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate: bool) -> Exported:
     """A taxpayer's invoices, each once, with the amounts as they are booked."""
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    settled = books.settled
+    account, settled = Account(view, taxpayer, period, books), books.settled
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
-    left_out += entries.count_unattributed(view.db, view.scope, taxpayer, period)
+    left_out += account.unplaced.counts
     rows = (
         cells
         for entry in sorted(settled.sound, key=lambda e: e.place)
         for cells in _booked(view, entry, by_rate)
     )
     written = _write(view, path, _COLUMNS | _BOOK_COLUMNS | _SUMMED_COLUMNS, rows, left_out)
-    return written.model_copy(update={"changes_since_close": len(books.changes)})
+    state = view.state(taxpayer)
+    known = {"changes_since_close": len(books.changes), "index": state}
+    return written.model_copy(update=known | readiness(account, state))
 
 
 def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:

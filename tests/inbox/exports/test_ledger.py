@@ -5,8 +5,10 @@ from collections import Counter
 import pytest
 from openpyxl import load_workbook
 
+from examples.paper import Party
 from facturas import FacturasError
 from tests.inbox.worked_quarter import BREZO, worked_quarter
+from tests.papers import CLIENT, bill, sale
 
 
 def boxes_by_aeats_mapping(book, period):
@@ -64,3 +66,23 @@ def test_the_ledger_sums_back_to_the_draft_303(office):
         assert boxes_by_aeats_mapping(book, period) == {
             k: v for k, v in inbox.tax_return(303, BREZO, quarter).boxes.items() if k not in sums
         }
+
+
+def test_it_names_the_rows_that_aeat_would_refuse_and_says_whether_it_is_ready(office, run):
+    inbox = office.add({"a.pdf": bill(), "b.pdf": sale()})
+    inbox.add_client(CLIENT.tax_id, CLIENT.name, activity="A036533")
+    ordinary = inbox.export_ledger("a.xlsx", CLIENT.tax_id, "2026-Q3")
+    assert (ordinary.ready, ordinary.warnings) == (True, [])
+    buyer = Party("Imaginary Inc.", "", ("1 Example Street", "Dover, DE 19901", "Estados Unidos"))
+    abroad = sale("V-2", 400000, buyer, rate=0, notes=["No sujeta a IVA"])
+    office.add({"us.pdf": abroad, "wrong.pdf": bill("F-2", total=1)})
+    result = inbox.export_ledger("b.xlsx", CLIENT.tax_id, "2026-Q3")
+    assert (result.ready, [blocker.code for blocker in result.blockers]) == (False, ["waiting"])
+    assert [(w.path[-6:], w.code) for w in result.warnings] == [("us.pdf", "buyer_id")]
+    row = {c.column_letter: c.value for c in load_workbook(result.output_path)["EXPEDIDAS"][5]}
+    assert [row[column] for column in "FNOST"] == ["F1", "06", "US", "N2", None]
+    printed = run(
+        *("ledger", office.folder, "--own-tax-id", CLIENT.tax_id, "--quarter", "2026-Q3"),
+        *("--output", office.place / "c.xlsx"),
+    )
+    assert "not ready" in printed.splitlines()[0].lower() and "requires an id" in printed

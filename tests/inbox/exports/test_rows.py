@@ -1,6 +1,7 @@
 import csv
 import os
 from datetime import datetime
+from decimal import Decimal
 
 import pytest
 from openpyxl import load_workbook
@@ -8,7 +9,8 @@ from openpyxl import load_workbook
 from examples.paper import Item, Party
 from facturas import FacturasError
 from facturas.inbox.exports import rows as exported_rows
-from tests.papers import CLIENT, bill
+from tests.inbox.worked_quarter import BREZO, worked_quarter
+from tests.papers import CLIENT, bill, sale
 
 AWKWARD = Party("Muñoz; Peña e Hijos, S.L.", "B12345674")
 
@@ -77,6 +79,38 @@ def test_a_clients_export_has_each_invoice_once_and_sums_by_rate(office):
         ("10,00", "5,00", "", "", "received"),
     ]
     assert result.excluded_counts == {"duplicate": 1}
+
+
+@pytest.mark.parametrize("by_rate", [False, True])
+def test_a_clients_export_sums_to_the_summary(office, by_rate):
+    inbox = office.add(worked_quarter())
+    bought = next(d for d in office.vat(tax_id=BREZO).included if "self_assessed" in d.notes)
+    inbox.record_decision(bought.path, deductible=33)
+    rows = rows_of(inbox.export(office.place / "a.csv", BREZO, "2026-Q3", by_rate=by_rate).output_path)
+    summary = office.vat(tax_id=BREZO)
+    expected = {
+        "accrued_base": summary.repercutido.base_amount,
+        "accrued_vat": summary.repercutido.vat_amount,
+        "deductible_base": summary.soportado.base_amount,
+        "deductible_vat": summary.soportado.vat_amount,
+        "net_vat": summary.net_vat,
+    }
+    assert expected == {
+        column: float(sum(Decimal(row[column].replace(",", ".") or 0) for row in rows))
+        for column in expected
+    }
+
+
+def test_a_clients_export_says_whether_it_is_ready(office):
+    def exported(name, *whose):
+        result = office.inbox.export(office.place / name, *whose)
+        return result.ready, [blocker.code for blocker in result.blockers]
+
+    office.add({"a.pdf": bill()})
+    assert exported("a.csv", CLIENT.tax_id, "2026-Q3") == (False, ["no_sales"])
+    assert exported("all.csv") == (None, [])
+    office.add({"b.pdf": sale()})
+    assert exported("b.csv", CLIENT.tax_id, "2026-Q3") == (True, [])
 
 
 def test_nothing_is_overwritten_or_left_half_written(office, monkeypatch):
