@@ -82,7 +82,7 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
 def _unite_twins(groups: dict[str, list[Entry]], entries: list[Entry]) -> set[str]:
     """Gives the keys of one invoice one group. Returns those that have an excluded twin.
 
-    Excluding one twin leaves the other, since that is how a person says that it is a spare copy.
+    An exclusion that did not reach the other twin was of a spare copy, so the other still counts.
     """
     united = set()
     for key, other in twins.twin_keys(entries):
@@ -104,7 +104,8 @@ def _among_copies(group: list[Entry]) -> dict[int, str]:
         key=lambda e: (
             bool(e.findings),
             e.code in _LACKING,
-            -len(e.decisions.split()),  # twins do not share their decisions
+            -len(e.decisions.split()),  # a decision may not reach every twin
+            not e.counterparty,
             e.rank,
             _lies_in_another_folder(e),
             e.place,

@@ -34,12 +34,14 @@ def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     for legend in legends:
         if legend in _SELLERS_SCHEMES:
             entry = entry.noting(_SELLERS_SCHEMES[legend])
-    if "margin_scheme" in legends and not invoice.vat_total:
-        entry = entry.noting("margin_scheme")
     if "cash_basis" in legends:
         entry = entry.noting("cash_paid")
     if all(line.vat for line in entry.lines):
         return entry
+    if "margin_scheme" in legends:
+        if invoice.vat_total and any(name.startswith("vat_") for name in choices.fields):
+            return entry._replace(regime="not_subject")  # the price less its margin, typed in
+        entry = entry.noting("margin_scheme")
     return _line_by_line(_untaxed_sale, entry, invoice, choices)
 
 
@@ -196,7 +198,8 @@ def _purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     foreign = bool(supplier) and taxid.country(supplier) != "ES"
     if invoice.vat_total and foreign:
         # That scheme is for sales to consumers. A business must ask for an invoice with no tax.
-        if "one_stop_shop" in legends and not choices.accept:
+        as_consumer = "one_stop_shop" in legends or taxid.country(supplier) == "EU"
+        if as_consumer and not choices.accept:
             return entry._replace(code="oss_purchase")
         return entry.noting("foreign_id_iva")
     if invoice.tax_system == "foreign" or foreign or _is_from_outside_the_area(entry, invoice):

@@ -12,10 +12,11 @@ from operator import attrgetter
 
 from facturas.books.entry import Entry
 from facturas.domain import taxid
-from facturas.domain.invoice import compact
+from facturas.domain.invoice import INVOICE_TYPES, compact
 
 Spelling = tuple[str, ...]  # a number's runs of letters and of digits, without leading zeros
 _RUN = re.compile(r"\d+|[^\W\d_]+")
+_DIGITS = re.compile(r"\d+")
 _date_and_total = attrgetter("issue_date", "total")
 
 
@@ -45,7 +46,7 @@ def lookalikes(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 def twin_keys(entries: Sequence[Entry]) -> Iterator[tuple[str, str]]:
     """Pairs of keys that are one invoice."""
-    for group in lookalikes(entries):
+    for group in lookalikes(_sharing_a_counter(entries)):
         # The fullest numbers lead, so `412` joins `A-412` or `B-412` and never unites the two.
         leaders: dict[Spelling, list[Entry]] = {}
         for entry in sorted(group, key=lambda e: (-max(map(len, _whole(e))), e.key, e.place)):
@@ -55,6 +56,30 @@ def twin_keys(entries: Sequence[Entry]) -> Iterator[tuple[str, str]]:
                 continue
             for spelling in {*_whole(entry), *_without_series(entry)}:
                 leaders.setdefault(spelling, []).append(entry)
+
+
+def _sharing_a_counter(entries: Sequence[Entry]) -> list[Entry]:
+    """A quick sieve, since a bar has thousands of tickets with a few totals."""
+    counts = Counter(map(_date_and_total, entries))
+    found: dict[object, list[Entry]] = {}
+    for entry in entries if len(counts) < len(entries) else ():
+        if entry.number and counts[shared := (entry.issue_date, entry.total)] > 1:
+            for counter in _counters(entry):
+                found.setdefault((shared, counter), []).append(entry)
+    return list({id(e): e for group in found.values() if group[1:] for e in group}.values())
+
+
+def _counters(entry: Entry) -> set[str]:
+    """The last run of digits that is not the year, in each of its spellings. Twins share one."""
+    year = (entry.issue_date or "")[:4]
+    spellings = _whole(entry) if entry.series else [_DIGITS.findall(entry.number or "")]
+    found = set()
+    for runs in spellings:
+        digits = [run.lstrip("0") for run in runs if run.isdigit()]
+        while digits and digits[-1] == year:
+            digits.pop()
+        found.add(digits[-1] if digits else "")
+    return found
 
 
 def twin_among(entry: Entry, candidates: Iterable[Entry]) -> Entry | None:
@@ -79,12 +104,15 @@ def numbers_alike(one: str, other: str) -> bool:
 
 
 def _is_comparable(entry: Entry) -> bool:
-    return bool(entry.number and entry.issue_date and entry.total is not None)
+    is_invoice = entry.type in INVOICE_TYPES or not entry.code  # a receipt is one once accepted
+    return bool(is_invoice and entry.number and entry.issue_date and entry.total is not None)
 
 
 def _is_spelling_of(entry: Entry, fuller: Entry) -> bool:
     parties = {taxid.as_in_vies(e.counterparty) for e in (entry, fuller) if e.counterparty}
     if len(parties) > 1 and entry.side == "issued":
+        return False
+    if entry.type != fuller.type and (entry.refers or fuller.refers):  # a ticket and its canje
         return False
     known = set(_whole(fuller))
     # Two tills may each sell the same thing on one day, as tickets `12` and `B-12`.

@@ -7,7 +7,7 @@ from facturas.books.settle import settle
 from facturas.books.totals import totals_of
 from facturas.domain.invoice import VatLine
 from facturas.inbox.wording import catalogue
-from tests.books.records import BUYER, IRISH, SELLER, UNTAXED, posted, reading
+from tests.books.records import BUYER, IRISH, SELLER, TAXED, UNTAXED, posted, reading
 
 NO_IVA = {"vat": (UNTAXED,)}
 SURCHARGED = {"vat": (VatLine(2100, 10000, 2100, 520, 520),)}
@@ -51,6 +51,7 @@ def test_an_ordinary_quarter_shows_none():
         (sold(tax_system="foreign"), "oss"),
         (sold("margin_scheme", **NO_IVA), "margin_scheme"),
         (sold("margin_scheme travel_scheme", {"accept": True}, **NO_IVA), "margin_scheme"),
+        (sold("margin_scheme", vat=(TAXED, UNTAXED)), "margin_scheme"),
         (sold("simplified_scheme"), "simplified_scheme"),
         (sold("retailer_scheme"), "retailer_scheme"),
         (sold("group_scheme"), "group_scheme"),
@@ -73,6 +74,11 @@ def test_every_kind_has_its_words():
 
 def test_recargo_that_was_decided_to_be_deductible_is_settled():
     assert not shown(bought("", {"deductible": 10000}, **SURCHARGED))
+
+
+def test_a_margin_that_was_typed_in_is_settled():
+    typed = {"fields": {"base_21": 10000, "vat_21": 2100}}
+    assert not shown(sold("margin_scheme", typed, vat=(TAXED, UNTAXED)), bought())
 
 
 def test_exempt_sales_matter_beside_taxed_ones_or_deductions():
@@ -116,4 +122,5 @@ def test_the_one_stop_shop_is_spanish_iva_only_for_a_buyer_in_spain(fields, choi
 def test_iva_charged_through_the_one_stop_shop_is_not_deducted_unless_accepted():
     assert bought("one_stop_shop", issuer_tax_id=IRISH).code == "oss_purchase"
     assert bought("one_stop_shop", {"accept": True}, issuer_tax_id=IRISH).code == ""
+    assert bought(issuer_tax_id="EU372000041").code == "oss_purchase"
     assert bought("one_stop_shop").code == ""

@@ -75,9 +75,24 @@ def test_a_shops_tickets_are_neither_merged_nor_flagged():
     assert len(settled.counted) == 3 and not list(flags.filing_flags(settled, [], ()))
 
 
+def test_a_receipt_or_a_proforma_is_no_twin():
+    papers = (
+        copy("R-12", type="other", code="receipt", figures=""),
+        copy("12", type="proforma", code="excluded"),
+    )
+    (kept,) = settle([*papers, copy("R-012", rank=1), copy("R-0012", rank=2)]).counted
+    assert (kept.number, kept.notes) == ("R-012", "")
+
+
+def test_a_canje_replaces_its_ticket_although_their_numbers_are_alike():
+    ticket = copy("12", side="issued", type="simplified_invoice", counterparty="")
+    settled = settle([ticket, copy("F-12", side="issued", refers=ticket.key)])
+    assert [(e.number, e.code) for e in settled.left_out] == [("12", "replaced")]
+
+
 def test_one_copy_of_a_sale_may_lack_its_buyer():
     xml = copy("A+412", side="issued")
-    assert len(counted(xml, copy("A/0412", side="issued", counterparty=""))) == 1
+    assert counted(xml, copy("A/0412", side="issued", counterparty="")) == ["A412"]
     assert len(counted(xml, copy("A/0412", side="issued", counterparty=THIRD))) == 2
 
 

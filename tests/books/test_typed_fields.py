@@ -195,3 +195,10 @@ def test_the_original_is_typed_a_field_at_a_time():
     assert first.invoice == replace(INVOICE, corrects=Corrects(None, "difference", 5000))
     second = typed(first, corrects_number="F-0", corrects_method="substitution", original_vat="1")
     assert second.invoice.corrects == Corrects("F-0", "substitution", 5000, 100)
+
+
+def test_untaxed_lines_of_two_natures_stay_apart_until_their_base_is_typed():
+    goods, services = (VatLine(0, 5000, 0, legend=x) for x in ("eu_goods", "reverse_charge"))
+    found = reading(vat=(VatLine(2100, 10000, 2100), goods, services))
+    assert corrected(found, {"vat_21": 2101}).invoice.vat[1:] == (goods, services)
+    assert corrected(found, {"base_0": 7000}).invoice.vat[1:] == (VatLine(0, 7000, 0),)

@@ -86,7 +86,9 @@ def test_a_clients_export_sums_to_the_summary(office, by_rate):
     inbox = office.add(worked_quarter())
     bought = next(d for d in office.vat(tax_id=BREZO).included if "self_assessed" in d.notes)
     inbox.record_decision(bought.path, deductible=33)
-    rows = rows_of(inbox.export(office.place / "a.csv", BREZO, "2026-Q3", by_rate=by_rate).output_path)
+    rows = rows_of(
+        inbox.export(office.place / "a.csv", BREZO, "2026-Q3", by_rate=by_rate).output_path
+    )
     summary = office.vat(tax_id=BREZO)
     expected = {
         "accrued_base": summary.repercutido.base_amount,
