@@ -51,7 +51,9 @@ def test_they_are_one_although_one_was_received_in_another_quarter(office):
 
 
 @pytest.mark.parametrize(("excluded", "net"), [("a.xml", 0), ("a.pdf", -21)])
-def test_excluding_the_copy_that_counts_excludes_the_invoice_and_a_spare_one_does_not(office, excluded, net):
+def test_excluding_the_copy_that_counts_excludes_the_invoice_and_a_spare_one_does_not(
+    office, excluded, net
+):
     inbox = office.add({"a.xml": e_invoice("A", "412"), "a.pdf": bill("A/0412")})
     assert office.codes() == {"a.pdf": "duplicate"}
     inbox.record_decision(excluded, exclude=True)
