@@ -175,6 +175,7 @@ def test_the_documents_behind_each_box_add_up_to_it(office):
     for form, counts in ((303, ""), (111, "07"), (115, "01")):
         for box, amount in inbox.tax_return(form, BREZO, "2026-Q3").boxes.items():
             behind = inbox.tax_return(form, BREZO, "2026-Q3", box=box).documents
+            assert amount and behind
             assert box == counts or round(sum(d.boxes[box] for d in behind), 2) == amount, box
 
 
