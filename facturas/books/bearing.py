@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, Entry
 from facturas.books.receipts import RECEIPT
-from facturas.books.returns.counterparties import THRESHOLD as THRESHOLD
+from facturas.books.returns.counterparties import THRESHOLD
 from facturas.books.settle import Settled
 from facturas.domain import rates, taxid
 from facturas.domain.money import percent_of

@@ -165,13 +165,6 @@ def count_dated(db: Connection, scope: Scope, taxpayer: str) -> int:
     return tally.counts(db, scope, f"dated:{taxpayer}:").total() + misfiled
 
 
-def count_unattributed(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Counter[str]:
-    """By code, the documents that may be this taxpayer's but do not say so."""
-    from facturas.store.unplaced import Unplaced
-
-    return Unplaced(db, scope, taxpayer, period, has_folders=False).counts
-
-
 def sales_numbers(
     db: Connection, scope: Scope, taxpayer: str, period: Period
 ) -> list[tuple[str, str, bytes]]:
