@@ -33,7 +33,7 @@ def check_characters(count: int) -> None:
 
 @dataclass(slots=True)
 class Budget:
-    """What one file may still unpack. All its levels share it, so that nesting cannot multiply the"""
+    """What one file may still unpack. Its levels share it, so that nesting cannot multiply it."""
 
     members: int = ARCHIVE_MEMBERS
     size: int = ARCHIVE_MEGABYTES * MEGABYTE

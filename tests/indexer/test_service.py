@@ -257,3 +257,16 @@ def test_a_home_that_cannot_be_locked_is_refused_at_the_start(office):
     assert process.wait(60) == 1
     (office.home / "locks").chmod(0o700)
     assert "Cannot write to" in office.log and "Traceback" not in office.log
+
+
+def test_a_link_is_noticed_as_it_comes_and_goes(office):
+    (outside := office.place / "outside").mkdir()
+    office.watch()
+
+    def listed():
+        return [row.status for row in office.inbox.scan_folder().documents]
+
+    (office.folder / "linked").symlink_to(outside)
+    until(lambda: listed() == ["unreadable"])
+    (office.folder / "linked").unlink()
+    until(lambda: listed() == [])
