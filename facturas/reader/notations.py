@@ -50,7 +50,7 @@ _UNIT = re.compile(r" ?(?:kwh?|kvarh|kgs?|kms?|m[23]|lts?|litros|dias|horas|uds?
 def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
     month = "|".join(sorted(months, key=len, reverse=True))
     return re.compile(
-        rf"""(?:(?<![a-z0-9])|(?<=[cn]if))(?:
+        rf"""(?:(?<![a-z0-9])|(?<=[cn]if)|(?<=[/.-]20\d\d)(?=\d\d:\d\d))(?:
         (?P<iban>[a-z]{{2}}\d\d(?:[ -]?[0-9*x]{{4}}){{4,7}}(?:[ -]?\d{{1,3}})?(?![0-9]))
         |(?P<tax_id>(?:{_SPANISH_ID}|{_FOREIGN_ID})(?![a-z0-9]|[/,-]\d))
         |(?P<date>(?:\d{{1,2}}(?P<mark>[/.-])\d{{1,2}}(?P=mark)(?:\d{{4}}|\d\d)
@@ -59,7 +59,8 @@ def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
             |\d{{1,2}}(?:st|nd|rd|th|er|o)?[ ./-]{{0,2}}(?:de |d'|of )?(?:{month})[ ,./'-]{{0,2}}
                 (?:del? )?(?:2\.?\d{{3}}|\d\d)
             |(?:{month})\.? \d{{1,2}}(?:st|nd|rd|th)?,? \d{{4}}
-            |\d{{4}}(?:e?ko)? (?:{month}) \d{{1,2}}(?:a|an|ean)?)(?![0-9]|[/,.]\d))
+            |\d{{4}}(?:e?ko)? (?:{month}) \d{{1,2}}(?:a|an|ean)?)
+            (?:(?![0-9]|[/,.]\d)|(?<=\d{{4}})(?=\d\d:\d\d)))
         |(?P<time>(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?: ?[ap]m| ?h)?(?![a-z0-9]|[/:-]\d))
         |(?P<page>(?:[1-9] ?/ ?[1-9]|\d\d? (?:de|of|von|di|sur) \d\d?)(?![a-z0-9]| ?[/.,-] ?\d| de ))
         |(?P<percent>\d{{1,3}}(?:[.,'] ?\d{{1,8}})? ?%|%\d{{1,2}}(?:,\d\d?)?(?![0-9.,]))

@@ -120,6 +120,7 @@ WEIGHTS = {
     "date_after_a_place": GOOD,
     "date_near_number": SLIGHT,
     "date_level_with_number": WEAK,
+    "date_follows_number": FAIR,
     "date_alone_in_the_head": SLIGHT,
     "date_of_a_sale": FAIR,
     "date_of_something_else": -DECISIVE,

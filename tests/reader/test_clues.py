@@ -237,6 +237,7 @@ CASES = {
     "number_caption_is_taken": titled(
         f"Factura nº    F-1\n4471\nFecha: 15/11/2026\n\n{PARTIES}{SUMS}"
     ),
+    "date_follows_number": dated("Nº F-1 del 15/11/2026\nFecha: 20/12/2026 10:31"),
     "date_alone_in_the_head": titled(f"15/11/2026\n\n\n\n\n\nFactura nº F-1\n\n{PARTIES}{SUMS}"),
     "date_of_a_sale": titled(
         f"{SELLER}\nTicket F-1{SUMS}\n\n\nCaja 2   15/11/2026 10:31", NO_BUYER

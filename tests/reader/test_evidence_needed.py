@@ -205,6 +205,15 @@ def test_an_invoice_does_not_drop_out_for_its_other_headings(title):
     assert page(f"{title}\nNúmero: 77\n{DAY}\nNº pedido: 2519").type == "invoice"
 
 
+def test_a_time_that_ocr_glued_to_the_date():
+    reading = read(TILL.format("Mesa 4", "IVA 10% incluido").replace("2026 13", "202613"))
+    assert (reading.invoice.issue_date, said(reading)) == (date(2026, 11, 15), [])
+
+
+def test_capitals_of_a_series_do_not_spoil_the_date_after_it():
+    assert said(page("FACTURA\nnº FPR 7/26 del 15/11/2026")) == []
+
+
 def test_a_card_slip_is_no_ticket():
     assert read(TILL.format("Venta con tarjeta", "")).status == "not_an_invoice"
 

@@ -25,6 +25,7 @@ class Dated:
     below_total: bool
     near_number: bool
     level_with_number: bool
+    follows_number: bool  # `Nº 12 de 15/11/2026`
     after_original: bool  # in a grid, next to the number of the invoice corrected
 
 
@@ -58,6 +59,8 @@ def dates_in(
                 below_total=total is not None and places.is_below(phrase, [total.phrase]),
                 near_number=own is not None and places.lines_between(phrase, own) < 4.5,
                 level_with_number=own is not None and phrase in own.row,
+                follows_number=number is not None
+                and number.serial.parts[-1] in text.before(token, 1),
                 after_original=not originals.isdisjoint(phrase.leftwards()[:1]),
             )
             found.append(dated)

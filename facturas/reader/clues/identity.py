@@ -144,6 +144,8 @@ def _after_a_place(day: Dated) -> bool:
 def _with_unknown_words(day: Dated) -> bool:
     """`Fecha embarque` or `Tarifa`, but not the town in `Fecha: Soria 15/11/2026`."""
     caption = day.caption
+    if day.follows_number:
+        return False
     if caption.skipped and not caption.has("number", *INVOICE_WORDS):  # `F. 1ª matr.`
         return not _of_a_sale(day)
     if not caption.noise or _after_a_place(day) or _of_a_sale(day):
@@ -184,6 +186,7 @@ DATE: Clues[Dated] = {
     "date_after_a_place": _after_a_place,
     "date_near_number": lambda d: d.near_number,
     "date_level_with_number": lambda d: d.level_with_number,
+    "date_follows_number": lambda d: d.follows_number and not d.caption.has("date", "issue"),
     "date_alone_in_the_head": _alone_in_the_head,
     "date_of_a_sale": _of_a_sale,
     "date_of_something_else": _of_something_else,
