@@ -69,6 +69,10 @@ class Text:
     labels: dict[str, list[Token]] = field(default_factory=dict)
     stamped: set[str] = field(default_factory=set)  # the concepts in stamps and watermarks
 
+    @property
+    def from_ocr(self) -> bool:
+        return any(phrase.words[0].confidence < 100 for phrase in self.of)
+
     def all(self, kind: PieceKind) -> list[Token]:
         return self.values.get(kind, [])
 

@@ -110,6 +110,7 @@ WEIGHTS = {
     "number_among_items": -STRONG,
     "number_in_a_weak_place": -FAIR,
     "number_has_another_role": -FAIR,
+    "number_has_another_role_and_no_caption": -STRONG,
     "number_is_a_year": -2 * STRONG,
     "number_is_called_a_date": -DECISIVE,
     "number_away_from_caption": -DECISIVE,

@@ -229,6 +229,9 @@ CASES = {
     ),
     "number_in_a_weak_place": titled(f"{IDENTITY}{PARTIES}{SUMS}\n\nFactura: A-77"),
     "number_has_another_role": dated("Número: F-1\nFecha: 15/11/2026\nFactura: 1/2"),
+    "number_has_another_role_and_no_caption": titled(
+        f"{SELLER}\nFACTURA SIMPLIFICADA\n15/11/2026{SUMS}", ("ok", None, *NO_BUYER[2:])
+    ),
     "number_is_a_year": numbered("FACTURA 2026\nNúmero: F-1"),
     "number_is_called_a_date": titled(
         f"Número: F-1\nFecha y nº factura: 15/11/2026\n\n{PARTIES}{SUMS}"

@@ -1,11 +1,15 @@
 """Nothing proves the kind, the sign, the number or the date, so each needs positive evidence."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
-from examples.paper import Mark, lines, pdf
-from tests.papers import bill, read, read_all, said, text
+from examples.paper import Mark, Party, lines, pdf
+from facturas.domain.content import Member
+from facturas.reader import lexicon
+from facturas.reader.member import read_members
+from tests.papers import bill, content_of, read, read_all, said, text
 
 SUMS = "Base 100,00 / IVA 21% 21,00 / Total 121,00"
 PARTIES = "Emisor: Uno, S.L.\nCIF B12345674\n\nCliente: Dos, S.L.\nNIF B87654323\n\n"
@@ -277,6 +281,15 @@ def test_a_foreign_seller_is_known_by_its_spanish_id():
 def test_a_greek_id_may_start_with_its_countrys_letters():
     reading = read(text("Total 100,00 / IVA 0%").replace(b"NIF B87654323", b"GR094259216"))
     assert reading.invoice.recipient_tax_id.endswith("094259216")
+
+
+@pytest.mark.parametrize(
+    ("buyer", "doubts"), [("Dos, S.L.", ["buyers_id_lost"]), ("Ana Ejemplo", [])]
+)
+def test_in_a_picture_a_firm_with_no_id_is_in_doubt(buyer, doubts):
+    (page,) = content_of(bill(recipient=Party(buyer)).pdf()).members[0].pages
+    seen = replace(page, words=tuple(word._replace(confidence=99) for word in page.words))
+    assert said(read_members([Member(pages=(seen,))], lexicon.load())[0]) == doubts
 
 
 def test_a_foreign_id_with_no_country_is_in_doubt():

@@ -57,6 +57,10 @@ def test_what_the_sums_prove_raises_no_doubt(body):
         (f"{SUMS} / Menos a cta. Hacienda 15,00", "withholding_unnamed"),
         (f"Base 40,00 / IVA 21% 8,40 / Total 48,40 /  / {SUMS}", "vat_left_over"),
         ("Base 1.000,00 / IVA 21% 210,00 / Anticipo -605,00 / Total factura 605,00", "total_wrong"),
+        (
+            "Base      Total factura / 100,00    121,00 / Vto.      121,00 /  / Exenta / Total 100,00",
+            "base_left_over",
+        ),
         (f"{SUMS} / Total 106,00", "two_totals"),
         (f"{SUMS} / Total 100,01", "two_totals"),
         (f"{SUMS} / Total 97,00", "two_totals"),
@@ -121,6 +125,19 @@ def test_an_advance_taken_off_the_base_needs_no_review():
 def test_one_notation_for_a_document(body, expected, doubts):
     reading = read(text(body))
     assert (amounts(reading), said(reading)) == (expected, doubts)
+
+
+def test_a_lines_withholding_is_no_prepayment():
+    body = (
+        "Concepto         Base      IVA      IRPF / Pago a cuenta    100,00    21,00    -15,00 /  / "
+        "Base 100,00 / IVA 21% 21,00 / Total 106,00"
+    )
+    reading = read(text(body))
+    assert (reading.invoice.total, said(reading)) == (10600, ["total_wrong"])
+
+
+def test_igic_at_a_withholdings_rate_is_no_withholding():
+    assert said(read(text("Base 100,00 / IGIC 7% 7,00 / Total 107,00 / Importe 7,00"))) == []
 
 
 def test_a_foreign_rate_under_a_plain_heading():

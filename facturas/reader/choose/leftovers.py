@@ -23,7 +23,9 @@ class Claims:
             for key in ((figure.claim, figure.column), figure.claim):
                 self._columns.setdefault(key, []).append(figure.cents)
         self._column_sums = {key: _sums_of(column) for key, column in self._columns.items()}
-        self.prepaid = [f for f in sums.figures if f.named("prepaid") and f.cents][:8]
+        # A line's description may say `a cuenta`, which does not rename the figures in its columns.
+        named = [f for f in sums.figures if f.named("prepaid") and f.cents]
+        self.prepaid = [f for f in named if f.under == "prepaid" or f.left.skipped < 2][:8]
         self._carried = extras.billed_before(sums)
 
     def prepayments(self, before: Figure | None = None) -> set[int]:

@@ -45,9 +45,11 @@ def _names_something_else(number: Number) -> bool:
 
 
 def _in_the_title(number: Number) -> bool:
-    phrase = number.token.phrase
-    large = places.relative_size(phrase) > 1.15
-    return large and number.caption.phrase is phrase and names_this(number.caption, number.own_word)
+    phrase, title = number.token.phrase, number.caption.phrase
+    large = title in phrase.row and all(
+        p and places.relative_size(p) > 1.15 for p in (phrase, title)
+    )
+    return large and names_this(number.caption, number.own_word)
 
 
 def _only_near_a_title(number: Number) -> bool:
@@ -111,6 +113,7 @@ NUMBER: Clues[Number] = {
     "number_among_items": lambda n: n.among_items and n.own_word != "simplified",
     "number_in_a_weak_place": _number_in_a_weak_place,
     "number_has_another_role": lambda n: n.other_role,
+    "number_has_another_role_and_no_caption": lambda n: n.other_role and _only_near_a_title(n),
     "number_is_a_year": lambda n: n.is_a_year and not n.caption.has("number"),
     "number_is_called_a_date": lambda n: n.other_role == "date" and n.called_a_date,
     "number_away_from_caption": lambda n: n.away,

@@ -34,6 +34,7 @@ DOUBTS: list[tuple[str, str, Test]] = [
     ("parties", "two_recipients", parties.two_recipients),
     ("parties", "country_unknown", parties.country_unknown),
     ("parties", "caption_without_value", parties.id_caption_is_empty),
+    ("parties", "buyers_id_lost", parties.buyers_id_lost),
     ("parties", "self_billed", parties.self_billed),
     ("total", "two_totals", amounts.two_totals),
     ("total", "total_unsure", amounts.total_unsure),

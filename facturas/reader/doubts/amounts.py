@@ -123,9 +123,16 @@ def _is_one_lines_tax(choices: Choices, figure: Figure) -> bool:
 
 
 def base_left_over(choices: Choices) -> Grounds:
-    """With no tax found, a base that is not the total shows that the tax was missed."""
-    best = choices.amounts.best
-    if best.adds_up and not best.pairs and not best.proved:
+    """With no tax found, another base shows that it was missed, and so does this base with IVA added."""
+    best, sums = choices.amounts.best, choices.amounts.sums
+    if not best.adds_up or best.pairs or not best.untaxed:
+        return
+    with_tax = (best.base + percent_of(best.base, rate) for rate in rates.USUAL_IVA)
+    if any(
+        f.named(*TOTALS) and f.cents != best.sum for cents in with_tax for f in sums.printed(cents)
+    ):
+        yield _about(choices, best.untaxed)
+    elif not best.proved:
         yield from (_about(choices, figure) for figure in _left_over(choices, "base"))
 
 
@@ -156,7 +163,11 @@ def withholding_unnamed(choices: Choices) -> Grounds:
             total and comes_before(total, share) and lines_apart(total, share) < 5
             for share in shares
         )
-        if withheld and shares and (follows or sums.printed(best.sum - withheld)):
+        if (
+            withheld not in (0, best.vat)
+            and shares
+            and (follows or sums.printed(best.sum - withheld))
+        ):
             yield _about(choices, shares[0], abs(withheld))
 
 

@@ -108,15 +108,18 @@ def ticket_number_lost(choices: Choices) -> Grounds:
         return
     total = choices.amounts.total.token if choices.amounts.total else None
     announced = (n for n in choices.all_numbers if not total or n.token.place < total.place)
-    if any(map(_is_announced, announced)) or any(
-        p.words[0].confidence < 100 for p in choices.text.of
-    ):
+    if any(map(_is_announced, announced)) or choices.text.from_ocr:
         yield Ground()
 
 
 def _is_announced(number: Number) -> bool:
     caption, phrase = number.caption, number.serial.phrase
-    if number.other_role or number.away or len(number.printed) < 4 or not caption.tokens:
+    if (
+        (number.other_role and not caption.has("number"))
+        or number.away
+        or len(number.printed) < 4
+        or not caption.tokens
+    ):
         return False
     last = caption.tokens[-1]
     by_colon = len(last.text) > 1 and last.phrase.text[last.end :].lstrip(". ")[:1] == ":"

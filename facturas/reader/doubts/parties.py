@@ -9,6 +9,7 @@ from facturas.reader.choose.parties import anchor_of_party, solidity
 from facturas.reader.clues import Weighed
 from facturas.reader.doubts.grounds import Ground, Grounds
 from facturas.reader.layout import Phrase, Span
+from facturas.reader.pieces import pieces_of
 from facturas.reader.tokens import Text, Token
 from facturas.reader.weights import ENOUGH_FOR_LONE_ISSUER, FAIR, LEAD, LEAD_BETWEEN_PARTIES, STRONG
 
@@ -112,6 +113,17 @@ def _is_empty(text: Text, label: Token) -> bool:
         for t in text.of[cell][:1]
     )
     return bool(announces) and not rest.strip(" .:") and not has_value
+
+
+def buyers_id_lost(choices: Choices) -> Grounds:
+    """An invoice to a firm carries its id, so in a picture OCR has missed it."""
+    text, name = choices.text, choices.invoice.recipient_name
+    if not name or choices.parties.recipient or choices.type == "simplified_invoice":
+        return
+    if text.from_ocr and any(
+        piece.concept == "legal_form" for piece in pieces_of(name, text.lexicon)
+    ):
+        yield Ground((name,))
 
 
 def self_billed(choices: Choices) -> Grounds:
