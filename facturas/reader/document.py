@@ -18,7 +18,7 @@ from facturas.reader.choose.notes import Notes
 from facturas.reader.choose.number import choose_number, referred_number
 from facturas.reader.choose.parties import choose_parties
 from facturas.reader.choose.sign import as_correction
-from facturas.reader.choose.treatment import issued_abroad, legends_in, with_tax_system
+from facturas.reader.choose.treatment import legends_in, with_tax_system
 from facturas.reader.doubts import doubts_about
 from facturas.reader.headings import Headings
 
@@ -27,16 +27,14 @@ def read_document(headings: Headings) -> Reading:
     """The fields and the reader's doubts. The checks come afterwards."""
     notes = Notes()
     choices = _choose(headings, notes)
-    kind, doubts = choices.kind, doubts_about(choices)
-    if not issued_abroad(choices.invoice):  # a Spanish seller's tax is foreign only if it says so
-        doubts = tuple(doubt for doubt in doubts if doubt.says != "whose_vat")
+    kind = choices.kind
     return Reading(
         type=choices.type,
         confidence=kind.confidence,
         signals=tuple(signal.says for signal in kind.signals),
         alternative=kind.alternative,
         invoice=customs_fields(choices) or choices.invoice,
-        doubts=doubts,
+        doubts=doubts_about(choices),
         evidence=notes.evidence,
         options=notes.options,
     )

@@ -29,7 +29,7 @@ _OF_SERVICES = re.compile(r" (?:de|of) serv", re.IGNORECASE)
 _CARRIAGE = re.compile(r"(?:transportes?|seguro|portes?) de $", re.IGNORECASE)
 _OTHER_NAMES = re.compile(r"\b(?:btw|tva|mwst|ust|moms)\b", re.IGNORECASE)
 _ALSO_WORDS = ("DE", "SI", "SE", "AT", "EL")  # `IVA DE 21 %`
-_SAME_GENERAL_RATE = ("NL", "BE", "CZ", "LT", "LV", "RO")
+SAME_GENERAL_RATE = ("NL", "BE", "CZ", "LT", "LV", "RO")
 
 
 def legends_in(text: Text, invoice: Invoice, outside_eu: bool) -> tuple[Legend, ...]:
@@ -111,7 +111,7 @@ def _names_other_state(text: Text, invoice: Invoice) -> bool:
         ):
             continue
         if _OTHER_NAMES.search(label.text) and (
-            not like_iva or invoice.recipient_country in _SAME_GENERAL_RATE
+            not like_iva or invoice.recipient_country in SAME_GENERAL_RATE
         ):
             return True
         before = re.findall(r"[^\W\d]+", phrase.text[: label.start])[-1:]

@@ -2,10 +2,8 @@
 
 from facturas.domain import rates, taxid
 from facturas.reader.choose.choices import Choices
-from facturas.reader.choose.treatment import charged_rates
+from facturas.reader.choose.treatment import SAME_GENERAL_RATE, charged_rates, issued_abroad
 from facturas.reader.doubts.grounds import Ground, Grounds
-
-_SAME_GENERAL_RATE = ("NL", "BE", "CZ", "LT", "LV", "RO")
 
 
 def no_tax_shown(choices: Choices) -> Grounds:
@@ -40,6 +38,6 @@ def whose_vat(choices: Choices) -> Grounds:
         x and taxid.country(x) for x in (invoice.issuer_tax_id, invoice.recipient_tax_id)
     )
     at_home = not invoice.recipient_tax_id or buyer == "ES"
-    like_iva = rates.GENERAL_IVA in charged_rates(invoice) and seller not in _SAME_GENERAL_RATE
-    if invoice.tax_system == "foreign" and at_home and like_iva:
+    like_iva = rates.GENERAL_IVA in charged_rates(invoice) and seller not in SAME_GENERAL_RATE
+    if invoice.tax_system == "foreign" and issued_abroad(invoice) and at_home and like_iva:
         yield Ground()
