@@ -16,7 +16,9 @@ _LETTERS_LIKE = {"8": "B", "4": "A"}  # as the first character of a company's id
 
 def with_lost_id_doubted(reading: Reading, words: Sequence[Word]) -> Reading:
     invoice = reading.invoice
-    if not invoice or invoice.recipient_tax_id or reading.status != "ok":
+    # A trace says more than the bare doubt that a firm's id is lost.
+    clean = replace(reading, doubts=tuple(d for d in reading.doubts if d.says != "buyers_id_lost"))
+    if not invoice or invoice.recipient_tax_id or clean.status != "ok":
         return reading
     booked = {invoice.issuer_tax_id, compact(invoice.number or "")}
     # A ticket seldom names its buyer, and prints many codes that nobody needs.

@@ -96,6 +96,14 @@ WRAPPED = (
 )
 CUT_SHORT = re.compile("(?:" + "|".join(f"({end})" for end, _ in WRAPPED) + ")$")
 PROFORMA_NUMBER = re.compile(r"(?:PF|FPF|FPRO|PROF)(?![A-Z])", re.IGNORECASE)
+# How a sheet of takings opens: with its name, or with columns by day, month or quarter.
+TAKINGS = re.compile(
+    r"recaudaci[oó]n?\b(?! (?:municipal|ejecutiva|voluntaria|provincial|tributaria|de tributos))"
+    r"|(?:cierre|hoja|arqueo|libro|resumen) de (?:caja|ventas)|(?:informe|cierre) z\b"
+    r"|(?:caja|ventas|ingresos) (?:diari|del (?:d[ií]a|mes|trimestre|[1-4])|[1-4][tº])"
+    r"|(?:mes|d[ií]a|trimestre) .{0,40}\b(?:efectivo|iva|ventas)\b.{0,40}\btotal",
+    re.IGNORECASE,
+)
 SERIES = re.compile(r"[A-Z0-9][A-Z0-9/-]{0,9}(?![^\W_])")
 IBAN = re.compile(r"IBAN|\bES\d\d(?: ?\d{4}){5}")
 TELEPHONE = re.compile(r"(?:\+34 ?)?[6-9]\d(?:[ .]?\d){7}")

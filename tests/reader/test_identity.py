@@ -268,3 +268,22 @@ def test_a_company_is_not_named_after_its_department():
         "Cliente: Gestoría Demo, S.L.".encode(), b"Cliente: Dpto. Compras"
     )
     assert read(page).invoice.recipient_name == "Gestoría Demo, S.L."
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Caja 3T 2026\nMes    Efectivo    Tarjeta    Total\nJulio    5.000,00    9.000,00    14.000,00",
+        "Bar Uno\nMes    Base    IVA    Total\n3T    40000    4000    44000",
+        "Recaudación del bar\njulio 14000\nagosto 16000",
+        "CIERRE DE CAJA\nTotal 1.210,00",
+    ],
+)
+def test_a_printed_table_of_takings_waits_for_her(page):
+    reading = read(page)
+    assert reading.status == "needs_review" and "takings" in said(reading)
+
+
+@pytest.mark.parametrize("head", ["Recaudación municipal", "Caja de Ahorros", "Caja Rural"])
+def test_a_tax_office_or_a_bank_has_no_takings(head):
+    assert read(f"{head}\nImporte 310,00").status == "not_an_invoice"

@@ -226,3 +226,10 @@ def test_its_iva_is_read_where_the_sums_prove_it(rows, figures):
 def test_its_date_is_that_of_its_admission_or_release(dates):
     invoice = read(CUSTOMS.replace("Fecha: 15/08/2026", dates) + IMPORTER).invoice
     assert str(invoice.issue_date) == "2026-08-15"
+
+
+@pytest.mark.parametrize("between", [" ", "        ", "\n"])
+def test_an_item_with_no_price_is_known_by_its_caption(between):
+    sums = "Base imponible 18.000,00 / IVA 21% 3.780,00 / Total 21.780,00"
+    body = f"Concepto:{between}Furgoneta\n\n\n\n\n{sums}"
+    assert sold(body=body).invoice.legends == ("asset",)

@@ -24,7 +24,13 @@ def items_in(text: Text, invoice: Invoice) -> list[Phrase]:
 
 
 def _without_prices(text: Text, invoice: Invoice) -> list[Phrase]:
-    """A bill for one thing may describe it on the line above its base, with no price."""
+    """A bill for one thing may describe it with no price: under a caption, or just above its base."""
+    for label in text.labelled("item")[:_MOST]:
+        phrase = label.phrase
+        if label.start == 0 and phrase.text[label.end :].startswith(":"):
+            alone = len(phrase.text) == label.end + 1
+            below = phrase.stacked(1, label.span, 3)
+            return (phrase.rightwards() or below)[:1] if alone else [phrase]
     for token in (t for t in text.all("amount")[:_MOST] if t.amount.cents == invoice.base):
         first = token.phrase.row[0]
         above = first.stacked(-1, first.span(0, len(first.text)), 3)[:1]

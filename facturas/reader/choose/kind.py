@@ -12,6 +12,7 @@ from facturas.reader.choose.notes import Notes
 from facturas.reader.clues import Weighed, ranked, weigh
 from facturas.reader.clues.kind import TILL, TITLE, names_no_buyer
 from facturas.reader.lexicon import squash
+from facturas.reader.notations import TAKINGS
 from facturas.reader.tokens import Text
 from facturas.reader.weights import DECISIVE, ENOUGH_FOR_TICKET, FAIR, LEAD, WEAK, WEIGHTS
 
@@ -62,6 +63,8 @@ def choose_kind(text: Text, taxed: bool, totalled: bool, notes: Notes) -> Chosen
         titles = [t for t in titles if t.candidate.concept not in ("receipt", "order")]
     signals = [*_title_signals(text, titles, taxed), *_term_signals(text, taxed)]
     signals += [ticket] if ticket else _amount_signals(text, signals, taxed, totalled)
+    if not titles and (takings := _takings_signal(text)):
+        signals.append(takings)
     scores = {
         s.type: sum(other.score for other in signals if other.type == s.type) for s in signals
     }
@@ -144,6 +147,16 @@ def _ticket_signal(text: Text, titles: list[Weighed[Title]]) -> Signal | None:
         return None
     shape = ", ".join(name.removeprefix("till_").replace("_", " ") for name, _ in till.clues)
     return Signal("simplified_invoice", WEIGHTS["kind_taxed"], f"shape: {shape}")
+
+
+def _takings_signal(text: Text) -> Signal | None:
+    """A bar's sales may exist only as a printed table, which must not pass for a plain paper."""
+    if not text.all("amount"):
+        return None
+    heads = [phrase for phrase in text.of if phrase.row[0] is phrase][:6]
+    rows = (" ".join(cell.text for cell in head.row[:12]) for head in heads)
+    heading = next((found[0] for row in rows if (found := TAKINGS.match(row))), None)
+    return Signal("invoice", WEIGHTS["kind_totalled"], f"takings: {heading}") if heading else None
 
 
 def _amount_signals(text: Text, signals: list[Signal], taxed: bool, totalled: bool) -> list[Signal]:

@@ -12,6 +12,7 @@ from facturas.reader.doubts.grounds import Test
 # The check that a doubt fails (typing that field settles it), its message, and its test.
 DOUBTS: list[tuple[str, str, Test]] = [
     ("document_type", "untitled", kind.untitled),
+    ("document_type", "takings", kind.takings),
     ("document_type", "two_types", kind.close_to_another_kind),
     ("document_type", "two_types", kind.marked_proforma),
     ("cancelled", "cancelled", kind.cancelled),

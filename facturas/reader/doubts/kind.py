@@ -26,6 +26,12 @@ def untitled(choices: Choices) -> Grounds:
         yield Ground()
 
 
+def takings(choices: Choices) -> Grounds:
+    signals = choices.kind.signals
+    if choices.type in INVOICE_TYPES and any(s.says.startswith("takings") for s in signals):
+        yield Ground()
+
+
 def close_to_another_kind(choices: Choices) -> Grounds:
     kind = choices.kind
     if kind.type in INVOICE_TYPES and kind.alternative and kind.lead < LEAD:
