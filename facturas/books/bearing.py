@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, Entry
+from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, UNDATED, Entry
 from facturas.books.receipts import RECEIPT
 from facturas.books.returns.counterparties import THRESHOLD
 from facturas.books.settle import Settled
+from facturas.books.waiting import QUEUED
 from facturas.domain import rates, taxid
 from facturas.domain.money import percent_of
 
@@ -63,10 +64,15 @@ def _withholding(receipts: Sequence[Entry], settled: Settled) -> list[Entry]:
 
 
 def _over_the_threshold(receipts: Sequence[Entry], settled: Settled) -> list[Entry]:
-    sums: Counter[tuple[str, str]] = Counter()
+    sums: Counter[tuple[str, str, str]] = Counter()
     for entry in (*settled.counted, *receipts):
-        sums[entry.side, entry.counterparty] += entry.total or 0
-    return [r for r in receipts if not r.total or abs(sums[r.side, r.counterparty]) > THRESHOLD]
+        sums[entry.side, entry.counterparty, entry.day[:4]] += entry.total or 0
+    over: set[tuple[str, str, str]] = set()
+    for side, party, year in sums:  # what has no date may be of any year
+        undated = 0 if year == UNDATED else sums[side, party, UNDATED]
+        if abs(sums[side, party, year] + undated) > THRESHOLD:
+            over |= {(side, party, year), (side, party, UNDATED)}
+    return [r for r in receipts if not r.total or (r.side, r.counterparty, r.day[:4]) in over]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +93,25 @@ BY_FORM = {
     "349": Bearing(_may_be_in_349, lambda receipts, settled: [], schemes=("foral", "triangular")),
     "347": Bearing(_may_be_in_347, _over_the_threshold, needs_sales=True),
 }
+
+
+def receipts_for(bears: Bearing, settled: Settled) -> list[Entry]:
+    """The receipts that nobody has decided on, and that would change a form."""
+    if not (receipts := [entry for entry in settled.left_out if entry.code == RECEIPT]):
+        return []
+    needed = bears.needs_receipts(receipts, settled)
+    return list(filter(bears.could_hold, needed))
+
+
+def receipts_needed(settled: Settled) -> list[Entry]:
+    """Those that would change any form."""
+    forms = (IVA, *BY_FORM.values())
+    return list({e.place: e for bears in forms for e in receipts_for(bears, settled)}.values())
+
+
+def queued(settled: Settled) -> list[Entry]:
+    """The taxpayer's own documents that wait for a person."""
+    return [entry for entry in settled.left_out if entry.code in QUEUED] + receipts_needed(settled)
 
 
 def purchases_with_no_sale(settled: Settled) -> int:

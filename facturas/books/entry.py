@@ -33,6 +33,7 @@ TO_REVIEW = frozenset(
         "original_unknown",
     }
     | {"currency", "cash_basis", "customs", "recipient_unknown", "issuer_unknown", "margin_scheme"}
+    | {"receipt_invoiced"}
 )
 # These mark valid invoices that have no place in modelo 303, but may have one in other returns.
 OUTSIDE_IVA = frozenset(

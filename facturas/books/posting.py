@@ -8,7 +8,7 @@ from datetime import date
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, EntrySide, Line
 from facturas.books.keys import figures_of, invoice_key, key_for
-from facturas.books.receipts import RECEIPT
+from facturas.books.receipts import KEY_START, RECEIPT
 from facturas.books.treatment import treat_purchase, treat_sale
 from facturas.books.waiting import NOT_IN_EUROS
 from facturas.domain import rates, taxid
@@ -145,7 +145,9 @@ def _non_invoice_entries(blank: Entry, document: DecidedDocument, invoice: Invoi
 
 def _receipt_entries(blank: Entry, document: DecidedDocument, invoice: Invoice) -> list[Entry]:
     """A receipt counts once it is accepted. Its number may be a policy's, the same every month."""
-    key = f"receipt|{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}|{invoice.number}"
+    key = KEY_START + (
+        f"{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}|{invoice.number}"
+    )
     entry = _with_invoice_fields(blank, document, invoice)._replace(
         key=key if invoice.issue_date else blank.key,
         code=blank.code or ("" if document.choices.accept else RECEIPT),

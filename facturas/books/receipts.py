@@ -8,18 +8,35 @@ from facturas.books.entry import Entry
 from facturas.domain.invoice import INVOICE_TYPES, compact
 
 RECEIPT = "receipt"  # the code of one that nobody has accepted
+INVOICED = "receipt_invoiced"  # of one that was accepted before its invoice came
+KEY_START = "receipt|"  # of every receipt with a date
 # How many days after its invoice a payment may come. An advance comes before it.
 _SOONEST, _LATEST = -31, 180
 # A number that could not as well be a day, a year or a postcode on the receipt.
 _DISTINCTIVE = re.compile(r"(?=.*\d)(?=.*[A-Z]).{2,}|\d{6,}")
 
 
+def is_accepted(entry: Entry) -> bool:
+    return entry.key.startswith(KEY_START) and not entry.code
+
+
+def beside_its_invoice(accepted: Entry, invoice: Entry) -> Entry:
+    """With the same month and amounts it is a payment like any other. Otherwise a person must say,
+    since the last receipt of a rent looks like an advance on its first invoice.
+    """
+    marks = {((e.issue_date or "")[:7], e.total, e.irpf) for e in (accepted, invoice)}
+    return accepted._replace(code=RECEIPT if len(marks) == 1 else INVOICED)
+
+
 def invoices_paid(entries: Iterable[Entry], text_of: Callable[[Entry], str]) -> dict[str, Entry]:
-    """By the key of each receipt among these entries, an invoice among them that it pays."""
+    """By the key of each receipt among these entries, an invoice among them that it pays.
+
+    An excluded receipt still takes its invoice, which would otherwise claim the next month's.
+    """
     parties: dict[tuple[str, str], tuple[dict[str, Entry], dict[str, Entry]]] = {}
     for entry in sorted(entries, key=lambda e: (e.issue_date or "", e.key)):
         receipts, invoices = parties.setdefault((entry.side, entry.counterparty), ({}, {}))
-        if entry.code == RECEIPT:
+        if entry.code == RECEIPT or entry.key.startswith(KEY_START):
             receipts[entry.key] = entry
         elif entry.type in INVOICE_TYPES and entry.code != "excluded" and entry.issue_date:
             invoices[entry.key] = entry

@@ -1,9 +1,11 @@
-"""What a period's documents show that the general scheme of modelo 303 does not cover."""
+"""What a taxpayer's documents show that the general scheme of modelo 303 does not cover."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import date
 
 from facturas.books.entry import Entry
 from facturas.books.settle import Settled
+from facturas.domain.periods import Period
 
 # The notes that `treatment` leaves on an entry, each a kind of its own.
 NOTES = frozenset(
@@ -22,31 +24,71 @@ _OF_SALES = {
 KINDS = NOTES | {*_OF_SALES.values(), "surcharge_paid", "exempt_sales"}
 
 
+def _bears_iva(entry: Entry) -> bool:
+    return bool(entry.vat and entry.deductible)
+
+
+def _is_deducted(entry: Entry) -> bool:
+    return entry.side == "received" and _bears_iva(entry)
+
+
+# The kinds that are facts about the taxpayer, each with the entries whose effect it changes.
+# The other kinds change only the document that shows them.
+LASTING: dict[str, Callable[[Entry], bool]] = {
+    # Exempt sales give no right to deduct (LIVA 94), and beside others call for a prorrata (LIVA 102).
+    "exempt_sales": _is_deducted,
+    "investment_gold": _is_deducted,
+    "surcharge_paid": _bears_iva,
+    "retailer_scheme": _bears_iva,
+    "simplified_scheme": _bears_iva,
+    "farm_scheme": _bears_iva,
+    "group_scheme": _bears_iva,
+    "other_tax": _bears_iva,
+    "foral": lambda entry: True,
+}
+
+
 def shown_by(settled: Settled) -> dict[str, list[Entry]]:
     """Each kind with its documents. An ordinary quarter has none."""
     found: dict[str, list[Entry]] = {}
-    for kind, entry in _signs(settled):
-        found.setdefault(kind, []).append(entry)
-    # Exempt sales give no right to deduct (LIVA 94), and beside others call for a prorrata (LIVA 102).
-    if "exempt_sales" in found and not any(map(_bears_on_prorrata, settled.counted)):
+    noted = [entry for entry in settled.counted if entry.notes or not entry.deductible]
+    for entry in (*settled.left_out, *noted):
+        for kind in _kinds(entry):
+            found.setdefault(kind, []).append(entry)
+    if "exempt_sales" in found and not changes("exempt_sales", settled):
         del found["exempt_sales"]
     return dict(sorted(found.items()))
 
 
-def _signs(settled: Settled) -> Iterator[tuple[str, Entry]]:
-    for entry in settled.left_out:
+def changes(kind: str, settled: Settled) -> bool:
+    """Whether a lasting scheme would change the figures of these entries."""
+    return any(map(LASTING[kind], settled.counted))
+
+
+def lasting_in(entry: Entry) -> str | None:
+    """The lasting kinds that it shows, as words with blanks between, for the index to find."""
+    return " ".join(sorted(LASTING.keys() & _kinds(entry))) or None
+
+
+def evidence_for(period: Period) -> Period:
+    """A scheme holds for a calendar year, and goes on into the next unless it is given up."""
+    return Period(date(max(period.first.year - 1, 1), 10, 1), date(period.last.year, 12, 31))
+
+
+def _kinds(entry: Entry) -> Iterator[str]:
+    if entry.code:
         if entry.side == "issued" and entry.code in _OF_SALES:
-            yield _OF_SALES[entry.code], entry
+            yield _OF_SALES[entry.code]
         elif entry.code == "surcharge_regime":
-            yield "surcharge_paid", entry
-    for entry in settled.counted:
-        if entry.notes:
-            yield from ((note, entry) for note in entry.notes.split() if note in NOTES)
-            if entry.side == "issued" and _is_exempt(entry):
-                yield "exempt_sales", entry
-        # Deducting nothing does not make a retailer's sales belong in a 303.
-        if not entry.deductible and any(line.surcharge for line in entry.lines):
-            yield "surcharge_paid", entry
+            yield "surcharge_paid"
+        return
+    if entry.notes:
+        yield from (note for note in entry.notes.split() if note in NOTES)
+        if entry.side == "issued" and _is_exempt(entry):
+            yield "exempt_sales"
+    # Deducting nothing does not make a retailer's sales belong in a 303.
+    if not entry.deductible and any(line.surcharge for line in entry.lines):
+        yield "surcharge_paid"
 
 
 def _is_exempt(sale: Entry) -> bool:
@@ -54,8 +96,3 @@ def _is_exempt(sale: Entry) -> bool:
         line.base and not line.vat and not line.rate and sale.regime_of(line) == "exempt"
         for line in sale.lines
     )
-
-
-def _bears_on_prorrata(entry: Entry) -> bool:
-    """A taxed sale, or a purchase whose IVA is deducted."""
-    return bool(entry.vat and entry.deductible)

@@ -181,6 +181,10 @@ def _says_only_exempt(invoice: Invoice) -> bool:
 def _purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     legends, supplier = invoice.legends, entry.counterparty
     if code := _left_out(invoice, choices):
+        if code == "currency":  # nobody need convert what would then be left out
+            converted = _purchase(entry, replace(invoice, currency="EUR"), choices)
+            if converted.code == "import_goods":
+                return converted
         imported = code in ("igic", "ipsi") and _is_goods(invoice, choices)
         return entry._replace(code=code, regime="import" if imported else entry.regime)
     # The IVA must be printed (LIVA 97.Tres).

@@ -63,3 +63,9 @@ def test_instalments_pay_the_invoice_whose_number_they_print():
 
 def test_a_receipt_for_more_than_the_invoice_with_its_number_does_not_pay_it():
     assert paid(invoice("F-1", 121), receipt("r", 122), text="Recibo F-1") == {}
+
+
+def test_an_accepted_or_excluded_receipt_takes_its_invoice_too():
+    first, second = (receipt(f"receipt|{days}", 900, days)._replace(code="") for days in (1, 31))
+    for code in ("", "excluded"):
+        assert paid(invoice("F-1", 900), first._replace(code=code), second) == {first.key: "F-1"}

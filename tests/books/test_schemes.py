@@ -81,9 +81,10 @@ def test_a_margin_that_was_typed_in_is_settled():
     assert not shown(sold("margin_scheme", typed, vat=(TAXED, UNTAXED)), bought())
 
 
-def test_exempt_sales_matter_beside_taxed_ones_or_deductions():
+def test_exempt_sales_matter_only_beside_deductions():
     exempt = sold("exempt", **NO_IVA)
-    assert shown(exempt, sold()) == shown(exempt, bought()) == {"exempt_sales": 1}
+    assert shown(exempt, sold(), bought()) == shown(exempt, bought()) == {"exempt_sales": 1}
+    assert not shown(exempt, sold())
     assert not shown(exempt, bought("", {"deductible": 0}), bought(**NO_IVA))
 
 
@@ -124,3 +125,26 @@ def test_iva_charged_through_the_one_stop_shop_is_not_deducted_unless_accepted()
     assert bought("one_stop_shop", {"accept": True}, issuer_tax_id=IRISH).code == ""
     assert bought(issuer_tax_id="EU372000041").code == "oss_purchase"
     assert bought("one_stop_shop").code == ""
+
+
+@pytest.mark.parametrize(
+    ("legends", "supplier", "code"),
+    [("goods", None, "import_goods"), ("services", None, "currency"), ("goods", IRISH, "currency")],
+)
+def test_an_invoice_in_dollars_waits_only_if_it_would_count(legends, supplier, code):
+    foreign = {"currency": "USD", "tax_system": "foreign", "issuer_tax_id": supplier}
+    assert bought(f"{legends} outside_eu", **foreign, **NO_IVA).code == code
+
+
+@pytest.mark.parametrize(
+    ("entry", "kinds"),
+    [
+        (bought(**SURCHARGED), "surcharge_paid"),
+        (sold("exempt ticketbai", **NO_IVA), "exempt_sales foral"),
+        (sold("simplified_scheme")._replace(code="excluded"), None),
+        (sold("margin_scheme", **NO_IVA), None),
+        (sold(), None),
+    ],
+)
+def test_the_schemes_that_outlast_their_document(entry, kinds):
+    assert schemes.lasting_in(entry) == kinds

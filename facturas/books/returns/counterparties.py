@@ -56,10 +56,12 @@ def draft_347(filing: Filing) -> Draft:
                 everyone.left_out.append(entry._replace(code="goods_abroad"))
                 continue
         key = "B" if entry.side == "issued" else "A"
-        # Rents and reverse charge are declared on lines of their own (RGAT 34.1).
-        apart = (
-            ":rent" if entry.rent else ":reverse_charge" if entry.regime == "reverse_charge" else ""
-        )
+        # Business premises and reverse charge are declared on lines of their own (RGAT 34.1).
+        apart = ":reverse_charge" if entry.regime == "reverse_charge" else ""
+        if entry.rent and (entry.vat or entry.irpf):
+            apart = ":rent"
+        elif entry.rent:  # the rent of premises is never exempt (LIVA 20.Uno.23)
+            entry = entry.noting("exempt_rent")
         amount = sum(line.charged for line in lines)
         if entry.irpf and not filing.withheld_in_347:
             everyone.left_out.append(entry._replace(code="withheld"))
@@ -90,8 +92,17 @@ def _why_no_row(entry: Entry) -> str:
 
 
 def _needs_an_id(entry: Entry) -> bool:
-    """A domestic sale that passes the threshold by itself cannot be declared without its buyer."""
-    return entry.side == "issued" and abs(entry.base + entry.vat) > THRESHOLD
+    """A full invoice that passes the threshold by itself cannot be declared without its buyer.
+
+    Tickets and takings name nobody, and are not declared (RGAT 33.2).
+    """
+    full = entry.side == "issued"
+    return full and abs(entry.base + entry.vat) > THRESHOLD
+
+
+def lacks_its_buyer(entry: Entry) -> bool:
+    """Whether modelo 347 waits for its buyer's id."""
+    return not entry.counterparty and _why_no_row(entry) == "recipient_unknown"
 
 
 def _party(row: str) -> str:

@@ -1,7 +1,11 @@
 """What waits for a person, the most IVA first."""
 
+from datetime import timedelta
+
+from facturas.books import bearing
 from facturas.books.entry import Entry
 from facturas.books.posting import findings_in
+from facturas.books.returns.counterparties import lacks_its_buyer
 from facturas.books.settle import Settled
 from facturas.books.waiting import QUEUED, at_stake, known_stake, urgency
 from facturas.domain.periods import Period
@@ -19,6 +23,7 @@ from facturas.store.journal import Client
 from facturas.store.periods import books_of
 
 _FIRST: Key = (-(2**62), *START)
+_YEAR = timedelta(days=364)  # from its first day to its last
 
 
 def everyones_queue(view: View, pager: Pager) -> ReviewQueue:
@@ -53,7 +58,10 @@ def _reason(view: View, code: str, findings: str) -> str:
 def taxpayers_queue(view: View, pager: Pager, taxpayer: str, period: Period) -> ReviewQueue:
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
     unplaced = Account(view, taxpayer, period, books).unplaced
-    own = [entry for entry in books.settled.left_out if entry.code in QUEUED]
+    own = bearing.queued(books.settled)
+    if period.last - period.first >= _YEAR:  # these hold back modelo 347 alone, which is yearly
+        unnamed = filter(lacks_its_buyer, books.settled.counted)
+        own += [entry._replace(code="recipient_unknown") for entry in unnamed]
     others = [entry for entry in unplaced.unowned() if entry.code in QUEUED]
     if after := pager.after("queue", _FIRST):  # unread files come last: they show no IVA
         others += unplaced.blank(after[1:] if after[0] == 0 else START, pager.limit + 1, QUEUED)

@@ -204,12 +204,21 @@ def test_the_347_lists_a_party_over_3005_06_on_one_side():
 
 
 def test_rent_and_reverse_charge_have_their_own_rows_but_share_the_threshold():
-    entries = worth(300000), worth(100, rent=True), entry(lines=ASSESSED, regime="reverse_charge")
+    rent = entry(lines=(Line(2100, 100, 21),), rent=True)
+    entries = worth(300000), rent, entry(lines=ASSESSED, regime="reverse_charge")
     assert rows_347(*entries) == {
         f"A:{SELLER}": 300000,
-        f"A:{SELLER}:rent": 100,
+        f"A:{SELLER}:rent": 121,
         f"A:{SELLER}:reverse_charge": 10000,
     }
+
+
+def test_a_rent_with_no_iva_is_not_marked_as_business_premises():
+    housing = sale(lines=(Line(None, 400000, 0),), rent=True, regime="exempt")
+    assert rows_347(housing) == {f"B:{SELLER}": 400000}
+    assert [e.notes for e, _ in draft("347", housing).shares] == ["exempt_rent"]
+    withheld = housing._replace(irpf=76000)
+    assert rows_347(withheld, withheld_in_347=True) == {f"B:{SELLER}:rent": 400000}
 
 
 def test_a_row_of_the_347_has_its_quarters_and_the_latest_name():
