@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from facturas.domain.periods import YEARS, Period
+from facturas.domain.periods import YEARS, Period, Quarter
 
 _MONTHS = {
     name: number
@@ -42,6 +42,8 @@ _COUNTER = re.compile(
     r" 20\d\d$"
 )
 _RUNNING = re.compile(r"\b(?:desde|hasta|since|from|until|acumulad[oa]s?|historico)\b")
+_UP_TO_A_MONTH = re.compile(rf"\bal? (?:{'|'.join(_MONTHS)})\b")
+_YEARLY = frozenset({"anual", "anuales", "annual", "yearly"})
 _YEAR = r"20[1-9]\d"
 _MONTH, _DAY = r"0[1-9]|1[0-2]", r"[0-2]\d|3[01]"
 _DAYS = (
@@ -58,6 +60,7 @@ _QUARTER = re.compile(
 )
 _SHEETS = ("xlsx", "xls", "xlsm", "ods", "csv")
 _ALL_YEAR = (0, 1, 2, 3)
+_QUARTERS_BACK = 16  # a return can be corrected for four years
 _QUARTER_SECONDS = 365.25 * 24 * 3600 / 4
 _QUARTERS_AHEAD = 4  # a year's rent invoices may all be written in January
 
@@ -72,6 +75,10 @@ class Span(NamedTuple):
 
     def is_named_for(self, period: Period) -> bool:
         return _overlap(self.years, self.quarters, period.first, period.last)
+
+    def pins(self, quarter: Quarter) -> bool:
+        """Whether its names give that quarter and no other, with its year or with none."""
+        return self.quarters == (quarter.number - 1,) and set(self.years) <= {quarter.year}
 
     def of_any_age(self) -> "Span":
         return self._replace(saved=4 * YEARS.stop)
@@ -132,7 +139,7 @@ def _words(name: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _in_folders(folder: bytes) -> tuple[_Named, ...]:
     return tuple(
-        _in_words(words, numbered_months=True, handed_in=True)
+        _in_words(words, is_folder=True)
         for words in map(_words, os.fsdecode(folder).split(os.sep))
         if all(word.isdigit() or word in _FILING_WORDS for word in words)
     )
@@ -145,14 +152,12 @@ def _in_file_name(name: str) -> _Named:
         return _Named((2010, 2099), _ALL_YEAR)
     if _COUNTER.search(" ".join(words)) and not _QUARTER.search(" ".join(words)):
         return _Named()
-    # On anything but a spreadsheet, `2026-07` may as well be invoice 7 of 2026.
-    named = _in_words(words, numbered_months=ending[1:].lower() in _SHEETS, handed_in=False)
+    named = _in_words(words, is_sheet=ending[1:].lower() in _SHEETS)
     # `caja 2026` runs all year, even if it lies in the first quarter's folder.
     return named._replace(quarters=_ALL_YEAR) if named.years and not named.quarters else named
 
 
-def _in_words(words: list[str], numbered_months: bool, handed_in: bool) -> _Named:
-    """`handed_in`: a month may be the one in which the client brought the last quarter's papers."""
+def _in_words(words: list[str], is_folder: bool = False, is_sheet: bool = False) -> _Named:
     text, dated = _without_days(" ".join(words))
     years, quarters = list(dated.years), list[int]()
     for found in re.finditer(rf"\b({_YEAR})\b(?: (\d\d)\b)?", text):
@@ -163,15 +168,24 @@ def _in_words(words: list[str], numbered_months: bool, handed_in: bool) -> _Name
         quarters += [int(number) - 1 for number in numbers if str(number) in ("1", "2", "3", "4")]
         years += [2000 + int(found["year"]) for found in named if found["year"]]
     months = _months_in(words)
-    for pattern in _NUMBERED_MONTHS if numbered_months else ():
+    # On any other file, `2026-07` may as well be invoice 7 of 2026.
+    for pattern in _NUMBERED_MONTHS if is_folder or is_sheet else ():
         for found in pattern.finditer(text):
             years.append(int(found["year"]))
             months.append(int(found["month"]))
     quarters += [(month - 1) // 3 for month in months]
     if quarters != sorted(quarters) or len(set(years)) > 1:  # it runs into another year
         return _Named(tuple(years), _ALL_YEAR)
-    if handed_in and months and months[0] % 3 == 1:
-        quarters.append(quarters[0] - 1)
+    has_year_apart = len(years) > len(dated.years)
+    if not _YEARLY.isdisjoint(words) or (dated.years and has_year_apart and not quarters):
+        quarters += _ALL_YEAR
+    if is_sheet and len(dated.years) == 1 and not has_year_apart and not named and not months:
+        quarters.append(-_QUARTERS_BACK)  # its day says where it ends, not where it begins
+    if len(months) == 1 and _UP_TO_A_MONTH.search(text):
+        quarters.append(0)
+    # A folder's month may be the one in which the client brought the last quarter's papers.
+    if is_folder and months and months[0] % 3 == 1:
+        quarters.append(months[0] // 3 - 1)
     quarters += dated.quarters
     return _Named(tuple(years), tuple(range(min(quarters), max(quarters) + 1)) if quarters else ())
 
@@ -184,6 +198,7 @@ def _without_days(text: str) -> tuple[str, _Named]:
             day, month = int(found["day"]), int(found["month"])
             years.append(int(found["year"]))
             quarters += [(month - 1) // 3 - 1, (month - 1) // 3]
+            quarters += _ALL_YEAR * ((day, month) == (31, 12))
             if found.start("day") < found.start("year") and 0 < day < month:
                 quarters.append((day - 1) // 3)  # `01-09 2026` may be January to September
         text = pattern.sub("", text).strip()

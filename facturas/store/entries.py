@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from sqlite3 import Connection
 
@@ -12,7 +12,7 @@ from facturas.books.originals import keys_referred
 from facturas.books.posting import PAPER, findings_in
 from facturas.books.spans import span_of
 from facturas.domain.periods import Period
-from facturas.store import sql, tally
+from facturas.store import documents, sql, tally
 from facturas.store.scope import Scope
 
 # The fields that queries filter on. The column `entry` holds the whole entry, as a JSON list.
@@ -21,8 +21,8 @@ _COLUMNS = (
     *("refers", "withheld_on"),
 )
 _columns_of = attrgetter(*_COLUMNS)
-_INSERT = f"""INSERT INTO entries ({", ".join(_COLUMNS)}, span, entry)
-    VALUES ({"?, " * len(_COLUMNS)}?, ?)"""
+_INSERT = f"""INSERT INTO entries ({", ".join(_COLUMNS)}, span, typed_span, missed_close, entry)
+    VALUES ({"?, " * len(_COLUMNS)}?, ?, ?, ?)"""
 _PATH, _LINES = Entry._fields.index("path"), Entry._fields.index("lines")
 _ISSUED, _OPERATED = (
     f"json_extract(entry, '$[{Entry._fields.index(field)}]')"
@@ -31,12 +31,18 @@ _ISSUED, _OPERATED = (
 _MOVED = f"json_extract(entry, '$[{Entry._fields.index('own_day')}]') != ''"
 
 
-def insert(db: Connection, entries: Iterable[Entry]) -> None:
+def insert(
+    db: Connection,
+    entries: Iterable[Entry],
+    missed_its_close: Callable[[Entry], bool] = lambda entry: False,
+) -> None:
     # The path is bytes, which JSON cannot hold, so it is taken from its own column when reading.
     rows = [
         (
             *_columns_of(e),
             _span(db, e),
+            _typed_span(db, e),
+            missed_its_close(e) or None,
             json.dumps((*e[:_PATH], None, *e[_PATH + 1 :]), separators=(",", ":")),
         )
         for e in entries
@@ -46,9 +52,20 @@ def insert(db: Connection, entries: Iterable[Entry]) -> None:
 
 def _span(db: Connection, entry: Entry) -> str | None:
     if entry.code == PAPER:
-        return entry.issue_date or ""
-    if entry.day not in (BLANK, UNDATED):
+        return entry.issue_date or UNDATED + _span_of_file(db, entry)
+    return _span_of_file(db, entry) if entry.day in (BLANK, UNDATED) else None
+
+
+def _typed_span(db: Connection, entry: Entry) -> str | None:
+    """Only for a file that was typed in whole. Its document's row has been stored by now."""
+    if not entry.decisions or entry.code == "excluded" or entry.day in (BLANK, UNDATED):
         return None
+    rows = documents.of_file(db, entry.path)
+    is_typed = any(row.place == entry.place and row.origin == "typed" for row in rows)
+    return _span_of_file(db, entry) if is_typed else None
+
+
+def _span_of_file(db: Connection, entry: Entry) -> str:
     modified = sql.value(db, "SELECT modified FROM files WHERE path = ?", (entry.path,))
     span = span_of(entry.path, entry.part, modified or 0)
     # An old link may lead to today's invoices.
@@ -90,6 +107,13 @@ def moved(db: Connection, scope: Scope, taxpayer: str) -> list[Entry]:
     return select(
         db, f"entries e WHERE taxpayer = ? AND {scope.sql('+path')} AND {_MOVED}", taxpayer
     )
+
+
+def days_that_missed_a_close(db: Connection, scope: Scope, taxpayer: str) -> list[str]:
+    """Those on which something could count in a closed quarter that did not file it."""
+    query = f"""SELECT DISTINCT day FROM entries INDEXED BY entries_missed_close
+        WHERE missed_close IS NOT NULL AND taxpayer = ? AND {scope.sql("+path")}"""
+    return [day for (day,) in db.execute(query, (taxpayer,))]
 
 
 def displaced(db: Connection, scope: Scope, taxpayer: str, first: str, last: str) -> list[Entry]:

@@ -10,12 +10,13 @@ from sqlite3 import Connection
 from facturas.books import spans
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry
 from facturas.books.posting import PAPER
-from facturas.domain.periods import Period
+from facturas.domain.periods import Period, Quarter
 from facturas.store import entries, sql, tally
 from facturas.store.documents import Place
 from facturas.store.scope import SEPARATOR, Scope, bounds
 
 _UNDATED = "entries e INDEXED BY entries_undated WHERE span IS NOT NULL AND code != 'paper'"
+_PAPERS = "entries e INDEXED BY entries_papers WHERE code = 'paper' AND taxpayer = ?"
 _SAMPLE = 30  # of the period's documents, to see whether folder names and file times mean anything
 
 
@@ -59,9 +60,10 @@ class Unplaced:
         return f"""entries e WHERE taxpayer = '' AND day BETWEEN ? AND ? AND counterparty != ?
             AND {self._in_scope}"""
 
-    def _rules_out(self, span: spans.Span) -> bool:
-        return (not span.is_named_for(self._period) and self._names_hold) or (
-            span.is_older_than(self._period) and self._times_hold
+    def _rules_out(self, span: spans.Span, part: Period | None = None) -> bool:
+        period = part or self._period
+        return (not span.is_named_for(period) and self._names_hold) or (
+            span.is_older_than(period) and self._times_hold
         )
 
     @cached_property
@@ -95,15 +97,46 @@ class Unplaced:
 
     def papers(self) -> tuple[int, int]:
         """Of those that are no invoice, how many are undated or of the period, and how many not."""
-        query = f"""SELECT count(*) FROM entries INDEXED BY entries_papers WHERE code = 'paper'
-            AND taxpayer = ? AND span BETWEEN ? AND ? AND {self._in_scope}"""
+        query = f"""SELECT count(*) FROM {_PAPERS} AND span BETWEEN ? AND ? AND {self._in_scope}"""
         here = everywhere = 0
         for owner in self.paper_owners:
             if count := tally.counts(self._db, self._scope, f"blank:{owner}:")[PAPER]:
                 everywhere += count
-                for days in (self._days, ("", "")):
-                    here += sql.value(self._db, query, (owner, *days))
+                here += sql.value(self._db, query, (owner, *self._days))
+        here += self._undated_papers.total() if everywhere else 0
         return here, everywhere - here
+
+    @cached_property
+    def _undated_papers(self) -> Counter[str]:
+        """Those that could belong to the period, by span."""
+        query = f"""SELECT span, count(*) FROM {_PAPERS} AND span > '{UNDATED}'
+            AND {self._in_scope} GROUP BY span"""
+        found: Counter[str] = Counter()
+        for owner in self.paper_owners:
+            for span, count in self._db.execute(query, (owner,)).fetchall():
+                if not self._rules_out(spans.parsed(span.removeprefix(UNDATED))):
+                    found[span] += count
+        return found
+
+    def typed_in(self) -> list[tuple[Entry, list[Quarter]]]:
+        """Files that were typed in for one quarter, with the period's others that they could hold."""
+        rest = f"entries e INDEXED BY entries_typed WHERE taxpayer = ? AND {self._in_scope}"
+        query = f"SELECT DISTINCT typed_span FROM {rest} AND typed_span IS NOT NULL"
+        found = []
+        for (text,) in self._db.execute(query, (self._taxpayer,)).fetchall():
+            span = spans.parsed(text)
+            if self._rules_out(span):
+                continue
+            open_to = [
+                q for q in Quarter.within(self._period) if not self._rules_out(span, q.period)
+            ]
+            for entry in entries.select(
+                self._db, f"{rest} AND typed_span = ?", self._taxpayer, text
+            ):
+                typed = Quarter.of_text(entry.day)
+                if not span.pins(typed) and (others := [q for q in open_to if q != typed]):
+                    found.append((entry, others))
+        return found
 
     def blank(self, after: Place, limit: int, codes: Collection[str]) -> list[Entry]:
         """Files with neither a date nor a party: up to `limit` for each owner and folder."""
@@ -133,28 +166,31 @@ class Unplaced:
         ]
 
     def list_papers(self, after: Place, limit: int) -> list[Entry]:
-        where = f"""entries e INDEXED BY entries_papers WHERE code = 'paper' AND taxpayer = ?
-            AND (span = '' OR span BETWEEN ? AND ?) AND {self._in_scope}
+        where = f"""{_PAPERS} AND {self._in_scope}
+            AND (span BETWEEN ? AND ? OR span IN (SELECT value FROM json_each(?)))
             AND (+path, ordinal) > (?, ?) ORDER BY +path, ordinal LIMIT ?"""
+        rest = *self._days, json.dumps(list(self._undated_papers)), *after, limit
         return [
             entry
             for owner in self.paper_owners
-            for entry in entries.select(self._db, where, owner, *self._days, *after, limit)
+            for entry in entries.select(self._db, where, owner, *rest)
         ]
 
     def list_elsewhere(self, after: Place, limit: int) -> list[Entry]:
         """All that is of another period, dated or not: up to `limit` for each owner."""
         where = f"""entries e WHERE taxpayer = ?1 AND (?1 != '' OR day IN ('{BLANK}', '{UNDATED}'))
             AND CASE WHEN span IS NULL THEN day NOT BETWEEN ?2 AND ?3
-                WHEN code = 'paper' THEN ?4 AND span != '' AND span NOT BETWEEN ?2 AND ?3
+                WHEN code = 'paper' THEN ?4 AND span NOT BETWEEN ?2 AND ?3
+                    AND span NOT IN (SELECT value FROM json_each(?11))
                 ELSE span IN (SELECT value FROM json_each(?5))
                     AND (?1 != '' OR (counterparty != ?6 AND code != ?7)) END
             AND {self._in_scope} AND (+path, ordinal) > (?8, ?9) ORDER BY +path, ordinal LIMIT ?10"""
         rest = json.dumps(list(self.ruled_out)), self._taxpayer, self._not_ours, *after, limit
+        papers = json.dumps(list(self._undated_papers))
         return [
             entry
             for owner in (self._taxpayer, ANYONE)
             for entry in entries.select(
-                self._db, where, owner, *self._days, owner in self.paper_owners, *rest
+                self._db, where, owner, *self._days, owner in self.paper_owners, *rest, papers
             )
         ]

@@ -1,12 +1,20 @@
 -- What readiness and the count of every file need.
 
 -- For an entry with no date, the periods that its name and age allow. For a paper that is no
--- invoice, its date, or empty. Null for all others.
+-- invoice, its date, or else "?" and those periods. Null for all others.
 ALTER TABLE entries ADD COLUMN span TEXT;
 CREATE INDEX entries_undated ON entries (taxpayer, code, span, counterparty)
     WHERE span IS NOT NULL AND code != 'paper';
 CREATE INDEX entries_papers ON entries (taxpayer, span, code) WHERE code = 'paper';
 CREATE INDEX entries_misfiled ON entries (taxpayer, day) WHERE side = 'misfiled';
+
+-- For an entry that was typed in whole, the periods that its file's name and age allow.
+ALTER TABLE entries ADD COLUMN typed_span TEXT;
+CREATE INDEX entries_typed ON entries (taxpayer, typed_span) WHERE typed_span IS NOT NULL;
+
+-- 1 if it could count in a closed quarter that did not file it. Null for all others.
+ALTER TABLE entries ADD COLUMN missed_close INTEGER;
+CREATE INDEX entries_missed_close ON entries (taxpayer, day) WHERE missed_close IS NOT NULL;
 
 -- Entries that count on another day than their issue date (field 14) or operation date (15).
 CREATE INDEX entries_displaced ON entries (taxpayer, json_extract(entry, '$[14]'))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from facturas.books.entry import UNDATED, Entry
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import Period
+from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
 from facturas.store import entries, receipts
 from facturas.store.documents import Place
@@ -35,6 +35,9 @@ class Account:
             ]
             books.misfiled = [e for e in books.misfiled if e.place not in elsewhere]
         self.whole_period = settled  # all its entries, even if a return takes only some
+        closed = {each.quarter for each in books.closed_quarters}
+        # Whether the figure is the filed one, which nothing moves.
+        self.frozen = bool(closed) and closed.issuperset(Quarter.within(period))
         self.not_on_form: list[Entry] = []
         self._drawn_in: set[Place] = set()  # of other periods, but in the answer
 

@@ -10,7 +10,7 @@ from facturas.books.returns import Draft, Filing
 from facturas.books.returns.forms import FORMS, Selection
 from facturas.books.returns.iva import accrued_on_cash_basis
 from facturas.books.settle import Settled, settle
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.periods import Period
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.workspace import View
@@ -58,19 +58,24 @@ def _accounted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Ac
     account = Account(view, taxpayer, period, books)
     books.settled.left_out = books.settled.left_out + draft.left_out
     account.compare_with(whole, [*(entry for entry, _ in draft.shares), *books.settled.left_out])
+    account.frozen &= not FORMS[name].yearly
     return account, draft
 
 
 def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
-    """The marks of all that raises a blocker in the period, on any form."""
+    """The triggers of a blocker in the period, on any form."""
     state = view.state(taxpayer)
-    return {
-        mark.id
+    found = [
+        cause
         for name in FORMS
         for cause in causes_of(_accounted(view, name, taxpayer, period)[0], state, name)
         if cause.code == code
-        for mark in cause.marks()
-    }
+    ]
+    covers = {trigger.id for cause in found for trigger in cause.triggers()}
+    if found and not covers:
+        detail = view.wording.say("blocker", found[0].says, found[0].count, found[0].value)
+        raise FacturasError(f"{view.wording.say('notice', 'not_dismissable')} {detail}")
+    return covers
 
 
 def tax_return(
@@ -92,6 +97,7 @@ def tax_return(
     shares = [pair for pair in draft.shares if not box or form.is_behind(box, *pair)]
     page = pager.pick("documents", shares, lambda pair: pair[0].place, START)
     general = [code for code in draft.assumptions if _touches(code, draft, account)]
+    general += ["not_frozen"] * bool(form.yearly and books.closed_quarters)
     assumed = assumptions(view.wording, on_form, general, unrelated)
     return TaxReturn(
         form=name,

@@ -191,7 +191,6 @@ def accounted_fields(
     ]
     if not settled.counted and not entries.last_day(view.db, view.scope, taxpayer, str(date.max)):
         assumed = assumptions(wording, (), ["no_documents"], []) + assumed
-    closed = {each.quarter for each in books.closed_quarters}
     state = view.state(taxpayer)
     return {
         **readiness(account, state, form),
@@ -202,7 +201,7 @@ def accounted_fields(
         "excluded": excluded,
         "excluded_counts": dict(sorted(account.left_out_counts.items())),
         "assumptions": assumed,
-        "closed": bool(closed) and closed.issuperset(Quarter.within(period)),
+        "closed": account.frozen,
         "changes_since_close": changes,
         "changes_effect": sum(change.effect for change in books.changes) / 100,
         "next_cursor": pager.next_cursor,

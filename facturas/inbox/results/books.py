@@ -80,7 +80,7 @@ class Accounted(Readied):
     not_invoices: int = Field(description="This taxpayer's other papers, of the period or undated.")
     listed: list[Notice] = Field(description="The documents behind the count that `show` names.")
     assumptions: list[Assumption]
-    closed: bool
+    closed: bool = Field(description="Whether these are the figures that a close froze.")
     changes_since_close: list[ChangeSinceClose]
     changes_effect: float
     next_cursor: str | None

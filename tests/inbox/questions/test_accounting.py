@@ -160,3 +160,13 @@ def test_a_part_payment_is_known_by_the_number_that_it_prints(office):
     part = text("A cuenta de K7-0031 / Importe 50,00", "RECIBO", "5520")
     office.add({"r.txt": part, "f.pdf": bill("K7-0031", day="2026-10-02")})
     assert shown(office.vat(Q4, show="not_invoices")) == {"r.txt": "payment"}
+
+
+def test_an_undated_paper_is_of_the_periods_that_its_folder_allows(office):
+    payslip = "NÓMINA\nRecibo de salarios\nTotal devengado 1.500,00\nLíquido a percibir 1.200,00\n"
+    office.add({"2026/2T/nomina.txt": payslip.encode(), "2026/3T/v.pdf": sale()})
+    for quarter, count in (("2026-Q2", "not_invoices"), ("2026-Q3", "out_of_period")):
+        summary = office.vat(quarter, show=count)
+        assert (summary.not_invoices, summary.out_of_period) == (count == "not_invoices", 1)
+        assert [Path(each.path).name for each in summary.listed] == ["nomina.txt"]
+    assert office.vat(show="not_invoices").listed == []
