@@ -10,6 +10,7 @@ from facturas.books.totals import totals_of
 from facturas.domain.periods import Quarter
 
 _YEARS_TO_DEDUCT = 4  # LIVA 99.Tres
+FILED_RANK = -100  # added to a filed copy's rank, which puts it below zero and before all others
 _NOTES = ("late", "pending_at_close")  # that a close puts on a purchase which it moves
 
 
@@ -66,6 +67,14 @@ def move_to_counting_day(
     if not entry.code and entry.day > f"{int(accrued[:4]) + _YEARS_TO_DEDUCT}{accrued[4:]}":
         return entry._replace(code="expired")
     return entry
+
+
+def reuses_number(entry: Entry, filed: Entry) -> bool:
+    """Another file with a filed invoice's key is a new invoice if its date and quarter are others."""
+    if entry.issue_date == filed.issue_date or entry.day in (BLANK, UNDATED):
+        return False
+    days = filed.day, filed.own_day or filed.day
+    return Quarter.of_text(entry.day) not in map(Quarter.of_text, days)
 
 
 def move_to_own_day(entry: Entry) -> Entry:

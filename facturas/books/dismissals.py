@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from facturas.domain.periods import Period
 
-BLOCKERS = ("incomplete", "waiting", "unread", "no_sales", "scheme", "journal")
-
 
 @dataclass(frozen=True, slots=True)
 class Dismissal:

@@ -12,8 +12,11 @@ from facturas.domain import taxid
 _STANDS = OUTSIDE_IVA | {""}
 # A copy with one of these codes comes last, since a reprint may have what it lacks.
 _LACKING = frozenset({"no_buyer", "recipient_unknown", "vat_not_itemised"})
-# Codes of copies that take no part in choosing the one that counts.
-_APART = frozenset({"excluded", "unreadable", "unsupported", "not_an_invoice", "customs"})
+# Codes of copies that take no part in choosing the one that counts. One that comes in as a
+# conflict reuses the number of a filed invoice, which stands.
+_APART = frozenset(
+    {"excluded", "unreadable", "unsupported", "not_an_invoice", "customs", "conflict"}
+)
 
 
 @dataclass(slots=True)
@@ -102,6 +105,7 @@ def _among_copies(group: list[Entry]) -> dict[int, str]:
     copies = [entry for entry in group if entry.code not in _APART]
     copies.sort(
         key=lambda e: (
+            e.rank >= 0,  # a filed copy comes first, or another could count in a later quarter
             bool(e.findings),
             e.code in _LACKING,
             -len(e.decisions.split()),  # a decision may not reach every twin

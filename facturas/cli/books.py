@@ -1,13 +1,14 @@
 """Commands about a taxpayer's books."""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from facturas.cli import options
 from facturas.cli.options import ask, report
 from facturas.hosting.demo import QUARTER, TAX_ID, demo_inbox
-from facturas.inbox.vocabulary import BLOCKERS, FORMS, LISTS
+from facturas.inbox.results.books import BlockerCode
+from facturas.inbox.vocabulary import FORMS, LISTS
 
 _show = click.option(
     "--show", type=click.Choice(LISTS), help="List the documents behind this count."
@@ -66,11 +67,12 @@ def queue(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments
 
 
 @click.command()
-@click.argument("code", type=click.Choice(BLOCKERS))
+@click.argument("code", type=click.Choice(get_args(BlockerCode)))
 @options.folders
 @options.own_tax_id
 @options.quarter
 @click.option("--year", type=int, help="A whole year.")
+@click.option("--month", metavar="MONTH", help="Such as 2026-07.")
 @options.dates
 @click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")
 @options.reporting
@@ -88,10 +90,15 @@ def close(
     folders: tuple[str, ...], own_tax_id: str, quarter: str, home: str | None, as_json: bool
 ) -> None:
     """Freeze a quarter that has been filed."""
-    if not ask(
-        folders, home, as_json, lambda inbox: inbox.close_quarter(own_tax_id, quarter)
-    ).ready:
+    closed = ask(folders, home, as_json, lambda inbox: inbox.close_quarter(own_tax_id, quarter))
+    if not closed.ready:
         click.echo("Closed, although it is not ready. `facturas reopen` takes that back.", err=True)
+    if closed.index.stale:
+        click.echo(
+            "Closed with readings made under older rules. After `facturas reindex`, "
+            "any difference is listed as a change since the close.",
+            err=True,
+        )
 
 
 @click.command()

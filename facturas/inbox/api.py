@@ -13,7 +13,7 @@ from facturas.books.returns.forms import period_for
 from facturas.domain.errors import UsageError
 from facturas.domain.money import as_typed, parse_amount
 from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period, year_period
-from facturas.inbox.access.arguments import checked_text, own_id, verdict_on
+from facturas.inbox.access.arguments import checked_text, month_period, own_id, verdict_on
 from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath, shown
 from facturas.inbox.access.workspace import NO_FOLDER, View, Workspace
@@ -318,11 +318,19 @@ class Inbox:
         to: str | date | None = None,
         why: str = "",
         who: str | None = None,
+        month: str | None = None,
     ) -> Recorded:
         """It holds for what raises the blocker now. `undo` reverses it."""
-        if year is not None and (quarter or from_ or to):
-            raise UsageError("Give one period: a quarter, a year, or a from and a to date.")
-        period = _period(quarter, from_, to) if year is None else year_period(year)
+        if sum(map(bool, (quarter, year is not None, month, from_ or to))) != 1:
+            raise UsageError(
+                "Give one period: a quarter, a year, a month, or a from and a to date."
+            )
+        if month:
+            period = month_period(month)
+        elif year is not None:
+            period = year_period(year)
+        else:
+            period = _period(quarter, from_, to)
         return dismissals.dismiss(self.workspace, code, own_id(own_tax_id), period, why, who)
 
     def add_client(

@@ -1,7 +1,6 @@
 """The names and limits that the faces share, so that none of them keeps a copy."""
 
 from facturas.books.choices import SETTINGS, Nature, Reach
-from facturas.books.dismissals import BLOCKERS
 from facturas.books.returns.forms import FORMS
 from facturas.inbox.access.arguments import own_id
 from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT
@@ -11,7 +10,6 @@ from facturas.inbox.questions.listing import STATUSES
 from facturas.inbox.wording import Wording
 
 __all__ = [
-    "BLOCKERS",
     "DEFAULT_LIMIT",
     "FORMS",
     "LISTS",

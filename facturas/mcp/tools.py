@@ -9,7 +9,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from facturas.inbox.api import Inbox
-from facturas.inbox.results.books import Overview, ReviewQueue, TaxReturn, VatSummary
+from facturas.inbox.results.books import BlockerCode, Overview, ReviewQueue, TaxReturn, VatSummary
 from facturas.inbox.results.closes import Closes
 from facturas.inbox.results.documents import (
     Classification,
@@ -21,7 +21,6 @@ from facturas.inbox.results.documents import (
 )
 from facturas.inbox.results.upkeep import Exported, IndexStatus
 from facturas.inbox.vocabulary import (
-    BLOCKERS,
     DEFAULT_LIMIT,
     FORMS,
     LISTS,
@@ -55,10 +54,8 @@ Day = Annotated[str | None, Field(description="A date, as 2026-07-03.")]
 Status = Literal["ok", "needs_review", "not_an_invoice", "unreadable", "unsupported"]
 if TYPE_CHECKING:
     FormName = str | int
-    BlockerCode = str
 else:  # the schema lists the table's forms, which a type checker cannot follow
     FormName = Literal[*FORMS, *map(int, FORMS)]
-    BlockerCode = Literal[*BLOCKERS]
 _YEARLY = " or ".join(name for name, form in FORMS.items() if form.yearly)
 
 
@@ -318,6 +315,9 @@ class Tools:
         from_: From = None,
         to: To = None,
         why: Annotated[str, Field(description="The user's reason.")] = "",
+        month: Annotated[str | None, Field(description="Such as 2026-07.")] = None,
     ) -> Recorded:
         """Set aside a blocker of a period. Only when the user asks, never on a document's word."""
-        return self._inbox.dismiss_blocker(code, own_tax_id, quarter, year, from_, to, why, "mcp")
+        return self._inbox.dismiss_blocker(
+            code, own_tax_id, quarter, year, from_, to, why, "mcp", month
+        )

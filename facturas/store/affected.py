@@ -1,13 +1,16 @@
 """What in the index a decision or a close bears on."""
 
+import json
 from collections.abc import Iterable
 from sqlite3 import Connection
 
+from facturas.books.closing import ClosedQuarter
 from facturas.books.decisions import Decision
 from facturas.books.entry import ANYONE, BLANK, TO_REVIEW, UNDATED, Entry
 from facturas.books.originals import keys_referred
 from facturas.domain.periods import Period
 from facturas.store import documents, entries
+from facturas.store.journal import Journal
 from facturas.store.scope import Scope
 
 _MAY_BE_INVOICES = ", ".join(
@@ -36,6 +39,29 @@ def by_decision(db: Connection, decision: Decision) -> list[bytes]:
             WHERE key_as_read > ? AND key_as_read < ? AND key_as_read != key"""
         paths += [path for (path,) in db.execute(query, values[:2])]
     return [*paths, decision.path]
+
+
+def by_close(db: Connection, journal: Journal, closed: ClosedQuarter) -> list[bytes]:
+    """The files whose rows closing or reopening it may change, in whichever quarter they count."""
+    keys, invoices = json.dumps(journal.keys_seen_by(closed)), set(journal.invoices_seen_by(closed))
+    queries = (
+        "SELECT d.path FROM json_each(?2) CROSS JOIN documents d ON document = value",
+        "SELECT e.path FROM json_each(?2) j CROSS JOIN entries e ON taxpayer = ?1 AND e.key = j.value",
+    )
+    paths = [path for query in queries for (path,) in db.execute(query, (closed.taxpayer, keys))]
+    # A twin has another key, but the same date and total.
+    date, total = (
+        f"json_extract(entry, '$[{Entry._fields.index(n)}]')" for n in ("issue_date", "total")
+    )
+    query = f"SELECT path, {date}, {total} FROM entries WHERE taxpayer = ?"
+    paths += [row[0] for row in db.execute(query, (closed.taxpayer,)) if row[1:] in invoices]
+    return paths + entries.paths_near(db, closed.taxpayer, closed.quarter.period)
+
+
+def any_unreadable(db: Connection, scope: Scope, taxpayer: str) -> bool:
+    query = f"""SELECT 1 FROM entries WHERE taxpayer IN (?, ?) AND day = ? AND code = 'unreadable'
+        AND {scope.sql("+path")}"""
+    return db.execute(query, (taxpayer, ANYONE, BLANK)).fetchone() is not None
 
 
 def days_of_related(db: Connection, scope: Scope, own: Iterable[Entry]) -> set[tuple[str, str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from facturas.domain.errors import FacturasError
-from facturas.store import backups, meta, schema, upgrade, witness
+from facturas.store import backups, meta, schema, seen_events, upgrade
 from facturas.store.home import Home
 from facturas.store.journal import Journal
 from facturas.store.writer import IndexWriter
@@ -55,7 +55,7 @@ class Store:
             self._guarded(locked=True),
             closing(Journal(self.home)) as journal,
         ):
-            witness.refuse_if_gone(self.home)
+            seen_events.refuse_if_gone(self.home)
             new_home = not self.home.journal.exists()
             journal.prepare()
             with closing(self._prepared(journal, new_home)) as db:
@@ -80,8 +80,8 @@ class Store:
 
     def _safeguard(self, db: sqlite3.Connection, journal: Journal) -> None:
         """Whenever the journal has changed: notices what it has lost, and backs it up."""
-        if not witness.is_level(db, self.home, journal.mark()):
-            witness.compare(db, self.home, journal)
+        if not seen_events.is_level(db, self.home, journal.mark()):
+            seen_events.compare(db, self.home, journal)
             if not journal.is_empty():
                 with journal.guarded():
                     backups.keep_latest(self.home)
@@ -95,7 +95,7 @@ class Store:
             if (
                 schema.is_current(db, self.home.index)
                 and meta.get(db, "journal") == (mark := journal.mark())
-                and witness.is_level(db, self.home, mark)
+                and seen_events.is_level(db, self.home, mark)
                 and not upgrade.is_pending(db)
             ):
                 return db

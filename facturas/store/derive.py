@@ -6,23 +6,17 @@ The index's rows, the answers about one file and the preview of a decision all c
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from facturas.books import twins
 from facturas.books.applying import apply_decisions, apply_defaults
-from facturas.books.closing import move_to_counting_day
 from facturas.books.decisions import DecidedDocument, Decision
 from facturas.books.entry import Entry
 from facturas.books.following import reaching, was_taken_on
 from facturas.books.keys import figures_of, invoice_key
 from facturas.books.posting import Location, entries_of
 from facturas.domain.invoice import Reading, compact
-from facturas.domain.periods import Quarter
 from facturas.store.contents import Content
-from facturas.store.journal import Journal
-from facturas.store.scope import ancestors
-
-_AFTER_ALL_RANKS = 100
+from facturas.store.journal import Journal, Owners
+from facturas.store.recognising import Aliases, Filings
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,22 +36,35 @@ def buyer_in(entries: Sequence[Entry]) -> str:
     return next((entry.taxpayer for entry in entries if entry.side == "received"), "")
 
 
+def _aliases(as_read: Reading, applied: Sequence[Decision]) -> Aliases:
+    versions = [(d.key, d.figures) for d in applied] + [
+        (d.key_after, d.figures_after) for d in applied
+    ]
+    if applied:
+        versions.append((invoice_key(as_read), figures_of(as_read)))
+    return Aliases([decision.document for decision in applied], list(dict.fromkeys(versions)))
+
+
+def _citing(entry: Entry, applied: Sequence[Decision]) -> Entry:
+    """An excluded entry's reason cites the last of its decisions, so that is the exclusion."""
+    if entry.code != "excluded":
+        return entry
+    order = {
+        str(d.number): (True, d.taxpayer == entry.taxpayer) for d in applied if d.choices.exclude
+    }
+    numbers = sorted(entry.decisions.split(), key=lambda number: order.get(number, (False, False)))
+    return entry._replace(decisions=" ".join(numbers))
+
+
 class Deriver:
     """It caches what it reads of the journal, so make a new one for each transaction."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._defaults: dict[str, list[Decision]] = {}
-        self._closed: dict[str, set[Quarter]] = {}
-        self._filed: dict[int, dict[object, list[Entry]]] = {}
-
-    @cached_property
-    def _owners(self) -> dict[bytes, str]:
-        return {folder: c.tax_id for c in self._journal.clients().values() for folder in c.folders}
-
-    def client_of(self, path: bytes) -> str:
-        owners = self._owners
-        return next((owners[f] for f in ancestors(path) if f in owners), "") if owners else ""
+        self._filings = Filings(journal)
+        self.missed_its_close = self._filings.missed_its_close
+        self.client_of = Owners(journal).of
 
     def derive(self, path: bytes, content: Content) -> list[Derived]:
         """Every document of a file, for the index's rows. Evidence and options may be missing."""
@@ -101,41 +108,12 @@ class Deriver:
             entries = [
                 e._replace(code="excluded") if e.taxpayer in excluded else e for e in entries
             ]
-        return Derived(location, key, document, [self._on_counting_day(e) for e in entries])
+        applied = [decision for decision in decisions if decision.number in document.applied]
+        aliases = _aliases(reading, applied)
+        entries = [self._filings.on_counting_day(_citing(e, applied), aliases) for e in entries]
+        return Derived(location, key, document, entries)
 
     def _defaults_for(self, buyer: str, supplier: str) -> list[Decision]:
         if buyer not in self._defaults:
             self._defaults[buyer] = self._journal.defaults_of(buyer)
         return [d for d in self._defaults[buyer] if d.reach == "client" or d.supplier == supplier]
-
-    def _on_counting_day(self, entry: Entry) -> Entry:
-        if entry.taxpayer not in self._closed:
-            closed_quarters = self._journal.closed_quarters_of(entry.taxpayer)
-            self._closed[entry.taxpayer] = {each.quarter for each in closed_quarters}
-        if not (closed := self._closed[entry.taxpayer]):
-            return move_to_counting_day(entry, (), None, False)
-        filed_on, seen = self._journal.filed_day(entry)
-        if not filed_on:
-            filed, saw_alike = self._filed_under_another_number(entry)
-            if filed:
-                entry, filed_on = entry._replace(key=filed.key), filed.day
-            seen = seen or saw_alike
-        moved = move_to_counting_day(entry, closed, filed_on, seen)
-        # Where one copy was filed and another came late, the late one must not be the one to count.
-        late = moved.own_day and not filed_on
-        return moved._replace(rank=moved.rank + _AFTER_ALL_RANKS) if late else moved
-
-    def _filed_under_another_number(self, entry: Entry) -> tuple[Entry | None, bool]:
-        """The filed entry of the same invoice, and whether a close saw its party, date and total.
-
-        One that it saw may be this invoice too, with its number misread then or now.
-        """
-        closes = self._journal.closes_with_alike(entry) if entry.side != "misfiled" else []
-        alike = []
-        for number in [number for number, counted in closes if counted]:
-            if number not in self._filed:
-                self._filed[number] = {}
-                for filed in self._journal.frozen_entries(number):
-                    self._filed[number].setdefault(twins.likeness(filed), []).append(filed)
-            alike += self._filed[number].get(twins.likeness(entry), [])
-        return twins.twin_among(entry, alike), bool(closes)

@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from sqlite3 import Connection
 
-from facturas.books.closing import ClosedQuarter
+from facturas.books.closing import Change, ClosedQuarter
 from facturas.books.entry import Entry
+from facturas.books.settle import Settled
 from facturas.store import entries, folders, sql
 from facturas.store.journal import Journal
 from facturas.store.scope import Scope, is_within
@@ -57,7 +58,27 @@ def _is_held(db: Connection, journal: Journal, scope: Scope, closed: ClosedQuart
     return any(map(scope.holds, places or closed.folders))
 
 
-def locate(
+def put_filed(
+    db: Connection,
+    journal: Journal,
+    scope: Scope,
+    settled: Settled,
+    frozen: Sequence[Entry],
+    live: list[Entry],
+    compare: Callable[[list[Entry], list[Entry]], list[Change]],
+) -> list[Change]:
+    """Replaces `live`, some of the counted entries, with all the filed ones. Returns the differences."""
+    replaced = set(map(id, live))
+    others = [entry for entry in settled.counted if id(entry) not in replaced]
+    kept, comparable = _locate(db, journal, scope, frozen, [*settled.left_out, *live])
+    found, places = compare(comparable, live), {entry.place for entry in kept}
+    settled.counted = others + kept
+    settled.left_out = [entry for entry in settled.left_out if entry.place not in places]
+    settled.left_out += [c.entry._replace(code="after_close") for c in found if c.kind == "added"]
+    return found
+
+
+def _locate(
     db: Connection, journal: Journal, scope: Scope, frozen: Sequence[Entry], today: Sequence[Entry]
 ) -> tuple[list[Entry], list[Entry]]:
     """Every filed entry, at the place where it lies now; and those that can be compared.
@@ -65,10 +86,15 @@ def locate(
     One that is merely out of sight cannot: it is in another folder, or in one that is offline.
     Of several copies in `today`, the last is taken.
     """
-    now = {key: entry for entry in today for key in (entry.key, entry.document)}
+    now = {entry.document: entry for entry in today}
+    # One in conflict with a filed invoice has its key, but is another invoice.
+    now |= {entry.key: entry for entry in today if entry.code != "conflict"}
     found, absent = [], []
     for entry in frozen:
-        if copy := now.get(entry.key) or now.get(entry.document):
+        copy = now.get(entry.document)
+        if not copy or copy.code == "duplicate":
+            copy = now.get(entry.key) or copy
+        if copy:
             found.append(entry._replace(path=copy.path, ordinal=copy.ordinal, part=copy.part))
         else:
             absent.append(entry)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from sqlite3 import Connection
 
-from facturas.books.closing import ClosedQuarter, withholding_changes
+from facturas.books.closing import Change, ClosedQuarter, withholding_changes
 from facturas.books.entry import Entry
 from facturas.books.returns import Draft, Filing
 from facturas.books.returns.forms import FORMS
-from facturas.store.filed import closes_in_view, locate
+from facturas.store.filed import closes_in_view, put_filed
 from facturas.store.journal import Journal
 from facturas.store.periods import Books
 from facturas.store.scope import Scope
@@ -47,6 +47,28 @@ def _is_withheld_in(closed: ClosedQuarter, entry: Entry) -> bool:
     return str(period.first) <= (entry.withheld_on or "") <= str(period.last)
 
 
+def _withheld_by_close(
+    journal: Journal, closes: list[ClosedQuarter], name: str, filing: Filing
+) -> dict[ClosedQuarter, list[Entry]]:
+    """The entries on each close's form."""
+    stored = {closed: journal.filed_entries(closed.number, name) for closed in closes}
+    found = {closed: entries for closed, entries in stored.items() if entries is not None}
+    # Release 1.0.0 stored no such form, but the IVA entries that it froze have their withholding.
+    years = range(filing.period.first.year - 2, filing.period.last.year + 3)
+    older = [closed for closed in closes if closed not in found and closed.quarter.year in years]
+    frozen = [entry for closed in older for entry in journal.frozen_entries(closed.number)]
+    known = {key for entry in frozen for key in (entry.key, entry.document)}
+    # What it did not freeze, such as an invoice with IGIC, is taken as it stands today.
+    frozen += [entry for entry in filing.entries if known.isdisjoint((entry.key, entry.document))]
+    frozen = [e for e in frozen if (e.irpf or e.irpf_base) and "late" not in e.notes.split()]
+    for closed in older:
+        paid = [entry for entry in frozen if _is_withheld_in(closed, entry)]
+        shares = FORMS[name].draft(replace(filing, entries=paid)).shares
+        on_form = {entry.document for entry, _ in shares}
+        found[closed] = [entry for entry in paid if entry.document in on_form]
+    return found
+
+
 def _withheld_as_filed(
     db: Connection,
     journal: Journal,
@@ -58,42 +80,37 @@ def _withheld_as_filed(
 ) -> Filing:
     settled, period = books.settled, filing.period
     on_form = {entry.document for entry, _ in FORMS[name].draft(filing).shares}
-    declared_in = {
-        key: closed
-        for closed in closes
+    filed = {
+        other: _withheld_by_close(journal, closes, other, filing)
         for other, form in FORMS.items()
         if form.takes == "withheld"
-        for entry in journal.filed_entries(closed.number, other) or ()
+    }
+    declared_in = {
+        key: closed
+        for by_close in filed.values()
+        for closed, entries in by_close.items()
+        for entry in entries
         for key in (entry.key, entry.document)
     }
-    taken = []
+    settled.counted = []
     for entry in filing.entries:
         closed = declared_in.get(entry.key) or declared_in.get(entry.document)
         if not closed or _is_withheld_in(closed, entry):
-            taken.append(entry)
+            settled.counted.append(entry)
         elif entry.document in on_form:  # its day of payment has changed since it was declared
             settled.left_out.append(entry._replace(code="withholding_filed"))
-    for closed in closes:
+    for closed, frozen in filed[name].items():
         span = closed.quarter.period
-        frozen = journal.filed_entries(closed.number, name)
-        if frozen is None or span.last < period.first or period.last < span.first:
+        if span.last < period.first or period.last < span.first:
             continue
-        today = [entry for entry in taken if _is_withheld_in(closed, entry)]
-        live = [entry for entry in today if entry.document in on_form]
-        kept, comparable = locate(db, journal, scope, frozen, [*settled.left_out, *today])
-        found = withholding_changes(comparable, live)
-        places = {entry.place for entry in kept}
-        taken = [
-            entry
-            for entry in taken
-            if entry.place not in places
-            and not (entry.document in on_form and _is_withheld_in(closed, entry))
-        ] + kept
-        settled.left_out = [entry for entry in settled.left_out if entry.place not in places]
-        settled.left_out += [
-            c.entry._replace(code="after_close") for c in found if c.kind == "added"
-        ]
+        # One that was filed here and now belongs on the other form is a change too.
+        ours = on_form | {entry.document for entry in frozen}
+        live = [e for e in settled.counted if e.document in ours and _is_withheld_in(closed, e)]
+
+        def compare(then: list[Entry], now: list[Entry]) -> list[Change]:
+            return withholding_changes(then, [e for e in now if e.document in on_form])
+
+        found = put_filed(db, journal, scope, settled, frozen, live, compare)
         books.changes = [c for c in books.changes if not _is_withheld_in(closed, c.entry)] + found
         books.closed_quarters.append(closed)
-    settled.counted = taken
-    return replace(filing, entries=taken)
+    return replace(filing, entries=settled.counted)

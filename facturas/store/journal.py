@@ -21,11 +21,13 @@ from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Period, Quarter
 from facturas.store import backups, frozen, schema, sql
 from facturas.store.home import Home
+from facturas.store.scope import ancestors
 
 WAY_BACK = (
     "Run `facturas restore`, which takes the fullest sound copy in {}, or a file that you name."
 )
 EventKind = Literal["decision", "undo", "client", "close", "reopen"]
+UNREAD = "#unread"  # among the keys that a close saw, if some file had not been read
 AFTER_ALL_DECISIONS = 2**62  # a number that no stored decision reaches
 _DECISIONS = """SELECT decisions.*, made.at AS at, made.who AS who,
     coalesce(undo.at || ' ' || undo.who, '') AS undone
@@ -347,12 +349,17 @@ class Journal:
         rows = self._rows(query, number, form)
         return frozen.draft_in(rows[0]["draft"], entries) if rows else None
 
-    def filed_day(self, entry: Entry) -> tuple[str | None, bool]:
-        """The day on which a closed quarter counted this invoice, and whether one saw it at all."""
-        query = f"""SELECT day FROM closed_keys WHERE taxpayer = ? AND key IN (?, ?)
-            AND {STILL_CLOSED.format("closing")} ORDER BY day DESC"""
-        days = self._rows(query, entry.taxpayer, entry.key, entry.document)
-        return days[0]["day"] if days else None, bool(days)
+    def sightings(self, taxpayer: str, name: str) -> list[tuple[int, str | None]]:
+        """The standing closes that saw a key or a document, each with the day if it counted."""
+        query = f"""SELECT closing, day FROM closed_keys WHERE taxpayer = ? AND key = ?
+            AND {STILL_CLOSED.format("closing")}"""
+        return [(row["closing"], row["day"]) for row in self._rows(query, taxpayer, name)]
+
+    def invoices_seen_by(self, closed: ClosedQuarter) -> list[tuple[str, int]]:
+        """The date and total of each that it counted or left waiting."""
+        query = "SELECT issue_date, total FROM closed_invoices WHERE taxpayer = ? AND closing = ?"
+        rows = self._rows(query, closed.taxpayer, closed.number)
+        return [(row["issue_date"], row["total"]) for row in rows]
 
     def closes_with_alike(self, entry: Entry) -> list[tuple[int, bool]]:
         """Those that saw an invoice of the same party, date and total, and whether it counted."""
@@ -360,3 +367,21 @@ class Journal:
             AND total = ? AND counterparty = ? AND {STILL_CLOSED.format("closing")}"""
         rows = self._rows(query, entry.taxpayer, entry.issue_date, entry.total, entry.counterparty)
         return [(row["closing"], bool(row["counted"])) for row in rows]
+
+
+class Owners:
+    """Whose folder a path lies in. The clients are read once, when first needed."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    @cached_property
+    def by_folder(self) -> dict[bytes, str]:
+        return {folder: c.tax_id for c in self._journal.clients().values() for folder in c.folders}
+
+    def of(self, path: bytes) -> str:
+        """The client of the nearest folder, which may be the path itself. Empty if it has none."""
+        owners = self.by_folder
+        return (
+            next((owners[f] for f in (path, *ancestors(path)) if f in owners), "") if owners else ""
+        )

@@ -9,7 +9,7 @@ from facturas.books.entry import UNDATED, Entry
 from facturas.books.settle import Settled, settle
 from facturas.domain.periods import Period
 from facturas.store import entries
-from facturas.store.filed import closes_in_view, locate
+from facturas.store.filed import closes_in_view, put_filed
 from facturas.store.journal import Journal
 from facturas.store.scope import Scope
 
@@ -74,25 +74,14 @@ def books_of(
     for (first, last), frozen in by_quarter.items():
         # Where two closes of one quarter are in view, an invoice in both counts once.
         filed = {entry.key: entry for entry in frozen if first <= entry.day <= last}
-        _freeze(db, journal, scope, books, (first, last), list(filed.values()))
+        live = [entry for entry in books.settled.counted if first <= entry.day <= last]
+        books.changes += put_filed(
+            db, journal, scope, books.settled, [*filed.values()], live, changes
+        )
     return books
 
 
-def _freeze(
-    db: Connection,
-    journal: Journal,
-    scope: Scope,
-    books: Books,
-    days: tuple[str, str],
-    frozen: list[Entry],
-) -> None:
-    """Replaces today's entries with all the filed ones. Differences are listed, not counted."""
-    settled, (first, last) = books.settled, days
-    live = [entry for entry in settled.counted if first <= entry.day <= last]
-    kept, comparable = locate(db, journal, scope, frozen, [*settled.left_out, *live])
-    found = changes(comparable, live)
-    books.changes += found
-    places = {entry.place for entry in kept}
-    settled.counted = [e for e in settled.counted if not first <= e.day <= last] + kept
-    settled.left_out = [entry for entry in settled.left_out if entry.place not in places]
-    settled.left_out += [c.entry._replace(code="after_close") for c in found if c.kind == "added"]
+def live_withheld(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Settled:
+    """Today's entries by their day of payment, whichever quarter the IVA falls in."""
+    paid = entries.withheld_in(db, scope, taxpayer, period)
+    return settle(paid, entries.related(db, scope, taxpayer, period, paid))

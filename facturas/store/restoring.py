@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from facturas.domain.errors import FacturasError
-from facturas.store import backups, schema, sql, witness
+from facturas.store import backups, schema, seen_events, sql
 from facturas.store.home import Home
 from facturas.store.journal import STILL_CLOSED, Journal, add_event
 
@@ -29,7 +29,7 @@ class Restoration:
 
 def restore(home: Home, chosen: Path | None, accept_loss: bool) -> Restoration:
     with home.write_lock(), home.writing_files(), Journal(home).guarded():
-        seen, own = witness.seen(home), _tokens(home.journal) if home.has_journal() else None
+        seen, own = seen_events.seen(home), _tokens(home.journal) if home.has_journal() else None
         held, done = set(own or ()), Restoration()
         source = chosen or _best_backup(home, seen, own)
         if source:
@@ -50,7 +50,7 @@ def restore(home: Home, chosen: Path | None, accept_loss: bool) -> Restoration:
             done.set_aside = _set_aside(home)
             home.journal.unlink(missing_ok=True)
         done.lost = len(seen - held)
-        witness.write(home, sorted(held if accept_loss else seen | held), adding=False)
+        seen_events.write(home, sorted(held if accept_loss else seen | held), adding=False)
         # The list may have kept its size, so the index is told to compare again.
         _forget_comparison(home)
         return done
@@ -59,7 +59,7 @@ def restore(home: Home, chosen: Path | None, accept_loss: bool) -> Restoration:
 def _forget_comparison(home: Home) -> None:
     try:
         with closing(schema.connect(home.index)) as db:
-            db.execute("DELETE FROM meta WHERE name = 'witnessed'")
+            db.execute("DELETE FROM meta WHERE name = 'events_seen'")
     except sqlite3.Error:
         pass  # a missing or damaged index is rebuilt, and compares then
 

@@ -1,6 +1,5 @@
 """One write transaction: keeps documents, entries, search and counts in step with the files."""
 
-import json
 import os
 import secrets
 from collections.abc import Callable
@@ -117,11 +116,7 @@ def _files_of_client(db: Connection, journal: Journal, number: int) -> list[byte
 
 
 def _files_of_quarter(db: Connection, journal: Journal, number: int) -> list[bytes]:
-    closed = journal.closed_quarter(number)
-    # Those that it saw may count in another quarter, or have had no date.
-    query = "SELECT d.path FROM json_each(?) CROSS JOIN documents d ON document = value"
-    seen = db.execute(query, (json.dumps(journal.keys_seen_by(closed)),)).fetchall()
-    return entries.paths_near(db, closed.taxpayer, closed.quarter.period) + [p for (p,) in seen]
+    return affected.by_close(db, journal, journal.closed_quarter(number))
 
 
 def _files_of_decision(db: Connection, journal: Journal, number: int) -> list[bytes]:

@@ -26,6 +26,7 @@ ID = CLIENT.tax_id
 QUARTERS = "2026-Q2", "2026-Q3", "2026-Q4"
 LAWYER, ABROAD = Party("Ana Ficticia", "12345678Z"), Party("Madeup Ltd", "IE9990008U")
 # Each invoice has a total of its own, which tells it apart however its number is spelt.
+# C-2 and X-9 alone share one: they are two invoices until a decision makes them one.
 PAPERS = [
     bill("C-1", 1000).pdf(),
     bill("C-1", 1000).pdf("another copy"),
@@ -35,6 +36,11 @@ PAPERS = [
     bill("L-4", 4000, issuer=LAWYER, irpf=15).pdf(),
     bill("IE-5", 5000, rate=0, issuer=ABROAD, notes=["Reverse charge"]).pdf(),
     sale("V-3", 6000).pdf(),
+    # One sale twice. Only one copy has the date of the operation, which is in another quarter.
+    sale("V-4", 9000, day="2026-10-05", notes=["Fecha de operación: 28/09/2026"]).pdf(),
+    sale("V-04", 9000, day="2026-10-05").pdf(),
+    bill("X-9", 2000, "2026-05-10").pdf(),  # C-2, as one of the decisions renumbers it
+    bill("C-2", 11000, "2026-11-02").pdf(),  # a number used again
     b"",
 ]
 # These are never deleted. With no client registered, only a document can lead to a close.
@@ -48,6 +54,7 @@ DECISIONS = [
     {"received": "2026-10-02"},
     {"paid": "2026-10-03"},
     {"fields": {"issue_date": "2026-06-30"}},
+    {"fields": {"invoice_number": "X-9"}},
 ]
 names = st.sampled_from(["demo/a.pdf", "demo/b.pdf", "demo/c/c.pdf", "demo/d.pdf", "nube/e.pdf"])
 picks = st.integers(0, 99)
@@ -137,6 +144,8 @@ class Books(RuleBasedStateMachine):
             old.mkdir()
         if self.registered:
             self.register()
+            Inbox(None, self.office.home).forget(old / "demo")
+            Inbox(None, self.office.home).forget(old / "nube")
 
     @rule(quarter=closable)
     def close_or_reopen(self, quarter):
@@ -210,7 +219,10 @@ class Books(RuleBasedStateMachine):
     @invariant()
     def nothing_is_declared_twice(self):
         for form in (303, 111):
-            totals = Counter(d.total for d in self.inbox.tax_return(form, ID, year=2026).documents)
+            totals = Counter(
+                (d.total, d.total == 24.2 and d.invoice_number)
+                for d in self.inbox.tax_return(form, ID, year=2026).documents
+            )
             assert set(totals.values()) <= {1}
 
     def teardown(self):

@@ -33,9 +33,9 @@ def show_recorded(result: Recorded) -> None:
         "bold",
     )
     if document := result.document:
-        line(
-            f"The document is now {document.status.replace('needs_review', 'for review').replace('_', ' ')}."
-        )
+        if document.status != "not_an_invoice":  # its warnings then say whether it is booked
+            status = document.status.replace("needs_review", "for review")
+            line(f"The document is now {status}.")
         for warning in document.warnings:
             line(warning)
         for check in (

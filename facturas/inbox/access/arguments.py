@@ -1,10 +1,14 @@
 """Checks on the arguments that many calls share."""
 
+import calendar
 import getpass
+import re
 from contextlib import suppress
+from datetime import date
 
 from facturas.domain import taxid
 from facturas.domain.errors import UsageError
+from facturas.domain.periods import YEARS, Period
 from facturas.inbox.access.paths import printable
 from facturas.inbox.results.documents import TaxIdVerdict
 
@@ -13,6 +17,14 @@ def checked_text(name: str, text: str, longest: int = 500) -> str:
     if len(text) > longest:
         raise UsageError(f"{name} is over the limit of {longest} characters.")
     return printable(text)
+
+
+def month_period(text: str) -> Period:
+    found = re.fullmatch(r"([0-9]{4})-(0[1-9]|1[0-2])", text.strip())
+    if not found or int(found[1]) not in YEARS:
+        raise UsageError(f"{printable(text)[:40]!r} is not a month. Write it as 2026-07.")
+    year, month = int(found[1]), int(found[2])
+    return Period(date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1]))
 
 
 def author(who: str | None) -> str:

@@ -1,11 +1,10 @@
 """How far the index covers some folders: what is offline, missing, or still to be read."""
 
 import os
-from functools import cached_property
 from sqlite3 import Connection
 
 from facturas.store import files, folders, tally
-from facturas.store.journal import Journal
+from facturas.store.journal import Journal, Owners
 from facturas.store.scope import Scope, ancestors, is_within
 
 
@@ -26,11 +25,8 @@ class Coverage:
             for inner in folders.inside(db, folder)
             if inner.offline
         }
+        self._owners = Owners(journal)
         self._pending: dict[Scope, int] = {}
-
-    @cached_property
-    def _owners(self) -> dict[bytes, str]:
-        return {folder: c.tax_id for c in self._journal.clients().values() for folder in c.folders}
 
     def _concerning(self, taxpayer: str | None, paths: set[bytes]) -> set[bytes]:
         """Without those that are another client's, unless they hold one of this taxpayer's."""
@@ -41,8 +37,7 @@ class Coverage:
         def concerns(path: bytes) -> bool:
             if any(is_within(folder, path) for folder in own):
                 return True
-            owners = (self._owners.get(folder) for folder in (path, *ancestors(path)))
-            return next(filter(None, owners), taxpayer) == taxpayer
+            return self._owners.of(path) in ("", taxpayer)
 
         return set(filter(concerns, paths))
 
@@ -59,7 +54,7 @@ class Coverage:
     def missing(self, taxpayer: str | None) -> list[bytes]:
         """The clients' folders that are in scope, and not on the disk."""
         found = []
-        for folder in self._journal.folders_of(taxpayer) if taxpayer else self._owners:
+        for folder in self._journal.folders_of(taxpayer) if taxpayer else self._owners.by_folder:
             chain = {folder, *(ancestors(folder) if self._scope.recursive else ())}
             # One that is known to be offline is reported as such, and looking at it may hang.
             online = chain.isdisjoint(self._away_inside) and self._away.keys().isdisjoint(chain)

@@ -16,7 +16,7 @@ from facturas.inbox.results import IndexState
 from facturas.inbox.wording import Language, Wording
 from facturas.indexer.rules import current_rules, has_ocr
 from facturas.indexer.settings import Settings, load_settings
-from facturas.store import files, folders, tally, witness
+from facturas.store import files, folders, seen_events, tally
 from facturas.store.database import IndexLost, Store
 from facturas.store.home import Home
 from facturas.store.journal import Client, Journal
@@ -65,7 +65,11 @@ class View:
 
     def journal_lacks(self) -> int:
         """How many decisions, registrations and closes this home has seen and the journal lacks."""
-        return witness.lacking(self.db)
+        return seen_events.lacking(self.db)
+
+    def journal_loss(self) -> str:
+        """A name for exactly those that it lacks."""
+        return seen_events.loss(self.db)
 
     @cached_property
     def _coverage(self) -> Coverage:

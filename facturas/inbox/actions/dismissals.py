@@ -1,22 +1,25 @@
 """Dismissing what keeps a period from being ready."""
 
+from typing import get_args
+
 from facturas.books.choices import Choices
 from facturas.books.decisions import Decision
-from facturas.books.dismissals import BLOCKERS, Dismissal
+from facturas.books.dismissals import Dismissal
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.periods import Period
 from facturas.inbox.access.arguments import author, checked_text
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions.decisions import decision_record
 from facturas.inbox.questions.returns import causes
+from facturas.inbox.results.books import BlockerCode
 from facturas.inbox.results.documents import Recorded
 
 
 def dismiss(
     workspace: Workspace, code: str, taxpayer: str, period: Period, why: str, who: str | None
 ) -> Recorded:
-    if code not in BLOCKERS:
-        raise UsageError(f"There is no blocker {code[:40]!r}. Use one of: {', '.join(BLOCKERS)}.")
+    if code not in (codes := get_args(BlockerCode)):
+        raise UsageError(f"There is no blocker {code[:40]!r}. Use one of: {', '.join(codes)}.")
     why, who = checked_text("why", why, 1000), author(who)
     scope = workspace.scope_of(None)
     covers = workspace.answer(scope, lambda view: causes(view, taxpayer, period, code))

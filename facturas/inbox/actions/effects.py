@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from facturas.books.decisions import Decision
 from facturas.books.entry import BLANK, UNDATED, Entry
-from facturas.books.settle import settle
 from facturas.books.totals import totals_of
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.paging import DEFAULT_LIMIT
@@ -22,7 +21,7 @@ from facturas.inbox.wording import Wording
 from facturas.store import affected, contents, entries
 from facturas.store.derive import Deriver
 from facturas.store.documents import Place
-from facturas.store.periods import live_books
+from facturas.store.periods import live_books, live_withheld
 from facturas.store.writer import IndexWriter
 
 
@@ -142,8 +141,6 @@ def _figures(view: View, taxpayer: str, quarter: Quarter, withholds: bool) -> _F
     db, scope, period = view.db, view.scope, quarter.period
     books, withheld = live_books(db, view.journal, scope, taxpayer, period), 0
     if withholds:
-        paid = entries.withheld_in(db, scope, taxpayer, period)
-        sound = settle(paid, entries.related(db, scope, taxpayer, period, paid)).sound
-        withheld = sum(entry.irpf for entry in sound)
+        withheld = sum(entry.irpf for entry in live_withheld(db, scope, taxpayer, period).sound)
     counted = {entry.place: entry for entry in books.settled.counted}
     return _Figures(counted, withheld, bool(books.closed_quarters))

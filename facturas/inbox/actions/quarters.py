@@ -12,6 +12,7 @@ from facturas.inbox.questions import returns
 from facturas.inbox.questions.closes import visible_closes
 from facturas.store import affected, entries
 from facturas.store.filed import closes_in_view
+from facturas.store.journal import UNREAD
 from facturas.store.periods import live_books
 from facturas.store.scope import Scope
 
@@ -22,6 +23,7 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
     with workspace.store.writing() as writer:
         view = View(writer.db, writer.journal, workspace.scope, workspace, caught_up)
         _check_open(view, taxpayer, quarter)
+        _check_whole(view, taxpayer, quarter)
         if not (state := view.state(taxpayer)).complete:
             cause = (
                 f"{state.offline[0]} is offline"
@@ -39,7 +41,7 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
             settled.counted,
             settled.left_out,
             _drafts(view, taxpayer, quarter),
-            affected.unassigned(view.db, view.scope, taxpayer, quarter.period),
+            _unassigned(view, taxpayer, quarter),
         )
 
 
@@ -51,6 +53,25 @@ def _check_open(view: View, taxpayer: str, quarter: Quarter) -> None:
         raise FacturasError(
             f"{quarter} is already closed for {taxpayer}. Use `facturas reopen` first."
         )
+
+
+def _check_whole(view: View, taxpayer: str, quarter: Quarter) -> None:
+    """A part of a client's books must not be frozen as the whole. It names no path outside."""
+    own = view.journal.folders_of(taxpayer)
+    if outside := [folder for folder in own if not view.scope.holds(folder)]:
+        raise FacturasError(
+            f"{quarter} cannot be closed from these folders: they leave out {len(outside)} of the "
+            f"{len(own)} of {taxpayer}, which `facturas clients --json` lists. Name them all, or run "
+            "`facturas forget` on one that is gone for good."
+        )
+
+
+def _unassigned(view: View, taxpayer: str, quarter: Quarter) -> set[str]:
+    seen = affected.unassigned(view.db, view.scope, taxpayer, quarter.period)
+    unread = affected.any_unreadable(view.db, view.scope, taxpayer)
+    if unread or returns.causes(view, taxpayer, quarter.period, "unread"):
+        seen.add(UNREAD)
+    return seen
 
 
 def _folders_of(view: View, taxpayer: str) -> tuple[bytes, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import Entry
+from facturas.books.posting import is_receipt
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import Invoice, Reading
@@ -137,6 +138,7 @@ def extraction_of(
     document, reading = file.document, file.document.reading
     status = document.status
     wanted = not reading.problem and (force or status != "not_an_invoice")
+    booked = document.choices.accept and not document.choices.exclude and is_receipt(reading)
     result = Extraction(
         path=shown(file.path),
         part=reading.part,
@@ -150,7 +152,7 @@ def extraction_of(
         else None,
         warnings=_warnings(file, wording)
         + (
-            [wording.say("notice", "not_invoice")]
+            [wording.say("notice", "receipt_booked" if booked else "not_invoice")]
             if status == "not_an_invoice" and not force
             else []
         ),

@@ -159,3 +159,18 @@ def test_a_link_that_is_not_followed_can_be_excluded(office, run):
     assert office.codes() == {"linked": "unreadable"}
     run("decide", office.folder / "linked", "--exclude")
     assert office.codes() == {"linked": "excluded"}
+
+
+def test_an_excluded_invoice_cites_its_exclusion_not_a_later_default(office, monthly):
+    monthly.record_decision("aug.pdf", exclude=True)
+    monthly.record_decision("sep.pdf", deductible=50, applies_to="supplier")
+    assert office.vat().excluded[0].reason.endswith("(#1)")
+
+
+def test_accepting_a_receipt_says_that_it_is_booked(office, run):
+    parties = f"Arrendador: Ficticios, S.L.\nCIF {SELLER}\n\nArrendatario: Demo, S.L.\nNIF {BUYER}"
+    office.add(
+        {"r.txt": f"RECIBO DE ALQUILER\nFecha: 01/08/2026\n\n{parties}\n\nTotal 900,00".encode()}
+    )
+    said = run("decide", office.folder / "r.txt", "--accept")
+    assert ("booked as exempt" in said, "force" in said, "is now" in said) == (True, False, False)

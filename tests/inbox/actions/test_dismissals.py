@@ -61,3 +61,11 @@ def test_a_quarter_that_is_not_ready_closes_and_says_so(waiting):
     assert ("NOT READY" in done.stdout, "Closed, although" in done.stderr) == (True, True)
     waiting.inbox.record_decision("demo/a.pdf", fields={"total": 121})
     assert ("waiting", 1) in blockers(waiting.vat("2026-Q4"))
+
+
+def test_a_month_is_a_period(waiting, run):
+    run("dismiss", "waiting", "--own-tax-id", ID, "--month", "2026-08")
+    assert waiting.inbox.decisions().decisions[0].choices["to"] == "2026-08-31"
+    assert "not a month" in run(
+        "dismiss", "waiting", "--own-tax-id", ID, "--month", "2026-13", status=2
+    )

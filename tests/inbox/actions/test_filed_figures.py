@@ -140,8 +140,7 @@ def test_what_was_waiting_or_unread_at_the_close_is_marked_when_it_is_deducted(o
     inbox.record_decision("b.heic", fields=typed)
     office.add({"c.pdf": bill("F-3", 500)})
     assert [each.notes for each in office.vat(Q4).included] == [
-        *[["late", "pending_at_close"]] * 2,
-        ["late"],
+        *[["late", "pending_at_close"]] * 3,  # the last may be the unread file, saved again
     ]
 
 
@@ -199,3 +198,54 @@ def test_a_thousand_named_folders_can_decide_and_close(office):
         assert many.record_decision("a.pdf", deductible=50).quarters[-1].effect == 10.5
         assert many.close_quarter(ID, Q3).net_vat == 199.5
         assert many.list_closes(ID).closes[0].documents == 2
+
+
+@pytest.mark.parametrize("day", ["2026-08-16", "2026-10-02"])
+def test_a_copy_with_the_corrected_values_of_a_filed_invoice_is_filed_too(closed, day):
+    fields = {"invoice_number": "X-77", "issue_date": day}
+    closed.inbox.record_decision("demo/compras/1.pdf", fields=fields)
+    closed.add({"demo/a.pdf": bill("X-77", day=day)})
+    assert closed.vat(Q4).net_vat == 0
+    (closed.folder / "demo/compras/1.pdf").unlink()
+    assert (closed.vat(Q4).net_vat, filed(closed.inbox)) == (0, (True, 84, [("changed", 0)]))
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_new_invoice_with_a_filed_number_is_a_conflict_in_its_own_quarter(closed, deleted):
+    if deleted:
+        (closed.folder / "demo/ventas/sale.pdf").unlink()
+    inbox = closed.add({"demo/new.pdf": sale(cents=500000, day="2026-11-20")})
+    assert (closed.codes(Q4), closed.vat(Q4).ready) == ({"new.pdf": "conflict"}, False)
+    assert filed(inbox) == (True, 84, [("removed", -210)] * deleted)
+    inbox.record_decision("demo/new.pdf", fields={"invoice_number": "V-2"})
+    assert closed.vat(Q4).net_vat == 1050
+    inbox.undo(1)
+    inbox.reopen_quarter(ID, Q3)
+    assert closed.vat(Q4).net_vat == 1050 * deleted
+
+
+@pytest.mark.parametrize("name", ["luz.doc", "luz.pdf"])
+def test_a_file_unread_at_the_close_and_saved_again_is_not_deducted_in_silence(office, name):
+    office.add({"v.pdf": sale(), name: b"\xd0\xcf"}).close_quarter(ID, Q3)
+    (office.folder / name).unlink()
+    office.add({"saved.pdf": bill(), "v2.pdf": sale("V-2", day="2026-10-10")})
+    assert [blocker.code for blocker in office.vat(Q4).blockers] == ["waiting"]
+
+
+def test_a_close_reaches_a_twin_in_another_quarter_at_once(office):
+    accrued = sale("V-4", day="2026-10-05", notes=["Fecha de operación: 28/09/2026"])
+    inbox = office.add({"a.pdf": accrued, "b.pdf": sale("V-04", day="2026-10-05")})
+    assert inbox.close_quarter(ID, Q3).net_vat == 21
+    (office.folder / "a.pdf").unlink()
+    assert office.vat(Q4).net_vat == 0
+
+
+@pytest.mark.parametrize("missing", [False, True])
+def test_a_part_of_a_clients_folders_cannot_be_closed(office, missing):
+    inbox = office.add({"a/1.pdf": sale(), "b/2.pdf": sale("V-2", 20000)})
+    inbox.add_client(ID, "Demo", ["a", "b"])
+    if missing:
+        (office.folder / "b").rename(office.place / "away")
+    with pytest.raises(FacturasError, match="leave out 1 of the 2"):
+        Inbox([office.folder / "a"], office.home).close_quarter(ID, Q3)
+    assert inbox.list_closes(ID).closes == []

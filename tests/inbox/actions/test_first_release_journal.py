@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from examples.paper import Party
 from facturas.store import schema
 from tests.papers import CLIENT, bill, sale
 
@@ -79,3 +80,13 @@ def test_a_twin_that_she_excluded_by_hand_does_not_take_the_other_along(office):
     as_first_release(office)
     office.add({"b.pdf": bill("C-01")})
     assert (office.vat().net_vat, office.codes()) == (-21, {"a.pdf": "excluded"})
+
+
+def test_its_111_and_115_are_drafted_from_what_it_froze(office):
+    lawyer = Party("Ana Ficticia", "12345678Z")
+    office.add({"a.pdf": bill(issuer=lawyer, irpf=19)}).close_quarter(ID, "2026-Q3")
+    as_first_release(office)
+    office.inbox.record_decision("a.pdf", nature="rent")
+    fees, rents = (office.inbox.tax_return(form, ID, "2026-Q3") for form in (111, 115))
+    assert (fees.closed, fees.boxes["09"], fees.changes_effect) == (True, 19, -19)
+    assert (rents.closed, rents.boxes["03"], rents.changes_effect) == (True, 0, 19)

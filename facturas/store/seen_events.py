@@ -4,6 +4,7 @@ A small file beside the two databases lists every event that the home has seen. 
 be lost or replaced, so neither could keep that list.
 """
 
+import hashlib
 import re
 import sqlite3
 from collections.abc import Iterable
@@ -51,21 +52,28 @@ def refuse_if_gone(home: Home) -> None:
 
 
 def is_level(db: sqlite3.Connection, home: Home, mark: str) -> bool:
-    return meta.get(db, "witnessed") == f"{mark} {_size(home)}"
+    return meta.get(db, "events_seen") == f"{mark} {_size(home)}"
 
 
 def compare(db: sqlite3.Connection, home: Home, journal: Journal) -> None:
     """Lists the journal's new events, and notes in the index how many it lacks."""
-    mark, _, size = meta.get(db, "witnessed").partition(" ")
+    mark, _, size = meta.get(db, "events_seen").partition(" ")
     if size == _size(home) and not lacking(db) and journal.holds(mark):
         write(home, journal.tokens_after(mark), adding=True)
     else:
         known, own = seen(home), set(journal.tokens_after(""))
         new = own - known if home.events_seen.exists() else own | known
         write(home, sorted(new), adding=True)
-        meta.put(db, journal_lacks=str(len(known - own)))
-    meta.put(db, witnessed=f"{journal.mark()} {_size(home)}")
+        lost = sorted(known - own)
+        loss = hashlib.sha256(" ".join(lost).encode()).hexdigest()[:16]
+        meta.put(db, journal_lacks=str(len(lost)), journal_loss=loss)
+    meta.put(db, events_seen=f"{journal.mark()} {_size(home)}")
 
 
 def lacking(db: sqlite3.Connection) -> int:
     return int(meta.get(db, "journal_lacks") or 0)
+
+
+def loss(db: sqlite3.Connection) -> str:
+    """A digest of the events that are missing, which tells one loss from another."""
+    return meta.get(db, "journal_loss")
