@@ -4,7 +4,6 @@ A small file beside the two databases lists every event that the home has seen. 
 be lost or replaced, so neither could keep that list.
 """
 
-import hashlib
 import re
 import sqlite3
 from collections.abc import Iterable
@@ -64,16 +63,9 @@ def compare(db: sqlite3.Connection, home: Home, journal: Journal) -> None:
         known, own = seen(home), set(journal.tokens_after(""))
         new = own - known if home.events_seen.exists() else own | known
         write(home, sorted(new), adding=True)
-        lost = sorted(known - own)
-        loss = hashlib.sha256(" ".join(lost).encode()).hexdigest()[:16]
-        meta.put(db, journal_lacks=str(len(lost)), journal_loss=loss)
+        meta.put(db, journal_lacks=str(len(known - own)))
     meta.put(db, events_seen=f"{journal.mark()} {_size(home)}")
 
 
 def lacking(db: sqlite3.Connection) -> int:
     return int(meta.get(db, "journal_lacks") or 0)
-
-
-def loss(db: sqlite3.Connection) -> str:
-    """A digest of the events that are missing, which tells one loss from another."""
-    return meta.get(db, "journal_loss")

@@ -39,7 +39,7 @@ class IndexWriter:
         for derived, text in zip(self.deriver.derive(path, content), content.texts, strict=True):
             row = documents.row_of(derived)
             search.insert(self.db, documents.insert(self.db, derived, row), row, text)
-            entries.insert(self.db, derived.entries)
+            entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
             keys += _tally_keys(derived, row, content)
         if any(key.startswith("type:") for key in keys):
             keys.append("read")

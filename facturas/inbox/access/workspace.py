@@ -67,10 +67,6 @@ class View:
         """How many decisions, registrations and closes this home has seen and the journal lacks."""
         return seen_events.lacking(self.db)
 
-    def journal_loss(self) -> str:
-        """A name for exactly those that it lacks."""
-        return seen_events.loss(self.db)
-
     @cached_property
     def _coverage(self) -> Coverage:
         return Coverage(self.db, self.journal, self.scope, has_ocr(self.workspace.settings))

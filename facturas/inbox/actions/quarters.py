@@ -8,7 +8,7 @@ from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.arguments import author
 from facturas.inbox.access.workspace import View, Workspace
-from facturas.inbox.questions import returns
+from facturas.inbox.questions import gaps, returns
 from facturas.inbox.questions.closes import visible_closes
 from facturas.store import affected, entries
 from facturas.store.filed import closes_in_view
@@ -58,7 +58,7 @@ def _check_open(view: View, taxpayer: str, quarter: Quarter) -> None:
 def _check_whole(view: View, taxpayer: str, quarter: Quarter) -> None:
     """A part of a client's books must not be frozen as the whole. It names no path outside."""
     own = view.journal.folders_of(taxpayer)
-    if outside := [folder for folder in own if not view.scope.holds(folder)]:
+    if outside := gaps.folders_left_out(view, taxpayer):
         raise FacturasError(
             f"{quarter} cannot be closed from these folders: they leave out {len(outside)} of the "
             f"{len(own)} of {taxpayer}, which `facturas clients --json` lists. Name them all, or run "

@@ -11,7 +11,7 @@ from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.causes import Cause, Trigger
 from facturas.inbox.results import IndexState
 from facturas.indexer.rules import current_rules
-from facturas.store import folders, sql, tally, witness
+from facturas.store import folders, seen_events, sql, tally
 from facturas.store.scope import Scope, ancestors, outermost
 
 
@@ -102,5 +102,5 @@ def _trigger(kind: str, *facts: object) -> Trigger:
 
 
 def _events_lost(view: View) -> list[Trigger]:
-    lost = witness.seen(view.workspace.home).difference(view.journal.tokens_after(""))
+    lost = seen_events.seen(view.workspace.home).difference(view.journal.tokens_after(""))
     return [Trigger(f"event:{token}") for token in sorted(lost)]
