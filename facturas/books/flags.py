@@ -54,6 +54,14 @@ def _same_amounts(counted: list[Entry]) -> Iterator[Flag]:
                 yield Flag("same_amount", entry.path, (entry.number or "", other.number or ""))
 
 
+def noting_same_amounts(counted: list[Entry]) -> list[Entry]:
+    """The same entries, with a note on the purchases that share a supplier, a date and a total."""
+    groups = twins.lookalikes([entry for entry in counted if entry.side == "received"])
+    if not (keys := {entry.key for group in groups for entry in group}):
+        return counted
+    return [entry.noting("same_amount") if entry.key in keys else entry for entry in counted]
+
+
 def far_future(today: date) -> Period:
     """The days on which nothing can have been issued yet."""
     return Period(today + _ISSUED_AHEAD + timedelta(days=1), ALL_TIME.last)

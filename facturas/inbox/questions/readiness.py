@@ -22,6 +22,7 @@ from facturas.inbox.questions.causes import (
     triggers_of,
 )
 from facturas.inbox.questions.gaps import gaps
+from facturas.inbox.questions.strays import strays
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import Blocker, BlockerCode
 from facturas.store.documents import START
@@ -84,7 +85,12 @@ def _blockers(account: Account, causes: Sequence[Cause]) -> list[Blocker]:
 def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator[Cause]:
     """Dismissed or not."""
     bears, settled = bearing.BY_FORM.get(form or "", bearing.IVA), account.books.settled
-    found = [*gaps(account, state), *_waiting(account, bears), _unread(account)]
+    found = [
+        *gaps(account, state),
+        *_waiting(account, bears),
+        _unread(account),
+        *strays(account, bears),
+    ]
     if bears.needs_sales:
         purchases = bearing.purchases_with_no_sale(account.whole_period)
         found.append(Cause("no_sales", "no_sales", purchases, lambda: [Trigger("no_sales:")]))

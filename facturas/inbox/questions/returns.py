@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from facturas.books.closing import Change
 from facturas.books.entry import OUTSIDE_IVA, Entry
+from facturas.books.flags import noting_same_amounts
 from facturas.books.returns import Draft, Filing
 from facturas.books.returns.forms import FORMS, Selection
 from facturas.books.returns.iva import accrued_on_cash_basis
@@ -94,7 +95,9 @@ def tax_return(
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
         known = ", ".join([*draft.counts, *draft.boxes, *(row.id for row in draft.rows[:20])])
         raise UsageError(f"This draft has no box or row {box[:40]!r}. It has: {known or 'none'}.")
-    shares = [pair for pair in draft.shares if not box or form.is_behind(box, *pair)]
+    on_form = noting_same_amounts(on_form) if name == "303" else on_form
+    noted = zip(on_form, (share for _, share in draft.shares), strict=True)
+    shares = [pair for pair in noted if not box or form.is_behind(box, *pair)]
     page = pager.pick("documents", shares, lambda pair: pair[0].place, START)
     general = [code for code in draft.assumptions if _touches(code, draft, account)]
     general += ["not_frozen"] * bool(form.yearly and books.closed_quarters)

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from facturas.books.entry import BLANK, UNDATED, Entry
+from facturas.books.flags import noting_same_amounts
 from facturas.books.posting import findings_in
 from facturas.books.returns.iva import by_quarter
 from facturas.books.settle import Settled
@@ -43,7 +44,7 @@ def summary(
     view: View, pager: Pager, taxpayer: str, period: Period, show: str | None = None
 ) -> VatSummary:
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    counted = books.settled.counted
+    counted = noting_same_amounts(books.settled.counted)
     totals = totals_of(counted)
     included = pager.pick("included", counted, place_of, START)
     general = ["in_full"] * deducts_in_full(counted)

@@ -73,7 +73,7 @@ def test_a_bar_whose_takings_are_in_a_spreadsheet_is_told_so_first(office):
     assert "NOT READY" in office.run("clients", "--quarter", Q3).stdout.splitlines()[0]
 
 
-def test_an_unread_file_is_work_in_the_queue_and_is_settled_once(bar):
+def test_an_unread_file_is_work_in_the_queue_until_it_is_settled(bar):
     inbox = bar.add({"bar/circular.docx": b"a", "bar/caja.xlsx": b"b"})
     for queue in (inbox.review_queue(), inbox.review_queue(ID, Q3)):
         assert (queue.total, {item.code for item in queue.documents}) == (2, {"unsupported"})
@@ -82,7 +82,11 @@ def test_an_unread_file_is_work_in_the_queue_and_is_settled_once(bar):
     takings = {"type": "simplified_invoice", "issuer_tax_id": ID, "invoice_number": "CAJA-3T"}
     amounts = {"issue_date": "2026-09-30", "base_amount": 40000, "vat_total": 4000, "total": 44000}
     inbox.record_decision("bar/caja.xlsx", fields=takings | amounts)
-    assert (bar.vat().net_vat, codes(bar.vat()), codes(bar.vat("2026-Q4"))) == (4084, {}, {})
+    assert (bar.vat().net_vat, codes(bar.vat()), codes(bar.vat("2026-Q4"))) == (
+        4084,
+        {},
+        {"unread": 1},
+    )
     assert inbox.review_queue().total == inbox.review_queue(ID).total == 0
     bar.add({"bar/caja.xlsx": b"edited"})
     assert codes(bar.vat()) == {"unread": 1}
