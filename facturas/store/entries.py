@@ -1,6 +1,7 @@
 """Entries by taxpayer and period."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 from operator import attrgetter
@@ -10,7 +11,7 @@ from facturas.books import twins
 from facturas.books.entry import BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
 from facturas.books.posting import PAPER, findings_in
-from facturas.books.spans import span_of
+from facturas.books.spans import span_of, span_of_folder
 from facturas.domain.periods import Period
 from facturas.store import documents, sql, tally
 from facturas.store.scope import Scope
@@ -51,8 +52,9 @@ def insert(
 
 
 def _span(db: Connection, entry: Entry) -> str | None:
-    if entry.code == PAPER:
-        return entry.issue_date or UNDATED + _span_of_file(db, entry)
+    if entry.code == PAPER:  # by its folders alone: release 1.0.0's counts must hold for the rest
+        folder = os.path.dirname(entry.path)
+        return entry.issue_date or f"{UNDATED}{span_of_folder(folder).of_any_age()}"
     return _span_of_file(db, entry) if entry.day in (BLANK, UNDATED) else None
 
 

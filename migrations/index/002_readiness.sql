@@ -1,7 +1,7 @@
 -- What readiness and the count of every file need.
 
 -- For an entry with no date, the periods that its name and age allow. For a paper that is no
--- invoice, its date, or else "?" and those periods. Null for all others.
+-- invoice, its date, or else "?" and what its folders allow. Null for all others.
 ALTER TABLE entries ADD COLUMN span TEXT;
 CREATE INDEX entries_undated ON entries (taxpayer, code, span, counterparty)
     WHERE span IS NOT NULL AND code != 'paper';
