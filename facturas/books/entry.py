@@ -103,6 +103,7 @@ class Entry(NamedTuple):
     own_day: str = ""  # its day before a closed quarter moved it; empty if none did
     series: str = ""  # the start of its number, if an e-invoice gives that apart
     country: str = ""  # the counterparty's, as in `Invoice`; empty in the IVA area, or if unknown
+    was_receipt: bool = False  # a person said that it is an invoice, so no other receipt pays it
 
     @property
     def place(self) -> tuple[bytes, int]:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from facturas.books.decisions import DecidedDocument
@@ -196,6 +196,7 @@ def _with_invoice_fields(blank: Entry, document: DecidedDocument, invoice: Invoi
     # A lawyer's fee may mention a lease, so a professional's withholding rate outweighs the word.
     says_rent, fee = "rent" in invoice.legends, invoice.irpf_rate in rates.PROFESSIONAL_IRPF
     nature = document.choices.nature
+    retyped = "type" in document.choices.fields and reading.origin != "typed"
     unsettled = 2 * bool(document.failures) + (not document.applied)
     return blank._replace(
         key=key or blank.key,
@@ -211,6 +212,7 @@ def _with_invoice_fields(blank: Entry, document: DecidedDocument, invoice: Invoi
         rent=nature == "rent" if nature else says_rent and not fee,
         notes="rent_mentioned" if says_rent and fee and not nature else "",
         outdated=" ".join(map(str, document.outdated)),
+        was_receipt=retyped and is_receipt(replace(reading, type="other")),
     )
 
 

@@ -38,13 +38,18 @@ def invoices_paid(entries: Iterable[Entry], text_of: Callable[[Entry], str]) -> 
         receipts, invoices = parties.setdefault((entry.side, entry.counterparty), ({}, {}))
         if entry.code == RECEIPT or entry.key.startswith(KEY_START):
             receipts[entry.key] = entry
-        elif entry.type in INVOICE_TYPES and entry.code != "excluded" and entry.issue_date:
+        elif _can_be_paid(entry):
             invoices[entry.key] = entry
     paid: dict[str, Entry] = {}
     for receipts, invoices in parties.values():
         if receipts and invoices:
             paid |= _of_one_party([*receipts.values()], [*invoices.values()], text_of)
     return paid
+
+
+def _can_be_paid(entry: Entry) -> bool:
+    is_invoice = entry.type in INVOICE_TYPES and not entry.was_receipt
+    return is_invoice and entry.code != "excluded" and bool(entry.issue_date)
 
 
 def _of_one_party(

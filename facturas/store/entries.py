@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from operator import attrgetter
 from sqlite3 import Connection
 
-from facturas.books import twins
+from facturas.books import schemes, twins
 from facturas.books.entry import BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
 from facturas.books.posting import PAPER, findings_in
@@ -22,8 +22,9 @@ _COLUMNS = (
     *("refers", "withheld_on"),
 )
 _columns_of = attrgetter(*_COLUMNS)
-_INSERT = f"""INSERT INTO entries ({", ".join(_COLUMNS)}, span, typed_span, missed_close, entry)
-    VALUES ({"?, " * len(_COLUMNS)}?, ?, ?, ?)"""
+_INSERT = f"""INSERT INTO entries
+    ({", ".join(_COLUMNS)}, span, typed_span, missed_close, schemes, entry)
+    VALUES ({"?, " * len(_COLUMNS)}?, ?, ?, ?, ?)"""
 _PATH, _LINES = Entry._fields.index("path"), Entry._fields.index("lines")
 _ISSUED, _OPERATED = (
     f"json_extract(entry, '$[{Entry._fields.index(field)}]')"
@@ -44,6 +45,7 @@ def insert(
             _span(db, e),
             _typed_span(db, e),
             missed_its_close(e) or None,
+            schemes.lasting_in(e),
             json.dumps((*e[:_PATH], None, *e[_PATH + 1 :]), separators=(",", ":")),
         )
         for e in entries

@@ -20,6 +20,11 @@ CREATE INDEX entries_missed_close ON entries (taxpayer, day) WHERE missed_close 
 CREATE INDEX entries_displaced ON entries (taxpayer, json_extract(entry, '$[14]'))
     WHERE day != '' AND (json_extract(entry, '$[14]') != day OR json_extract(entry, '$[15]') != day);
 
+-- The schemes of its taxpayer that an entry shows, which bear on other periods too. Mostly null.
+ALTER TABLE entries ADD COLUMN schemes TEXT;
+CREATE INDEX entries_schemes ON entries (taxpayer, schemes, day) WHERE schemes IS NOT NULL;
+CREATE INDEX entries_receipts ON entries (taxpayer) WHERE code = 'receipt' OR key GLOB 'receipt|*';
+
 -- Older rows lack entries and columns. Before any answer, every file's rows are derived again
 -- from its stored readings. The value is the last path done, in hexadecimal.
 INSERT INTO meta (name, value) SELECT 'derive_again', '00' WHERE EXISTS (SELECT 1 FROM files);

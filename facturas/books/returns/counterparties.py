@@ -96,7 +96,7 @@ def _needs_an_id(entry: Entry) -> bool:
 
     Tickets and takings name nobody, and are not declared (RGAT 33.2).
     """
-    full = entry.side == "issued"
+    full = entry.side == "issued" and entry.type != "simplified_invoice"
     return full and abs(entry.base + entry.vat) > THRESHOLD
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
-from facturas.books import flags
+from facturas.books import bearing, flags
 from facturas.books.flags import Flag
 from facturas.books.totals import totals_of
 from facturas.books.waiting import QUEUED, at_stake
@@ -103,7 +103,7 @@ def _row(
 ) -> ClientRow:
     books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
     account = Account(view, client.tax_id, quarter.period, books)
-    waiting = [entry for entry in books.settled.left_out if entry.code in QUEUED]
+    waiting = bearing.queued(books.settled)
     return ClientRow(
         **readiness(account, view.state(client.tax_id) if state.offline else state),
         **dict(client_record(view.workspace, client)),

@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any, get_args
 
-from facturas.books import bearing, schemes
+from facturas.books import bearing
 from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
-from facturas.books.receipts import RECEIPT
 from facturas.domain.periods import Period
 from facturas.inbox.access.paths import shown
+from facturas.inbox.questions import schemes
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.causes import (
     FILES_NAMED,
@@ -94,15 +94,18 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
     if bears.needs_sales:
         purchases = bearing.purchases_with_no_sale(account.whole_period)
         found.append(Cause("no_sales", "no_sales", purchases, lambda: [Trigger("no_sales:")]))
-    found += [
-        on_documents("scheme", "scheme", shows, account.view.wording.say("scheme", kind))
-        for kind, shows in schemes.shown_by(account.whole_period).items()
-        if bears.deducts or kind in bears.schemes
-    ]
+    found += map(_scheme, schemes.doubts(account, bears))
     if bears.deducts:
         pending = [e for e in settled.counted if "pending_at_close" in e.notes and e.vat]
         found.append(on_documents("waiting", "pending_at_close", pending))
     return (cause for cause in found if cause.count)
+
+
+def _scheme(doubt: schemes.Doubt) -> Cause:
+    cause = on_documents("scheme", "scheme", doubt.documents, doubt.words)
+    if doubt.fact:
+        return replace(cause, triggers=lambda: [Trigger(f"scheme:{doubt.fact}")])
+    return cause
 
 
 def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
@@ -125,9 +128,7 @@ def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
             [*own, *among(unplaced.unowned()), *unplaced.blank(START, -1, TO_REVIEW)]
         ),
     )
-    if receipts := [entry for entry in settled.left_out if entry.code == RECEIPT]:
-        needed = [entry for entry in bears.needs_receipts(receipts, settled) if could_hold(entry)]
-        yield on_documents("waiting", "receipts", needed)
+    yield on_documents("waiting", "receipts", bearing.receipts_for(bears, settled))
 
 
 def _unread(account: Account) -> Cause:

@@ -25,7 +25,7 @@ from facturas.inbox.questions.summary import (
     included_fields,
 )
 from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
-from facturas.store import documents, entries
+from facturas.store import documents, entries, receipts
 from facturas.store.documents import START
 from facturas.store.filed_returns import draft_as_filed
 from facturas.store.periods import Books, books_of, live_books
@@ -184,6 +184,7 @@ def _files_gone(view: View, filed: Books, today: Settled) -> list[Entry]:
 def _withheld(view: View, taxpayer: str, period: Period) -> tuple[Books, list[Entry]]:
     """Withholding goes by the day of payment, whichever quarter the IVA falls in."""
     own = entries.withheld_in(view.db, view.scope, taxpayer, period)
+    own = receipts.counted_once(view.db, view.scope, taxpayer, own)
     settled = settle(own, entries.related(view.db, view.scope, taxpayer, period, own))
     settled.counted = [
         entry.noting("late_withholding") if "late" in entry.notes.split() else entry

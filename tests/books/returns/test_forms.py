@@ -239,6 +239,7 @@ def test_a_row_of_the_347_has_its_quarters_and_the_latest_name():
         (sale(lines=(Line(2100, 300000, 507),), counterparty=""), "recipient_unknown"),
         (sale(lines=(Line(2100, 300000, 506),), counterparty=""), "no_party"),
         (worth(400000, counterparty=""), "no_party"),
+        (worth(4400000, side="issued", counterparty="", type="simplified_invoice"), "no_party"),
         (worth(400000, side="issued", counterparty="", regime="export"), "goods_abroad"),
         (worth(400000, side="issued", counterparty="", regime="outside_eu"), "party_abroad"),
     ],

@@ -287,6 +287,7 @@ def test_the_queue_puts_first_the_iva_that_is_due_but_not_shown(office):
 
 def test_what_only_a_return_leaves_waiting_can_be_dismissed_too(office):
     inbox = office.add({"v.pdf": sale(cents=900000, recipient=None, layout="roll")})
+    inbox.record_decision("v.pdf", fields={"type": "invoice"}, accept=True)
     assert (codes(office.vat()), codes(draft(inbox, "347"))) == ({}, {"waiting": 1})
     inbox.dismiss_blocker("waiting", ID, year=2026)
     assert draft(inbox, "347").ready
