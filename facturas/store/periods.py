@@ -8,7 +8,7 @@ from facturas.books.closing import Change, ClosedQuarter, changes, move_to_own_d
 from facturas.books.entry import UNDATED, Entry
 from facturas.books.settle import Settled, settle
 from facturas.domain.periods import Period
-from facturas.store import entries
+from facturas.store import entries, receipts
 from facturas.store.filed import closes_in_view, put_filed
 from facturas.store.journal import Journal
 from facturas.store.scope import Scope
@@ -48,6 +48,7 @@ def live_books(
         found += [e for e in moved if days[0] <= e.day <= days[1] or e.day == UNDATED]
     found = edit(found, True) if edit else found
     own = [entry for entry in found if entry.side != "misfiled"]
+    own = receipts.counted_once(db, scope, taxpayer, own)
     related = entries.related(db, scope, taxpayer, period, own)
     related = list(map(move_to_own_day, related)) if hidden else related
     return Books(
@@ -84,4 +85,5 @@ def books_of(
 def live_withheld(db: Connection, scope: Scope, taxpayer: str, period: Period) -> Settled:
     """Today's entries by their day of payment, whichever quarter the IVA falls in."""
     paid = entries.withheld_in(db, scope, taxpayer, period)
+    paid = receipts.counted_once(db, scope, taxpayer, paid)
     return settle(paid, entries.related(db, scope, taxpayer, period, paid))
