@@ -32,7 +32,8 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
         )
     period = Period(date(quarter.year, 1, 1), quarter.period.last)
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    account, settled = Account(view, taxpayer, period, books), books.settled
+    account = Account(view, taxpayer, period, books)
+    settled = account.books.settled
     issued = list(ledger.issued_rows(settled.counted, client.activity))
     received = list(ledger.received_rows(settled.counted, client.activity))
     with new_file(path) as temporary:

@@ -132,7 +132,8 @@ def export_documents(view: View, path: bytes, period: Period | None, by_rate: bo
 def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate: bool) -> Exported:
     """A taxpayer's invoices, each once, with the amounts as they are booked."""
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    account, settled = Account(view, taxpayer, period, books), books.settled
+    account = Account(view, taxpayer, period, books)
+    settled = account.books.settled
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
     left_out += account.unplaced.counts
     rows = (

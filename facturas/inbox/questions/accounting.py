@@ -1,9 +1,11 @@
 """Where each of a taxpayer's documents stands for one period. None is in two places, or in none."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import replace
 
 from facturas.books.entry import UNDATED, Entry
+from facturas.books.returns import Draft
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
@@ -17,39 +19,34 @@ LISTS = ("out_of_period", "not_invoices", "misfiled", "not_on_form")
 
 
 class Account:
-    """Making it takes out of `books` the receipts that pay an invoice, and the undated documents
-    that cannot be of the period.
+    """Its own `books` lack the receipts that pay an invoice, and the undated documents that
+    cannot be of the period. Those that it is given stay as they are.
     """
 
     def __init__(self, view: View, taxpayer: str, period: Period, books: Books) -> None:
-        self.view, self.taxpayer, self.period, self.books = view, taxpayer, period, books
+        self.view, self.taxpayer, self.period = view, taxpayer, period
         self.folders = view.journal.folders_of(taxpayer)
         has_folders = any(map(view.scope.touches, self.folders))
         self.unplaced = Unplaced(view.db, view.scope, taxpayer, period, has_folders)
-        settled, elsewhere = books.settled, self.unplaced.undated_elsewhere()
-        paid = receipts.paid_by(view.db, view.scope, taxpayer, settled.left_out)
-        self.payments = [e._replace(code="payment") for e in settled.left_out if e.key in paid]
-        if paid or elsewhere:
-            settled.left_out = [
-                e for e in settled.left_out if e.key not in paid and e.place not in elsewhere
-            ]
-            books.misfiled = [e for e in books.misfiled if e.place not in elsewhere]
-        self.whole_period = settled  # all its entries, even if a return takes only some
-        closed = {each.quarter for each in books.closed_quarters}
-        # Whether the figure is the filed one, which nothing moves.
-        self.frozen = bool(closed) and closed.issuperset(Quarter.within(period))
+        self.books, self.payments = self._sifted(books)
+        self.whole_period = self.books.settled  # all its entries, even if a return takes only some
+        self.frozen = _is_closed(period, books)  # so the figure is the filed one
         self.not_on_form: list[Entry] = []
         self._drawn_in: set[Place] = set()  # of other periods, but in the answer
 
-    def compare_with(self, period_books: Books, answered: Iterable[Entry]) -> None:
-        """For a return, which may hold fewer documents than the period has, and others too."""
-        whole = Account(self.view, self.taxpayer, self.period, period_books)
-        places = {entry.place: entry for entry in answered}
-        own = [*period_books.settled.counted, *period_books.settled.left_out]
-        self.not_on_form = [e._replace(code="not_on_form") for e in own if e.place not in places]
-        self._drawn_in = places.keys() - {entry.place for entry in own}
-        self.payments, self.whole_period = whole.payments, period_books.settled
-        self.books.misfiled, self.books.dated = period_books.misfiled, period_books.dated
+    def _sifted(self, books: Books) -> tuple[Books, list[Entry]]:
+        """The books of the period, and the payments that were taken out of them."""
+        view, found = self.view, books.settled.left_out
+        elsewhere = self.unplaced.undated_elsewhere()
+        paid = receipts.paid_by(view.db, view.scope, self.taxpayer, found)
+        if not paid and not elsewhere:
+            return books, []
+        left_out = [e for e in found if e.key not in paid and e.place not in elsewhere]
+        misfiled = [e for e in books.misfiled if e.place not in elsewhere]
+        sifted = replace(
+            books, settled=replace(books.settled, left_out=left_out), misfiled=misfiled
+        )
+        return sifted, [e._replace(code="payment") for e in found if e.key in paid]
 
     @property
     def left_out_counts(self) -> Counter[str]:
@@ -90,3 +87,27 @@ class Account:
         if count not in lists:
             raise UsageError(f"{count[:40]!r} is not a list. Use one of: {', '.join(LISTS)}.")
         return lists[count]()
+
+
+class ReturnAccount(Account):
+    """A return may hold fewer documents than its period has, and others too."""
+
+    def __init__(self, whole: Account, books: Books, draft: Draft, yearly: bool) -> None:
+        self.view, self.taxpayer, self.period = whole.view, whole.taxpayer, whole.period
+        self.folders, self.unplaced = whole.folders, whole.unplaced
+        self.whole_period, self.payments = whole.whole_period, whole.payments
+        self.frozen = not yearly and _is_closed(self.period, books)  # no close stores a yearly form
+        settled = self._sifted(books)[0].settled
+        settled = replace(settled, left_out=settled.left_out + draft.left_out)
+        self.books = replace(
+            books, settled=settled, misfiled=whole.books.misfiled, dated=whole.books.dated
+        )
+        places = {entry.place for entry in (*(e for e, _ in draft.shares), *settled.left_out)}
+        own = [*self.whole_period.counted, *self.whole_period.left_out]
+        self.not_on_form = [e._replace(code="not_on_form") for e in own if e.place not in places]
+        self._drawn_in = places - {entry.place for entry in own}
+
+
+def _is_closed(period: Period, books: Books) -> bool:
+    closed = {each.quarter for each in books.closed_quarters}
+    return bool(closed) and closed.issuperset(Quarter.within(period))

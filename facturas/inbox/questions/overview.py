@@ -103,6 +103,7 @@ def _row(
 ) -> ClientRow:
     books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
     account = Account(view, client.tax_id, quarter.period, books)
+    books = account.books
     waiting = bearing.queued(books.settled)
     return ClientRow(
         **readiness(account, view.state(client.tax_id) if state.offline else state),

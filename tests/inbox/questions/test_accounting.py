@@ -4,6 +4,9 @@ import pytest
 
 from examples.paper import Party
 from facturas import FacturasError, UsageError
+from facturas.domain.periods import Quarter
+from facturas.inbox.questions.accounting import Account
+from facturas.store.periods import books_of
 from tests.papers import CLIENT, OTHER, SUPPLIER, bill, sale, text
 
 ID, Q4 = CLIENT.tax_id, "2026-Q4"
@@ -170,3 +173,16 @@ def test_an_undated_paper_is_of_the_periods_that_its_folder_allows(office):
         assert (summary.not_invoices, summary.out_of_period) == (count == "not_invoices", 1)
         assert [Path(each.path).name for each in summary.listed] == ["nomina.txt"]
     assert office.vat(show="not_invoices").listed == []
+
+
+def test_an_account_leaves_the_books_that_it_is_given_as_they_were(office):
+    undated = text("Base 100,00 / IVA 21% 21,00 / Total 121,00").replace(b"15/11/2026", b"")
+    workspace = office.add({"2024/sin fecha.txt": undated}).workspace
+
+    def left_out(view):
+        period = Quarter(2026, 3).period
+        books = books_of(view.db, view.journal, view.scope, CLIENT.tax_id, period)
+        account = Account(view, CLIENT.tax_id, period, books)
+        return len(books.settled.left_out), len(account.books.settled.left_out)
+
+    assert workspace.answer(workspace.scope, left_out) == (1, 0)
