@@ -287,3 +287,19 @@ def test_a_printed_table_of_takings_waits_for_her(page):
 @pytest.mark.parametrize("head", ["Recaudación municipal", "Caja de Ahorros", "Caja Rural"])
 def test_a_tax_office_or_a_bank_has_no_takings(head):
     assert read(f"{head}\nImporte 310,00").status == "not_an_invoice"
+
+
+def id_level_with(caption, gap):
+    head = "Uno, S.L.\nCIF B12345674\n\nFACTURA\nNúmero: F-1\nFecha: 15/11/2026\n\n"
+    buyer = f"{'':{gap}}Cliente:\n{'':{gap}}Dos\n{caption:{gap}}B87654323\n\n"
+    return read(head + buyer + SUMS.replace(" / ", "\n"))
+
+
+def test_a_caption_across_the_page_does_not_take_the_buyers_id():
+    reading = id_level_with("Pedido", 70)
+    assert (reading.invoice.recipient_tax_id, said(reading)) == ("B87654323", [])
+
+
+def test_a_sound_id_that_nobody_has_is_doubted_when_the_buyer_has_none():
+    reading = id_level_with("Pedido", 14)
+    assert (reading.invoice.recipient_tax_id, said(reading)) == (None, ["id_left_over"])

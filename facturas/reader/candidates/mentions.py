@@ -102,7 +102,10 @@ def _stands_unlabelled(token: Token, left: Caption, head: Caption) -> bool:
     with_country = token.text[:2].isalpha() and taxid.is_valid(token.name)
     if with_country and not left.has("invoice", "order", "delivery_note", "contract"):
         return True
-    if left.concepts and left.concepts[-1] in _NOT_AN_ID and not left.noise and not left.skipped:
+    # Across the page, a caption is only level with it by chance.
+    far = left.phrase and token.phrase.x0 - left.phrase.x1 > 16 * token.phrase.size
+    captioned = not (left.noise or left.skipped or (far and taxid.is_valid(token.name)))
+    if left.concepts and left.concepts[-1] in _NOT_AN_ID and captioned:
         return False
     if not token.index and head.has("item", *_PAPERS) and not (head.noise or head.has("customer")):
         return False

@@ -36,6 +36,7 @@ DOUBTS: list[tuple[str, str, Test]] = [
     ("parties", "country_unknown", parties.country_unknown),
     ("parties", "caption_without_value", parties.id_caption_is_empty),
     ("parties", "buyers_id_lost", parties.buyers_id_lost),
+    ("parties", "id_left_over", parties.id_left_over),
     ("parties", "self_billed", parties.self_billed),
     ("total", "two_totals", amounts.two_totals),
     ("total", "total_unsure", amounts.total_unsure),

@@ -1,6 +1,7 @@
 """Doubts about who sold and who bought."""
 
 from facturas.domain import taxid
+from facturas.domain.invoice import compact
 from facturas.reader.anchors import anchor_of
 from facturas.reader.candidates.mentions import Party
 from facturas.reader.captions import caption_of
@@ -124,6 +125,19 @@ def buyers_id_lost(choices: Choices) -> Grounds:
         piece.concept == "legal_form" for piece in pieces_of(name, text.lexicon)
     ):
         yield Ground((name,))
+
+
+def id_left_over(choices: Choices) -> Grounds:
+    """The buyer has no id, yet a sound one stands by itself, unused."""
+    issuer = choices.parties.issuer
+    if choices.parties.recipient or not issuer or choices.type == "simplified_invoice":
+        return
+    used = {issuer.candidate.tax_id, compact(choices.invoice.number or "")}
+    for token in choices.text.all("tax_id")[:60]:
+        alone = token.text == token.phrase.text and not token.phrase.sheet.margin
+        if alone and token.name not in used and taxid.check_spanish(token.name).valid:
+            yield Ground((token.name,))
+            return
 
 
 def self_billed(choices: Choices) -> Grounds:
