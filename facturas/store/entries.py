@@ -36,7 +36,7 @@ _MOVED = f"json_extract(entry, '$[{Entry._fields.index('own_day')}]') != ''"
 def insert(
     db: Connection,
     entries: Iterable[Entry],
-    missed_its_close: Callable[[Entry], bool] = lambda entry: False,
+    missed_its_close: Callable[[Entry], bool],
 ) -> None:
     # The path is bytes, which JSON cannot hold, so it is taken from its own column when reading.
     rows = [

@@ -6,11 +6,11 @@ from datetime import date
 from facturas.books.closing import Change
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.returns.forms import Selection
-from facturas.books.settle import Settled, settle
+from facturas.books.settle import Settled
 from facturas.domain.periods import Period
 from facturas.inbox.access.workspace import View
-from facturas.store import documents, entries, receipts
-from facturas.store.periods import Books, books_of, live_books
+from facturas.store import documents, entries
+from facturas.store.periods import Books, books_of, live_books, live_withheld
 
 
 def _counted(view: View, taxpayer: str, period: Period) -> tuple[Books, list[Entry]]:
@@ -52,15 +52,13 @@ def _files_gone(view: View, filed: Books, today: Settled) -> list[Entry]:
 
 def _withheld(view: View, taxpayer: str, period: Period) -> tuple[Books, list[Entry]]:
     """Withholding goes by the day of payment, whichever quarter the IVA falls in."""
-    own = entries.withheld_in(view.db, view.scope, taxpayer, period)
-    own = receipts.counted_once(view.db, view.scope, taxpayer, own)
-    settled = settle(own, entries.related(view.db, view.scope, taxpayer, period, own))
+    settled = live_withheld(view.db, view.scope, taxpayer, period)
+    places = {entry.place for entry in (*settled.counted, *settled.left_out)}
     settled.counted = [
         entry.noting("late_withholding") if "late" in entry.notes.split() else entry
         for entry in settled.sound
         if entry.irpf or entry.irpf_base
     ]
-    places = {entry.place for entry in own}
     # A purchase in doubt may hold a withholding that was not read.
     doubtful = [
         entry
