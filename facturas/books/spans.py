@@ -58,7 +58,7 @@ _QUARTER = re.compile(
     rf"\b(?:(?:[1-4]|{'|'.join(_ORDINALS)}) (?:er |o )?(?:t|q|trim|trimestre)"
     r"|(?:t|q|trim|trimestre) [1-4])\b(?: (?P<year>[1-3]\d)$)?"
 )
-_SHEETS = ("xlsx", "xls", "xlsm", "ods", "csv")
+SHEETS = (".xlsx", ".xls", ".xlsm", ".ods", ".csv")
 _ALL_YEAR = (0, 1, 2, 3)
 _QUARTERS_BACK = 16  # a return can be corrected for four years
 _QUARTER_SECONDS = 365.25 * 24 * 3600 / 4
@@ -152,7 +152,7 @@ def _in_file_name(name: str) -> _Named:
         return _Named((2010, 2099), _ALL_YEAR)
     if _COUNTER.search(" ".join(words)) and not _QUARTER.search(" ".join(words)):
         return _Named()
-    named = _in_words(words, is_sheet=ending[1:].lower() in _SHEETS)
+    named = _in_words(words, is_sheet=ending.lower() in SHEETS)
     # `caja 2026` runs all year, even if it lies in the first quarter's folder.
     return named._replace(quarters=_ALL_YEAR) if named.years and not named.quarters else named
 

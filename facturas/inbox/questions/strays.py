@@ -5,6 +5,7 @@ import os
 from facturas.books import namesakes
 from facturas.books.bearing import Bearing
 from facturas.books.entry import Entry
+from facturas.books.spans import SHEETS
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paths import shown
 from facturas.inbox.questions.accounting import Account
@@ -68,7 +69,9 @@ def _typed_elsewhere(account: Account) -> list[Trigger]:
     """One quarter's totals say nothing of the others that an unread file may hold."""
     found = {}
     for entry, quarters in account.unplaced.typed_in():
-        if not FORMATS[format_of(_name(entry))].is_supported:
+        # A Word file that she typed in as a full invoice is that one invoice.
+        may_hold_more = _name(entry).lower().endswith(SHEETS) or entry.type == "simplified_invoice"
+        if may_hold_more and not FORMATS[format_of(_name(entry))].is_supported:
             # Typing it in again replaces what was typed, so earlier dismissals no longer hold.
             moved = f":{Quarter.of_text(entry.day)}" if " " in entry.decisions else ""
             parts = tuple(_overlap(quarter.period, account.period) for quarter in quarters)
