@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from facturas.indexer import disk
 from facturas.indexer.ocr import ocr_pass
-from facturas.indexer.retrying import PAST_A_LIMIT, deserves_retry
+from facturas.indexer.retrying import deserves_retry
 from facturas.indexer.rules import checked_rules, has_ocr
 from facturas.indexer.settings import Settings
 from facturas.indexer.sweep import sweep
@@ -65,7 +65,7 @@ def retry_under_new_limits(store: Store, settings: Settings, scope: Scope) -> No
     """A file that was too large, too slow or too heavy may fit what config.toml allows now."""
     with store.reading() as (db, _):
         paths = files.too_large_for_another(db, scope, f"{settings.max_file_mb:g}")
-        for id, path in refusals.contents_refused(db, scope, PAST_A_LIMIT):
+        for id, path in refusals.past_a_limit(db, scope):
             content = contents.load(db, id)
             if content and deserves_retry(content, settings):
                 paths.append(path)

@@ -33,7 +33,7 @@ def contents_by_path(db: Connection, scope: Scope) -> dict[bytes, str | None]:
 
 def too_large_for_another(db: Connection, scope: Scope, limit: str) -> list[bytes]:
     """The files that were refused for their size under another limit than this."""
-    query = f"""SELECT path FROM files WHERE {scope.sql()}
+    query = f"""SELECT path FROM files INDEXED BY files_too_large WHERE {scope.sql()}
         AND instr(content, ':too_large:') AND content NOT LIKE '%:too_large:' || ?"""
     return [path for (path,) in db.execute(query, (limit,))]
 

@@ -25,6 +25,11 @@ ALTER TABLE entries ADD COLUMN schemes TEXT;
 CREATE INDEX entries_schemes ON entries (taxpayer, schemes, day) WHERE schemes IS NOT NULL;
 CREATE INDEX entries_receipts ON entries (taxpayer) WHERE code = 'receipt' OR key GLOB 'receipt|*';
 
+-- What a limit refused, which every sync looks up in case that the limit has been raised.
+CREATE INDEX files_too_large ON files (path) WHERE instr(content, ':too_large:');
+CREATE INDEX documents_past_a_limit ON documents (path)
+    WHERE status = 'unreadable' AND (instr(row, 'too_slow') OR instr(row, 'too_much_memory'));
+
 -- Older rows lack entries and columns. Before any answer, every file's rows are derived again
 -- from its stored readings. The value is the last path done, in hexadecimal.
 INSERT INTO meta (name, value) SELECT 'derive_again', '00' WHERE EXISTS (SELECT 1 FROM files);

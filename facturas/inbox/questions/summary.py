@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -108,10 +109,15 @@ def included_fields(entry: Entry, settled: Settled, unrelated: list[str]) -> dic
     }
 
 
+@lru_cache(maxsize=1024)  # the same few findings fill most lists
+def _worded(wording: Wording, findings: str) -> str:
+    return wording.findings(findings_in(findings))
+
+
 def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
     reason = wording.say("excluded", entry.code)
     if entry.code in ("needs_review", "unreadable"):
-        reason += " " + wording.findings(findings_in(entry.findings))
+        reason += " " + _worded(wording, entry.findings)
     elif entry.code in ("duplicate", "conflict", "look_alike") and (
         others := _other_copies(entry, settled)
     ):
