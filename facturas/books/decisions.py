@@ -6,6 +6,7 @@ from typing import Literal
 
 from facturas.books.choices import Choices, Reach
 from facturas.books.dismissals import Dismissal
+from facturas.books.facts import Fact
 from facturas.domain.findings import Finding
 from facturas.domain.invoice import INVOICE_TYPES, Reading, Status
 
@@ -22,7 +23,7 @@ class Decision:
     at: str
     who: str
     why: str
-    reach: Reach | Literal["period"]  # the last is a dismissal, which has no document
+    reach: Reach | Literal["period", "fact"]  # a dismissal and a fact have no document
     choices: Choices
     path: bytes
     part: str | None
@@ -39,6 +40,15 @@ class Decision:
     limited_to: Limit = ""
     invoice_number: str = ""  # as this decision left it; release 1.0.0 stored none
     dismissal: Dismissal | None = None
+    fact: Fact | None = None
+
+
+def without_document(
+    reach: Literal["period", "fact"], taxpayer: str, path: bytes, who: str, why: str
+) -> Decision:
+    return Decision(
+        0, "", who, why, reach, Choices(), path, None, "", "", "", "", "", taxpayer=taxpayer
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
 from facturas.inbox.api import Inbox
 from facturas.inbox.vocabulary import own_id, printable
-from facturas.mcp.tools import Tools
+from facturas.mcp import tools
 
 _INSTRUCTIONS = """\
 Answers about the Spanish invoices in a bookkeeper's folders, from a local index.
@@ -84,7 +84,7 @@ def _error(text: str) -> CallToolResult:
 
 def build_server(inbox: Inbox, allow_decisions: bool) -> MCPServer[Any]:
     server = _Server("facturas", instructions=_INSTRUCTIONS, version=__version__, log_level=None)
-    Tools(inbox).register(server, allow_decisions)
+    tools.register(server, inbox, allow_decisions)
 
     @server.prompt(title="Close a quarter")
     def close_quarter(

@@ -1,12 +1,13 @@
 """What in the index a decision or a close bears on."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 
 from facturas.books.closing import ClosedQuarter
 from facturas.books.decisions import Decision
 from facturas.books.entry import ANYONE, BLANK, TO_REVIEW, UNDATED, Entry
+from facturas.books.facts import Fact
 from facturas.books.originals import keys_referred
 from facturas.domain.periods import Period
 from facturas.store import documents, entries
@@ -23,10 +24,30 @@ def _beginning_with(head: str) -> tuple[str, str]:
     return head + "|", head + "}"
 
 
+def _nothing(db: Connection, fact: Fact) -> list[bytes]:
+    return []
+
+
+def _books_of_taxpayer(db: Connection, fact: Fact) -> list[bytes]:
+    query = "SELECT DISTINCT path FROM entries WHERE taxpayer = ?"
+    return [path for (path,) in db.execute(query, (fact.taxpayer,))]
+
+
+# For each kind of fact, the files whose rows it may change.
+_BY_FACT: dict[str, Callable[[Connection, Fact], list[bytes]]] = {
+    "profile": _books_of_taxpayer,
+    "filed": _nothing,
+    "payee": _nothing,
+    "payroll": _nothing,
+}
+
+
 def by_decision(db: Connection, decision: Decision) -> list[bytes]:
     """The files whose rows it may change."""
     if decision.dismissal:
         return []
+    if fact := decision.fact:
+        return _BY_FACT[fact.kind](db, fact)
     if decision.reach != "document":
         return entries.paths_of_purchases(db, decision.taxpayer, decision.supplier)
     paths = documents.paths_of(db, decision.document, decision.key, decision.key_after)

@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from facturas.books.closing import ClosedQuarter, FiledReturn
 from facturas.books.decisions import Decision
 from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
+from facturas.books.facts import Fact
 from facturas.books.returns import Draft
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Period, Quarter
@@ -33,9 +34,11 @@ _DECISIONS = """SELECT decisions.*, made.at AS at, made.who AS who,
     coalesce(undo.at || ' ' || undo.who, '') AS undone
     FROM decisions CROSS JOIN events made ON made.kind = 'decision' AND made.subject = number
     LEFT JOIN events undo ON undo.kind = 'undo' AND undo.subject = number"""
-# The other fields of a decision come from its events.
+# The other fields of a decision come from its events, and from the table of facts.
 _DECISION_COLUMNS = [
-    field.name for field in fields(Decision) if field.name not in ("number", "at", "who", "undone")
+    field.name
+    for field in fields(Decision)
+    if field.name not in ("number", "at", "who", "undone", "fact")
 ]
 _CLOSED_QUARTERS = """SELECT number, taxpayer, quarter, folders, made.at AS at, made.who AS who,
     coalesce(reopen.at || ' ' || reopen.who, '') AS reopened
@@ -63,7 +66,13 @@ def _decision_from(row: sqlite3.Row) -> Decision:
         stored = json.loads(columns["dismissal"])
         period = Period(date.fromisoformat(stored["first"]), date.fromisoformat(stored["last"]))
         columns["dismissal"] = Dismissal(stored["code"], period, frozenset(stored["covers"]))
+    del columns["lesson"], columns["unprinted"]
     return Decision(**columns)
+
+
+def _fact_from(row: sqlite3.Row) -> Fact:
+    value, shown = json.loads(row["value"]), json.loads(row["shown"])
+    return Fact(row["kind"], row["taxpayer"], row["name"], value, shown, row["decision"])
 
 
 def _dismissal_text(dismissal: Dismissal) -> str:
@@ -180,6 +189,17 @@ class Journal:
                 columns["choices"] = json.dumps(decision.choices.as_stored())
                 columns["dismissal"] = decision.dismissal and _dismissal_text(decision.dismissal)
                 number = sql.insert(db, "decisions", **columns)
+                if fact := decision.fact:
+                    sql.insert(
+                        db,
+                        "facts",
+                        decision=number,
+                        kind=fact.kind,
+                        taxpayer=fact.taxpayer,
+                        name=fact.name,
+                        value=json.dumps(fact.value),
+                        shown=json.dumps(fact.shown),
+                    )
                 numbers.append(add_event(db, "decision", number, decision.who))
         return numbers
 
@@ -189,7 +209,21 @@ class Journal:
             add_event(db, kind, number, who)
 
     def _decisions(self, condition: str, *values: object) -> list[Decision]:
-        return list(map(_decision_from, self._rows(f"{_DECISIONS} WHERE {condition}", *values)))
+        found = map(_decision_from, self._rows(f"{_DECISIONS} WHERE {condition}", *values))
+        return [self._with_fact(d) if d.reach == "fact" else d for d in found]
+
+    def _with_fact(self, decision: Decision) -> Decision:
+        (row,) = self._rows("SELECT * FROM facts WHERE decision = ?", decision.number)
+        return replace(decision, fact=_fact_from(row))
+
+    def facts(self, kind: str, taxpayer: str | None = None, name: str | None = None) -> list[Fact]:
+        """Those that have not been undone, oldest first. None asks for any taxpayer or name."""
+        wanted = {"kind": kind, "taxpayer": taxpayer, "name": name}
+        given = {column: value for column, value in wanted.items() if value is not None}
+        query = f"""SELECT * FROM facts WHERE {" AND ".join(f"{column} = ?" for column in given)}
+            AND NOT EXISTS (SELECT 1 FROM events e WHERE e.kind = 'undo' AND subject = decision)
+            ORDER BY decision"""
+        return list(map(_fact_from, self._rows(query, *given.values())))
 
     def decision(self, number: int) -> Decision | None:
         return next(iter(self._decisions("number = ?", number)), None)
@@ -209,7 +243,8 @@ class Journal:
 
     def defaults_of(self, taxpayer: str) -> list[Decision]:
         return self._decisions(
-            "reach != 'document' AND dismissal IS NULL AND taxpayer = ? AND undo.at IS NULL",
+            """reach != 'document' AND reach IN ('supplier', 'client')
+            AND taxpayer = ? AND undo.at IS NULL""",
             taxpayer,
         )
 

@@ -15,7 +15,11 @@ from facturas.store.journal import STILL_CLOSED, Journal, add_event
 # The table that an event adds a row to, and the event that another one reverses.
 _TABLES = {"decision": "decisions", "client": "clients", "close": "closings"}
 _REVERSES = {"undo": "decision", "reopen": "close"}
-_OF_A_CLOSING = ("closed_keys", "closed_invoices", "closed_returns")
+# The tables whose rows belong to a row of another, and the column that names that row.
+_PARTS = {
+    "closings": (("closed_keys", "closed_invoices", "closed_returns"), "closing"),
+    "decisions": (("facts",), "decision"),
+}
 
 
 @dataclass(slots=True)
@@ -154,9 +158,10 @@ def _carry_over(present: Path, restored: Path) -> None:
 def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection, table: str, number: int) -> int:
     row = sql.rows(old, f"SELECT * FROM {table} WHERE number = ?", (number,)).fetchone()
     renumbered = sql.insert(new, table, **{**row, "number": None})
-    for part in _OF_A_CLOSING if table == "closings" else ():
-        for row in sql.rows(old, f"SELECT * FROM {part} WHERE closing = ?", (number,)):
-            sql.insert(new, part, **{**row, "closing": renumbered})
+    parts, owner = _PARTS.get(table, ((), ""))
+    for part in parts:
+        for row in sql.rows(old, f"SELECT * FROM {part} WHERE {owner} = ?", (number,)):
+            sql.insert(new, part, **{**row, owner: renumbered})
     return renumbered
 
 

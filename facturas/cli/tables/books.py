@@ -1,7 +1,7 @@
 """The IVA summary and the draft returns as tables."""
 
 from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import counts_text, show_notices, show_readiness
+from facturas.cli.tables.parts import ShownBy, counts_text, show_notices, show_readiness
 from facturas.inbox.results.books import Accounted, Included, Share, TaxReturn, VatSummary
 from facturas.inbox.vocabulary import FORMS, box_label
 from facturas.inbox.wording import Wording
@@ -117,3 +117,6 @@ def show_tax_return(result: TaxReturn) -> None:
     if not result.boxes and not result.rows:
         line("There is nothing to declare.")
     _show_accounted(result, result.documents)
+
+
+SHOWN_BY: ShownBy = {VatSummary: show_summary, TaxReturn: show_tax_return}

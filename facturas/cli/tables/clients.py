@@ -1,8 +1,8 @@
 """The queue and the clients' overview as tables."""
 
 from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import counts_text, show_notices
-from facturas.inbox.results.books import Overview, ReviewQueue
+from facturas.cli.tables.parts import ShownBy, counts_text, show_fields, show_notices
+from facturas.inbox.results.books import ClientRecord, Overview, ReviewQueue
 
 
 def show_queue(result: ReviewQueue) -> None:
@@ -60,3 +60,6 @@ def show_overview(result: Overview) -> None:
             f"See each client's with: facturas queue --own-tax-id ID --quarter {result.quarter}"
         )
     footer(result.index, result.next_cursor)
+
+
+SHOWN_BY: ShownBy = {ReviewQueue: show_queue, Overview: show_overview, ClientRecord: show_fields}

@@ -1,6 +1,7 @@
 """Closed quarters as tables."""
 
 from facturas.cli.screen import footer, line, table
+from facturas.cli.tables.parts import ShownBy
 from facturas.inbox.results.closes import Closes
 
 _RESULTS = {"111": "30", "115": "05"}  # the box that holds what is paid
@@ -20,3 +21,6 @@ def show_closes(result: Closes) -> None:
     if not rows:
         line(f"No quarter of {result.own_tax_id} has been closed in these folders.")
     footer(None, result.next_cursor)
+
+
+SHOWN_BY: ShownBy = {Closes: show_closes}

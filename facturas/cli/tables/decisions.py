@@ -1,7 +1,7 @@
 """Decisions as tables."""
 
 from facturas.cli.screen import Names, footer, line, table
-from facturas.cli.tables.parts import as_text
+from facturas.cli.tables.parts import ShownBy, as_text
 from facturas.inbox.results.documents import DecisionRecord, Decisions, Recorded
 
 
@@ -54,3 +54,6 @@ def show_recorded(result: Recorded) -> None:
         ],
     )
     name.explain()
+
+
+SHOWN_BY: ShownBy = {Decisions: show_decisions, Recorded: show_recorded}

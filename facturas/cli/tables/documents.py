@@ -1,7 +1,7 @@
 """Documents as tables."""
 
 from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import as_text, counts_text
+from facturas.cli.tables.parts import ShownBy, as_text, counts_text
 from facturas.inbox.results import Result
 from facturas.inbox.results.documents import Extraction, Hits, Scan, TaxIdVerdict
 
@@ -117,3 +117,11 @@ def show_verdict(result: TaxIdVerdict) -> None:
         if result.valid
         else f"{result.normalized} is not valid. {result.reason}"
     )
+
+
+SHOWN_BY: ShownBy = {
+    Scan: show_scan,
+    Hits: show_hits,
+    Extraction: show_extraction,
+    TaxIdVerdict: show_verdict,
+}

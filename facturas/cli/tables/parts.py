@@ -1,8 +1,13 @@
 """What several kinds of table share."""
 
+from collections.abc import Callable
+from typing import Any
+
 from facturas.cli.screen import Names, line, table
 from facturas.inbox.results import Notice, Result
 from facturas.inbox.results.books import Blocker
+
+ShownBy = dict[type[Result], Callable[[Any], None]]
 
 
 def as_text(value: object) -> str:

@@ -1,8 +1,23 @@
 """The state of the index, its upkeep and the exports as text."""
 
 from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import as_text, counts_text, show_notices, show_readiness
-from facturas.inbox.results.upkeep import Exported, Indexed, IndexStatus, Reindexed, Restored
+from facturas.cli.tables.parts import (
+    ShownBy,
+    as_text,
+    counts_text,
+    show_fields,
+    show_notices,
+    show_readiness,
+)
+from facturas.inbox.results.upkeep import (
+    Backup,
+    Exported,
+    Forgotten,
+    Indexed,
+    IndexStatus,
+    Reindexed,
+    Restored,
+)
 
 
 def show_indexed(result: Indexed) -> None:
@@ -114,3 +129,14 @@ def show_exported(result: Exported) -> None:
         line(f"Closed quarters are written as filed, without {changes}. `facturas vat` lists them.")
     show_notices(f"AEAT would refuse: {counts_text(result.warning_counts)}", result.warnings)
     footer(result.index)
+
+
+SHOWN_BY: ShownBy = {
+    Indexed: show_indexed,
+    Reindexed: show_reindexed,
+    IndexStatus: show_status,
+    Exported: show_exported,
+    Forgotten: show_fields,
+    Backup: show_fields,
+    Restored: show_restored,
+}

@@ -8,7 +8,7 @@ from datetime import date
 
 from facturas.domain import taxid
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import YEARS, Period
+from facturas.domain.periods import YEARS, Period, parse_period
 from facturas.inbox.access.paths import printable
 from facturas.inbox.results.documents import TaxIdVerdict
 
@@ -17,6 +17,12 @@ def checked_text(name: str, text: str, longest: int = 500) -> str:
     if len(text) > longest:
         raise UsageError(f"{name} is over the limit of {longest} characters.")
     return printable(text)
+
+
+def period_between(
+    quarter: str | None, first: str | date | None, last: str | date | None
+) -> Period:
+    return parse_period(quarter, str(first or ""), str(last or ""))
 
 
 def month_period(text: str) -> Period:

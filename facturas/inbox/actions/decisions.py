@@ -145,7 +145,7 @@ def record(workspace: Workspace, file: OpenedDocument, request: DecisionRequest)
         stored = writer.journal.decision(writer.journal.add_decisions([decision])[0])
         assert stored
         notices = aiming.reach_in_words(view, stored, file)
-        moved = effects.apply_and_measure(view, writer, stored, (file.path, file.ordinal))
+        moved = effects.apply_and_measure(view, writer, [stored], [(file.path, file.ordinal)])
         now = open_document(view, file.path, file.content, file.ordinal)
         document = extraction_of(now, workspace.wording)
         # A document that passes its checks may still not count, for want of a payment date, say.
@@ -181,7 +181,7 @@ def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:
         if decision.undone:
             raise FacturasError(f"Decision {number} was already undone ({decision.undone}).")
         writer.journal.reverse("undo", number, author(who))
-        moved = effects.apply_and_measure(view, writer, decision, None)
+        moved = effects.apply_and_measure(view, writer, [decision], ())
         # Those that it was taken on are no other documents.
         moved.documents = [each for each in moved.documents if each.id != decision.document]
         return moved.recorded(

@@ -1,9 +1,9 @@
 """Dismissing what keeps a period from being ready."""
 
+from dataclasses import replace
 from typing import get_args
 
-from facturas.books.choices import Choices
-from facturas.books.decisions import Decision
+from facturas.books.decisions import without_document
 from facturas.books.dismissals import Dismissal
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.periods import Period
@@ -28,21 +28,8 @@ def dismiss(
             f"{taxpayer} has no blocker {code} from {period.first} to {period.last}. "
             "`facturas vat` lists those that it has."
         )
-    decision = Decision(
-        number=0,
-        at="",
-        who=who,
-        why=why,
-        reach="period",
-        choices=Choices(),
-        path=scope.folders[0],
-        part=None,
-        document="",
-        key="",
-        figures="",
-        key_after="",
-        figures_after="",
-        taxpayer=taxpayer,
+    decision = replace(
+        without_document("period", taxpayer, scope.folders[0], who, why),
         dismissal=Dismissal(code, period, frozenset(covers)),
     )
     with workspace.store.writing() as writer:

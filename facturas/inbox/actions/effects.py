@@ -1,6 +1,6 @@
 """What a decision, or undoing one, moves: each quarter's result, and the other documents."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from facturas.books.decisions import Decision
@@ -84,10 +84,12 @@ def _signed(euros: float, wording: Wording) -> str:
 
 
 def apply_and_measure(
-    view: View, writer: IndexWriter, decision: Decision, at_hand: Place | None
+    view: View, writer: IndexWriter, decisions: Sequence[Decision], at_hand: Collection[Place]
 ) -> Effects:
     """Call it when the journal has the decision, or its undoing, and the index does not yet."""
-    touched, withholds = _quarters_touched(view, decision)
+    reached = [_quarters_touched(view, decision) for decision in decisions]
+    touched = sorted({each for quarters, _ in reached for each in quarters})
+    withholds = any(withholds for _, withholds in reached)
     before = [_figures(view, *each, withholds) for each in touched]
     writer.catch_up()
     effects = Effects()
@@ -114,7 +116,7 @@ def apply_and_measure(
                 effect=((new.share(place) or 0) - (old.share(place) or 0)) / 100,
             )
             for place, entry in sorted((old.counted | new.counted).items())
-            if place != at_hand and old.share(place) != new.share(place)
+            if place not in at_hand and old.share(place) != new.share(place)
         ]
     return effects
 
@@ -124,7 +126,7 @@ def _quarters_touched(view: View, decision: Decision) -> tuple[list[tuple[str, Q
     paths = set(filter(view.scope.holds, affected.by_decision(view.db, decision)))
     found = [entry for path in paths for entry in entries.of_file(view.db, path)]
     deriver = Deriver(view.journal)
-    for path in paths if decision.reach == "document" else ():  # a default moves no date or party
+    for path in paths if decision.reach in ("document", "fact") else ():  # a default moves no date
         if content := contents.of_file(view.db, path):
             found += [e for derived in deriver.derive(path, content) for e in derived.entries]
     # Each party has books, but a supplier's are no news once one of the parties is a client.

@@ -20,7 +20,9 @@ _LIMITS: dict[str, Literal["copy", "client"]] = {
 
 
 def is_visible(view: View, decision: Decision) -> bool:
-    if decision.dismissal:
+    if decision.fact and not decision.taxpayer:  # it holds for the whole office
+        return True
+    if decision.dismissal or decision.fact:
         return bool(
             view.workspace.unrestricted
             or any(map(view.scope.touches, view.journal.folders_of(decision.taxpayer)))
@@ -51,6 +53,9 @@ def decision_record(view: View, decision: Decision) -> DecisionRecord:
     if dismissal := decision.dismissal:
         days = {"from": str(dismissal.period.first), "to": str(dismissal.period.last)}
         path, choices = None, {"dismiss": dismissal.code, "own_tax_id": decision.taxpayer, **days}
+    if fact := decision.fact:
+        whose = {"own_tax_id": fact.taxpayer} if fact.taxpayer else {}
+        path, choices = None, {fact.kind: fact.name, **whose, **fact.shown}
     state: DecisionState
     if decision.undone:
         state = "undone"

@@ -164,7 +164,7 @@ class DecisionRecord(Result):
     at: str
     who: str
     why: str
-    applies_to: Literal["document", "supplier", "client", "period"]
+    applies_to: Literal["document", "supplier", "client", "period", "fact"]
     path: str | None
     part: str | None
     choices: dict[str, Any]

@@ -1,0 +1,105 @@
+"""The queue, and the decisions that settle it."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import get_args
+
+from facturas.books.choices import Reach
+from facturas.domain.errors import UsageError
+from facturas.domain.periods import ALL_TIME, Quarter, year_period
+from facturas.inbox.access.arguments import month_period, period_between
+from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
+from facturas.inbox.access.paths import StrPath
+from facturas.inbox.actions import decisions, dismissals
+from facturas.inbox.methods import Methods
+from facturas.inbox.questions import document, queue
+from facturas.inbox.questions.decisions import list_decisions
+from facturas.inbox.results.books import ReviewQueue
+from facturas.inbox.results.documents import (
+    Decisions,
+    Recorded,
+)
+
+
+class DecidingMethods(Methods):
+    def review_queue(
+        self,
+        own_tax_id: str | None = None,
+        quarter: str | None = None,
+        folder: StrPath | None = None,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+    ) -> ReviewQueue:
+        scope, pager = self.workspace.scope_of(folder), Pager(limit, cursor)
+        if own_tax_id:
+            taxpayer, period = (
+                self._taxpayer(own_tax_id),
+                Quarter.parse(quarter).period if quarter else ALL_TIME,
+            )
+            return self.workspace.answer(
+                scope, lambda view: queue.taxpayers_queue(view, pager, taxpayer, period)
+            )
+        if quarter:
+            raise UsageError("A quarter is one taxpayer's: give own_tax_id too, or leave both out.")
+        return self.workspace.answer(scope, lambda view: queue.everyones_queue(view, pager))
+
+    def record_decision(
+        self,
+        path: StrPath,
+        part: str | None = None,
+        fields: Mapping[str, object] | None = None,
+        accept: bool = False,
+        exclude: bool = False,
+        deductible: float | str | None = None,
+        received: str | date | None = None,
+        paid: str | date | None = None,
+        nature: str | None = None,
+        applies_to: Reach = "document",
+        why: str = "",
+        who: str | None = None,
+        own_tax_id: str | None = None,
+    ) -> Recorded:
+        if applies_to not in get_args(Reach):
+            raise UsageError("applies_to must be document, supplier or client.")
+        settings = {"deductible": deductible, "received": received, "paid": paid, "nature": nature}
+        client = self._taxpayer(own_tax_id) if own_tax_id else ""
+        request = decisions.DecisionRequest(
+            fields or {}, settings, accept, exclude, applies_to, why, who, client
+        )
+        link = document.open_link(self.workspace, path) if exclude and not fields else None
+        file = link or document.open_file(self.workspace, path, part, must_choose=True)
+        return decisions.record(self.workspace, file, request)
+
+    def decisions(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Decisions:
+        pager = Pager(limit, cursor)
+        return self.workspace.answer(self.workspace.scope, lambda view: list_decisions(view, pager))
+
+    def undo(self, number: int, who: str | None = None) -> Recorded:
+        return decisions.undo(self.workspace, number, who)
+
+    def dismiss_blocker(
+        self,
+        code: str,
+        own_tax_id: str,
+        quarter: str | None = None,
+        year: int | None = None,
+        from_: str | date | None = None,
+        to: str | date | None = None,
+        why: str = "",
+        who: str | None = None,
+        month: str | None = None,
+    ) -> Recorded:
+        """It holds for what raises the blocker now. `undo` reverses it."""
+        if sum(map(bool, (quarter, year is not None, month, from_ or to))) != 1:
+            raise UsageError(
+                "Give one period: a quarter, a year, a month, or a from and a to date."
+            )
+        if month:
+            period = month_period(month)
+        elif year is not None:
+            period = year_period(year)
+        else:
+            period = period_between(quarter, from_, to)
+        return dismissals.dismiss(
+            self.workspace, code, self._taxpayer(own_tax_id), period, why, who
+        )

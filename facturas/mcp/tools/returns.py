@@ -1,0 +1,80 @@
+"""Tools for summaries and returns."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from facturas.inbox.results.books import TaxReturn, VatSummary
+from facturas.inbox.results.closes import Closes
+from facturas.inbox.vocabulary import (
+    DEFAULT_LIMIT,
+)
+from facturas.mcp.tools.arguments import (
+    YEARLY,
+    Cursor,
+    Folder,
+    FormName,
+    From,
+    Limit,
+    Own,
+    Quarter,
+    Recursive,
+    Show,
+    To,
+)
+from facturas.mcp.tools.group import Tools
+
+
+class ReturnTools(Tools):
+    READING = ("vat_summary", "tax_return", "list_closes")
+
+    def vat_summary(
+        self,
+        own_tax_id: Own,
+        quarter: Quarter = None,
+        from_: From = None,
+        to: To = None,
+        folder: Folder = None,
+        recursive: Recursive = True,
+        limit: Limit = DEFAULT_LIMIT,
+        cursor: Cursor = None,
+        show: Show = None,
+    ) -> VatSummary:
+        """Sum a taxpayer's IVA for a quarter, or from one day to another.
+
+        A positive net_vat is to pay. Totals cover all pages. Report what is excluded too.
+        If ready is false, tell the user the blockers before any figure.
+        """
+        return self._inbox.vat_summary(
+            own_tax_id, quarter, from_, to, folder, recursive, limit, cursor, show
+        )
+
+    def tax_return(
+        self,
+        form: Annotated[FormName, Field(description=f"The modelo. {YEARLY} takes a year.")],
+        own_tax_id: Own,
+        quarter: Quarter = None,
+        year: Annotated[
+            int | None, Field(description="A whole year, instead of a quarter.")
+        ] = None,
+        box: Annotated[
+            str | None, Field(description="List only the documents behind this box or row id.")
+        ] = None,
+        folder: Folder = None,
+        limit: Limit = DEFAULT_LIMIT,
+        cursor: Cursor = None,
+        show: Show = None,
+    ) -> TaxReturn:
+        """Draft a tax return: its boxes or rows, their documents, its assumptions and what was left out.
+
+        If ready is false, tell the user the blockers before any figure.
+        """
+        return self._inbox.tax_return(
+            form, own_tax_id, quarter, year, box, folder, limit, cursor, show
+        )
+
+    def list_closes(
+        self, own_tax_id: Own, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+    ) -> Closes:
+        """List a taxpayer's closed quarters with their boxes as filed, and those that were reopened."""
+        return self._inbox.list_closes(own_tax_id, limit, cursor)
