@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from facturas.books.corrections import Value, one_of, parse_fields
 from facturas.domain.errors import FieldError, UsageError
-from facturas.domain.money import as_typed, parse_percent
+from facturas.domain.money import as_typed, parse_exchange_rate, parse_percent
 from facturas.domain.periods import parse_day
 
 Nature = Literal["goods", "services", "rent"]
@@ -25,6 +25,8 @@ class Choices:
     received: str | None = None
     paid: str | None = None
     nature: Nature | None = None
+    capital_good: bool | None = None
+    exchange_rate: str | None = None  # units of the invoice's currency for one euro, as 1.1721
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Choices":
@@ -65,11 +67,17 @@ def _day(typed: str) -> str:
     return str(parse_day(typed))
 
 
+def _yes_or_no(typed: str) -> bool:
+    return one_of("yes", "no", "true", "false")(typed) in ("yes", "true")
+
+
 SETTINGS = {
     "deductible": Setting(parse_percent, "percent", may_be_default=True, neutral="100"),
     "received": Setting(_day, "date"),
     "paid": Setting(_day, "date"),
     "nature": Setting(one_of(*get_args(Nature)), "option", get_args(Nature), may_be_default=True),
+    "capital_good": Setting(_yes_or_no, "option", ("yes", "no")),
+    "exchange_rate": Setting(parse_exchange_rate, "option"),
 }
 _NAMES = ("accept", "exclude", "fields", *SETTINGS)
 

@@ -104,6 +104,7 @@ class Entry(NamedTuple):
     series: str = ""  # the start of its number, if an e-invoice gives that apart
     country: str = ""  # the counterparty's, as in `Invoice`; empty in the IVA area, or if unknown
     was_receipt: bool = False  # a person said that it is an invoice, so no other receipt pays it
+    capital_good: bool = False  # a purchase that a person said is one (LIVA 108)
 
     @property
     def place(self) -> tuple[bytes, int]:

@@ -229,6 +229,7 @@ def _for_party(
         counterparty=other or "",
         name=invoice.recipient_name if sale else invoice.issuer_name,
         deductible=WHOLE if sale or choices.deductible is None else choices.deductible,
+        capital_good=not sale and bool(choices.capital_good),
     )
     # A substitution that withholds nothing may cancel its original's withholding, so it is dated too.
     if not sale and (

@@ -14,6 +14,10 @@ _TYPED = re.compile(
     r"|(?P<english>\d{1,3}(?:,\d{3}){1,3}|\d{1,11})\.(?P<b>\d\d?))",
     re.ASCII,
 )
+_EXCHANGE_RATE = re.compile(
+    r"(?P<whole>\d{1,7}|\d{1,3}(?:\.\d{3}(?=,)|,\d{3}(?=\.)))(?:[.,](?P<decimals>\d{1,16}))?",
+    re.ASCII,
+)
 
 
 def divide(numerator: int, denominator: int) -> int:
@@ -63,6 +67,19 @@ def parse_percent(typed: str) -> int:
     if not found or (rate := hundredths(Decimal(found[1].replace(",", ".")))) > WHOLE:
         raise UsageError(f"{typed!r} is not a percentage from 0 to 100.", "bad_percent")
     return rate
+
+
+def parse_exchange_rate(typed: str) -> str:
+    """As a plain decimal. A single mark, of either kind, is the decimal one."""
+    found = _EXCHANGE_RATE.fullmatch(typed.strip())
+    whole = re.sub(r"\D", "", found["whole"]) if found else "0"
+    if not found or not (rate := Decimal(f"{whole}.{found['decimals'] or 0}")):
+        raise UsageError(
+            f"{typed!r} is not an exchange rate. Write how much of the currency one euro buys, "
+            "as the ECB does: 1.1721 for dollars.",
+            "bad_exchange_rate",
+        )
+    return f"{rate.normalize():f}"
 
 
 def rate_text(rate: int) -> str:
