@@ -90,6 +90,8 @@ IVA = Bearing(None, _income, needs_sales=True, deducts=True)
 BY_FORM = {
     "111": Bearing(_may_be_in_111, _withholding),
     "115": Bearing(_may_be_in_115, _withholding),
+    "190": Bearing(_may_be_in_111, _withholding),
+    "180": Bearing(_may_be_in_115, _withholding),
     "349": Bearing(_may_be_in_349, lambda receipts, settled: [], schemes=("foral", "triangular")),
     "347": Bearing(_may_be_in_347, _over_the_threshold, needs_sales=True),
 }

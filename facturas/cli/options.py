@@ -74,7 +74,10 @@ as_json = click.option(
 )
 folders = click.argument("folders", nargs=-1, metavar="[FOLDER]...")
 own_tax_id = click.option(
-    "--own-tax-id", required=True, metavar="ID", help="The taxpayer whose books these are."
+    "--own-tax-id",
+    required=True,
+    metavar="ID",
+    help="Whose books these are: a tax id, or a client's name.",
 )
 quarter = click.option("--quarter", metavar="Q", help="Such as 2026-Q3 or 3T2026.")
 one_quarter = click.option(

@@ -8,7 +8,8 @@ from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.inbox.access.arguments import author, own_id
 from facturas.inbox.access.paths import StrPath, printable, resolved, shown
 from facturas.inbox.access.workspace import View, Workspace
-from facturas.inbox.questions.overview import client_record, visible_clients
+from facturas.inbox.questions.clients import visible_clients
+from facturas.inbox.questions.overview import client_record
 from facturas.inbox.results.books import ClientRecord
 from facturas.store.journal import Client
 
@@ -65,7 +66,7 @@ def _folder(workspace: Workspace, typed: StrPath) -> bytes:
 def remove_client(workspace: Workspace, tax_id: str) -> ClientRecord:
     with workspace.store.writing() as writer:
         client = visible_clients(View(writer.db, writer.journal, workspace.scope, workspace)).get(
-            own_id(tax_id)
+            tax_id
         )
         if not client:
             raise FacturasError(f"{tax_id} is not a client. `facturas clients` lists them.")

@@ -20,6 +20,10 @@ class ClientMethods(Methods):
             self.workspace.scope, lambda view: overview.overview(view, pager, wanted)
         )
 
+    def tax_id_of(self, client: str) -> str:
+        """A tax id, normalised, or that of the one client in scope with this name."""
+        return self._taxpayer(client)
+
     def add_client(
         self,
         tax_id: str,
@@ -30,4 +34,4 @@ class ClientMethods(Methods):
         return clients.add_client(self.workspace, tax_id, name, folders, activity)
 
     def remove_client(self, tax_id: str) -> ClientRecord:
-        return clients.remove_client(self.workspace, tax_id)
+        return clients.remove_client(self.workspace, self._taxpayer(tax_id))

@@ -1,4 +1,4 @@
-"""Which clients an answer may see, and each one's quarter at a glance."""
+"""Each client's quarter at a glance."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.clients import visible_clients as visible_clients
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
@@ -21,17 +22,6 @@ from facturas.store import documents, entries
 from facturas.store.journal import Client
 from facturas.store.periods import Books, books_of
 from facturas.store.unplaced import Unplaced
-
-
-def visible_clients(view: View) -> dict[str, Client]:
-    """Those with a folder or a document in scope. With no folder named, that is all of them."""
-    return {
-        tax_id: client
-        for tax_id, client in view.clients.items()
-        if view.workspace.unrestricted
-        or any(map(view.scope.touches, client.folders))
-        or entries.last_day(view.db, view.scope, tax_id, str(date.max))
-    }
 
 
 def client_record(workspace: Workspace, client: Client) -> ClientRecord:

@@ -1,0 +1,29 @@
+"""The taxpayers' profiles, from the journal."""
+
+from facturas.books.facts import Fact
+from facturas.books.profile import KIND, Profile, profile_in
+from facturas.store.journal import Journal
+
+
+def profile_of(journal: Journal, taxpayer: str, year: int) -> Profile:
+    """With nothing said, that of the general scheme."""
+    return profile_in(journal.facts(KIND, taxpayer), year)
+
+
+class Profiles:
+    """It caches what it reads of the journal, so make a new one for each transaction."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._facts: dict[str, list[Fact]] = {}
+        self._by_year: dict[tuple[str, int], Profile] = {}
+
+    def _facts_of(self, taxpayer: str) -> list[Fact]:
+        if taxpayer not in self._facts:
+            self._facts[taxpayer] = self._journal.facts(KIND, taxpayer)
+        return self._facts[taxpayer]
+
+    def of(self, taxpayer: str, year: int) -> Profile:
+        if (taxpayer, year) not in self._by_year:
+            self._by_year[taxpayer, year] = profile_in(self._facts_of(taxpayer), year)
+        return self._by_year[taxpayer, year]
