@@ -77,7 +77,7 @@ SETTINGS = {
     "paid": Setting(_day, "date"),
     "nature": Setting(one_of(*get_args(Nature)), "option", get_args(Nature), may_be_default=True),
     "capital_good": Setting(_yes_or_no, "option", ("yes", "no")),
-    "exchange_rate": Setting(parse_exchange_rate, "option"),
+    "exchange_rate": Setting(parse_exchange_rate, "percent"),
 }
 _NAMES = ("accept", "exclude", "fields", *SETTINGS)
 
