@@ -1,4 +1,4 @@
-"""Where an address is: a country, or a part of Spain outside the IVA area (LIVA 3)."""
+"""Where an address is: its country, a part of Spain outside the IVA area (LIVA 3), its province."""
 
 import re
 import tomllib
@@ -22,6 +22,14 @@ _IN_THE_US = re.compile(r"[a-z], [A-Z]{2} \d{5}(?:-\d{4})?$")
 _PARTS = re.compile(r"[,;:()|·•–—]| - ")
 _ABROAD_POSTCODE = re.compile(r"\d{4}|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
 _HOUSE_NUMBER = re.compile(r"(?:no? ?)?\d{1,3}(?!\d)|s n\b")
+# A company's entry in the register, and a professional's number, are printed beside the address.
+_REGISTERED = re.compile(
+    r"\b(?:tomo|folio|hoja|libro|inscripcion|colegiad[oa]|col|[a-z]{1,2}-)\W*$"
+)
+_POSTCODE_CAPTION = re.compile(r"\b(?:c\W{0,2}p|codigo postal|codi postal)\W*$")
+_TOWN = re.compile(r"[ ,.(–-]*[a-z][a-z' ]{2}")
+# The returns of withholding give this island, which is in Santa Cruz de Tenerife, a code of its own.
+LA_PALMA, TENERIFE = "53", "38"
 
 
 def plain(text: str) -> str:
@@ -93,6 +101,50 @@ def of_address(lines: Sequence[str], spanish_id: bool = False) -> str | None:
     if places:
         return next((place for place in places if place != "ES"), "ES")
     return "US" if any(_IN_THE_US.search(line[:160]) for line in lines) else None
+
+
+def province_of_postcode(postcode: str | None, country: str | None = "ES") -> str | None:
+    """The two digits by which the returns name a province. `country` is as in `of_code`."""
+    found = _POSTCODE.search(postcode or "")
+    if not found or of_code(country) not in SPAIN:
+        return None
+    return LA_PALMA if found[0].startswith("387") else found[1]
+
+
+def province_of(text: str) -> str | None:
+    """From a province's code or name, or from a postcode, as a person types them."""
+    words = _words(text)
+    if words.isdigit() and len(words) > 2:  # a spreadsheet drops a postcode's leading zero
+        return province_of_postcode(words.zfill(5)) if len(words) > 3 else None
+    if words.isdigit():
+        return words.zfill(2) if 1 <= int(words) <= int(LA_PALMA) else None
+    if words in ("la palma", "isla de la palma", "santa cruz de la palma"):
+        return LA_PALMA
+    named = _provinces_named(words)
+    return named.pop() if len(named) == 1 else None
+
+
+def province_of_address(lines: Sequence[str]) -> str | None:
+    """Of an address in Spain, by its postcode. None unless all that it shows points to one."""
+    found = set()
+    for text in (plain(line[:160]) for line in lines):
+        for postcode in _POSTCODE.finditer(text):
+            before, after = text[: postcode.start()], text[postcode.end() :]
+            named = _provinces_named(_words(after))
+            if _OTHER_FIGURE.search(before) or _REGISTERED.search(before):
+                continue
+            if named and postcode[1] not in named:
+                return None
+            beside_its_name = postcode[1] in _provinces_named(_words(before))
+            if _TOWN.match(after) or beside_its_name or _POSTCODE_CAPTION.search(before):
+                found.add(province_of_postcode(postcode[0]))
+    return found.pop() if len(found) == 1 else None
+
+
+def _provinces_named(words: str) -> set[str]:
+    padded = f" {words} "
+    provinces = _names("provinces").items()
+    return {code for code, names in provinces if any(f" {name} " in padded for name in names)}
 
 
 def _words(text: str) -> str:
