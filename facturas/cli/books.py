@@ -13,6 +13,7 @@ from facturas.inbox.vocabulary import FORMS, LISTS
 _show = click.option(
     "--show", type=click.Choice(LISTS), help="List the documents behind this count."
 )
+_month = click.option("--month", metavar="MONTH", help="Such as 2026-07.")
 
 
 @click.command()
@@ -28,13 +29,14 @@ def demo(home: str | None, as_json: bool) -> None:
 @options.folders
 @options.own_tax_id
 @options.quarter
+@_month
 @options.dates
 @options.recursive
 @_show
 @options.paging
 @options.reporting
 def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
-    """Sum a taxpayer's IVA for a quarter, or between two dates."""
+    """Sum a taxpayer's IVA for a quarter or a month, or between two dates."""
     ask(folders, home, as_json, lambda inbox: inbox.vat_summary(**arguments))
 
 
@@ -44,6 +46,7 @@ def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: 
 @options.own_tax_id
 @options.quarter
 @click.option("--year", type=int, help="A whole year.")
+@_month
 @click.option("--box", help="List only the documents behind this box or row.")
 @_show
 @options.paging
@@ -72,7 +75,7 @@ def queue(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments
 @options.own_tax_id
 @options.quarter
 @click.option("--year", type=int, help="A whole year.")
-@click.option("--month", metavar="MONTH", help="Such as 2026-07.")
+@_month
 @options.dates
 @click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")
 @options.reporting

@@ -1,5 +1,6 @@
-"""Quarters and date ranges."""
+"""Quarters, months and date ranges."""
 
+import calendar
 import re
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -9,6 +10,10 @@ from facturas.domain.errors import UsageError
 _YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/ ]?(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])")
 _YEAR_LAST = re.compile(r"(?:[QT](?P<a>[1-4])|(?P<b>[1-4])[QT])[-/ ]?(?P<year>\d{4}|\d\d)")
 _DAY_FIRST = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})")
+_MONTHS = (
+    re.compile(r"(?P<year>[0-9]{4})[-/](?P<month>0?[1-9]|1[0-2])"),
+    re.compile(r"(?P<month>0?[1-9]|1[0-2])[-/](?P<year>[0-9]{4})"),
+)
 YEARS = range(1986, 2100)  # IVA began in 1986
 # From the euro to ten years after these rules. Reading has no clock, or an index would depend on
 # the day on which it was built; so a new release moves the end.
@@ -96,6 +101,51 @@ def year_period(year: int) -> Period:
     if year not in YEARS:
         raise UsageError(f"{year} is not a year from {YEARS[0]} to {YEARS[-1]}. Write it as 2026.")
     return Period(date(year, 1, 1), date(year, 12, 31))
+
+
+def month_of(day: date) -> Period:
+    return Period(day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1]))
+
+
+def month_period(text: str) -> Period:
+    found = next(filter(None, (shape.fullmatch(text.strip()) for shape in _MONTHS)), None)
+    if not found or int(found["year"]) not in YEARS:
+        raise UsageError(f"{text[:40]!r} is not a month. Write it as 2026-07.")
+    return month_of(date(int(found["year"]), int(found["month"]), 1))
+
+
+def is_month(period: Period) -> bool:
+    return period == month_of(period.first)
+
+
+def is_quarter(period: Period) -> bool:
+    return period == Quarter.of(period.first).period
+
+
+def is_year(period: Period) -> bool:
+    return period == Period(date(period.first.year, 1, 1), date(period.first.year, 12, 31))
+
+
+def name_of(period: Period) -> str:
+    """As it is typed: 2026-Q3, 2026-07 or 2026."""
+    if is_quarter(period):
+        return str(Quarter.of(period.first))
+    if is_month(period):
+        return f"{period.first:%Y-%m}"
+    return str(period.first.year) if is_year(period) else f"{period.first}/{period.last}"
+
+
+def parse_filing_period(text: str) -> Period:
+    """A quarter or a month."""
+    return Quarter.parse(text).period if re.search("[QTqt]", text) else month_period(text)
+
+
+def filing_period(day: date, monthly: bool) -> Period:
+    return month_of(day) if monthly else Quarter.of(day).period
+
+
+def filing_periods(year: int, monthly: bool) -> list[Period]:
+    return [filing_period(date(year, n, 1), monthly) for n in range(1, 13, 1 if monthly else 3)]
 
 
 def parse_period(quarter: str | None, first: str | None, last: str | None) -> Period:

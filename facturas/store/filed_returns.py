@@ -1,5 +1,6 @@
 """A tax return for a period whose quarters may have been closed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 
@@ -7,10 +8,29 @@ from facturas.books.closing import Change, ClosedQuarter, withholding_changes
 from facturas.books.entry import Entry
 from facturas.books.returns import Draft, Filing
 from facturas.books.returns.forms import FORMS
+from facturas.domain.periods import Period, is_month, name_of
 from facturas.store.filed import closes_in_view, put_filed
 from facturas.store.journal import Journal
 from facturas.store.periods import Books
 from facturas.store.scope import Scope
+
+
+def stored_name(form: str, period: Period) -> str:
+    """Under which a close stores a return: its quarter's, or that of one of its months."""
+    return f"{form} {name_of(period)}" if is_month(period) else form
+
+
+def stored_draft(
+    journal: Journal,
+    closed: ClosedQuarter,
+    form: str,
+    period: Period,
+    entries: Sequence[Entry] = (),
+) -> Draft | None:
+    """With the shares of these entries. None if the close stored no such return."""
+    if period != closed.quarter.period and not is_month(period):
+        return None
+    return journal.filed_draft(closed.number, stored_name(form, period), entries)
 
 
 def draft_as_filed(
@@ -27,23 +47,33 @@ def draft_as_filed(
     Withholding does not follow the IVA's quarters, so for those forms `books` is amended here.
     """
     form = FORMS[name]
+    if form.yearly:
+        return form.draft(filing)
     if form.takes == "withheld":
         closes = closes_in_view(db, journal, scope, journal.closed_quarters_of(taxpayer))
         if closes:
             filing = _withheld_as_filed(db, journal, scope, closes, name, filing, books)
     draft = form.draft(filing)
-    if [closed.quarter.period for closed in books.closed_quarters] != [filing.period]:
+    if len(books.closed_quarters) != 1:
         return draft
     known = [*(entry for entry, _ in draft.shares), *filing.entries]
-    if filed := journal.filed_draft(books.closed_quarters[0].number, name, known):
+    if filed := stored_draft(journal, books.closed_quarters[0], name, filing.period, known):
         return replace(
-            draft, boxes=filed.boxes, counts=filed.counts, rows=filed.rows, shares=filed.shares
+            draft,
+            boxes=filed.boxes,
+            counts=filed.counts,
+            rows=filed.rows,
+            shares=filed.shares,
+            remarks=filed.remarks,
         )
     return draft
 
 
 def _is_withheld_in(closed: ClosedQuarter, entry: Entry) -> bool:
-    period = closed.quarter.period
+    return _is_paid_in(closed.quarter.period, entry)
+
+
+def _is_paid_in(period: Period, entry: Entry) -> bool:
     return str(period.first) <= (entry.withheld_on or "") <= str(period.last)
 
 
@@ -83,7 +113,7 @@ def _withheld_as_filed(
     filed = {
         other: _withheld_by_close(journal, closes, other, filing)
         for other, form in FORMS.items()
-        if form.takes == "withheld"
+        if form.takes == "withheld" and not form.yearly
     }
     declared_in = {
         key: closed
@@ -103,6 +133,7 @@ def _withheld_as_filed(
         span = closed.quarter.period
         if span.last < period.first or period.last < span.first:
             continue
+        frozen = [entry for entry in frozen if _is_paid_in(period, entry)]  # it may be one month
         # One that was filed here and now belongs on the other form is a change too.
         ours = on_form | {entry.document for entry in frozen}
         live = [e for e in settled.counted if e.document in ours and _is_withheld_in(closed, e)]

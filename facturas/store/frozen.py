@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from facturas.books.entry import Entry, Line
+from facturas.books.remarks import Remark
 from facturas.books.returns import Draft, DraftRow
 
 
@@ -35,6 +36,7 @@ def draft_text(draft: Draft) -> str:
             "counts": draft.counts,
             "rows": [asdict(row) for row in draft.rows],
             "shares": [(entry.document, entry.notes, share) for entry, share in draft.shares],
+            "remarks": draft.remarks,
         }
     )
 
@@ -52,4 +54,5 @@ def draft_in(text: str, entries: Sequence[Entry]) -> Draft:
             for document, notes, share in stored["shares"]
             if document in by_document
         ],
+        remarks=[Remark(says, tuple(values)) for says, values in stored.get("remarks", ())],
     )

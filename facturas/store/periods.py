@@ -6,7 +6,9 @@ from sqlite3 import Connection
 
 from facturas.books.closing import Change, ClosedQuarter, changes, move_to_own_day
 from facturas.books.entry import UNDATED, Entry
+from facturas.books.remarks import Hold, Remark
 from facturas.books.settle import Settled, settle
+from facturas.books.totals import totals_of
 from facturas.domain.periods import Period
 from facturas.store import entries, receipts
 from facturas.store.filed import closes_in_view, put_filed
@@ -21,6 +23,18 @@ class Books:
     closed_quarters: list[ClosedQuarter] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     dated: int = 0  # the taxpayer's entries with a date in the period, counted or not
+    adjustments: dict[int, int] = field(default_factory=dict)  # box 44 of each year that ends in it
+    remarks: list[Remark] = field(default_factory=list)
+    holds: list[Hold] = field(default_factory=list)
+
+    @property
+    def adjustment(self) -> int:
+        return sum(self.adjustments.values())
+
+    @property
+    def net(self) -> int:
+        """Box 46."""
+        return totals_of(self.settled.counted).net - self.adjustment
 
 
 def live_books(

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from facturas.books.entry import Entry
+from facturas.books.facts import Fact
+from facturas.books.remarks import Hold, Remark, Values
 from facturas.domain.periods import Period
 
 
@@ -17,6 +20,19 @@ class DraftRow:
     tax_id: str | None = None
     name: str | None = None
     parts: dict[str, int] = field(default_factory=dict)
+    details: dict[str, str] = field(default_factory=dict)  # what is no amount, such as a province
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One reason why a yearly return does not square with what was filed for a period."""
+
+    period: str
+    box: str  # of the period's return
+    amount: int  # what the yearly return holds, less what was filed
+    says: str  # a key of the catalogue's section `difference`
+    values: Values = ()
+    entry: Entry | None = None  # the document that accounts for it, if one does
 
 
 @dataclass(slots=True)
@@ -28,11 +44,46 @@ class Draft:
     # What each document puts in each box or row.
     shares: list[tuple[Entry, dict[str, int]]] = field(default_factory=list)
     left_out: list[Entry] = field(default_factory=list)  # by this return's own rules
+    remarks: list[Remark] = field(default_factory=list)  # listed whatever documents there are
+    holds: list[Hold] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
 
     def add(self, entry: Entry, share: dict[str, int]) -> None:
         self.shares.append((entry, share))
         for box, cents in share.items():
             self.boxes[box] = self.boxes.get(box, 0) + cents
+
+
+class History:
+    """The taxpayer's other periods and facts, read only when a draft asks.
+
+    As it stands here it is that of a taxpayer of whom nothing else is known.
+    """
+
+    def draft(self, form: str, period: Period) -> Draft:
+        """As `tax_return` gives it: the frozen one if its quarter is closed."""
+        return Draft()
+
+    def blockers(self, form: str, period: Period) -> list[str]:
+        """The codes of what keeps that draft from being ready."""
+        return []
+
+    def is_closed(self, period: Period) -> bool:
+        return False
+
+    def closed_draft(self, form: str, period: Period) -> Draft | None:
+        """The boxes and rows that a close stored. Release 1.0.0 stored none."""
+        return None
+
+    def counted(self, period: Period) -> list[Entry]:
+        """The entries of the IVA summary."""
+        return []
+
+    def has_documents_by(self, day: date) -> bool:
+        return False
+
+    def facts(self, kind: str) -> list[Fact]:
+        return []
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +95,8 @@ class Filing:
     withheld_in_347: bool = False
     # The cash-basis invoices that accrued in the period by the general rule, paid or not.
     cash_basis: Sequence[Entry] = ()
+    taxpayer: str = ""
+    history: History = field(default_factory=History)
 
 
 def has_share_in(box: str, entry: Entry, share: Mapping[str, int]) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from facturas.books.entry import Entry
 from facturas.books.returns import Draft, Filing, counterparties, has_share_in, iva, withholding
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import YEARS, Period, Quarter, year_period
+from facturas.domain.periods import YEARS, Period, Quarter, month_period, year_period
 
 # Which entries a form is drafted from:
 #   counted   those of the IVA summary, as filed if their quarter is closed
@@ -23,6 +23,7 @@ class Form:
     # Whether a document, with its share of the draft, is among those behind a box or a row.
     is_behind: Callable[[str, Entry, Mapping[str, int]], bool] = has_share_in
     yearly: bool = False
+    monthly: bool = False  # it may be filed for a month, as well as for a quarter
     first_year: int = YEARS[0]  # of the design whose boxes we know
     before_then: str = ""  # what to use for an earlier year
     rows: tuple[tuple[str | None, str | None], ...] = ()  # a base's box beside its tax's
@@ -41,31 +42,50 @@ FORMS = {
         iva.draft_303,
         "counted",
         iva.is_behind,
+        monthly=True,
         first_year=iva.FIRST_YEAR,
         before_then="Use the IVA summary, which gives the same figures by rate.",
         rows=iva.ROWS,
         sums=iva.SUMS,
     ),
     "111": Form(
-        withholding.draft_111, "withheld", withholding.is_behind, sums=withholding.SUMS_111
+        withholding.draft_111,
+        "withheld",
+        withholding.is_behind,
+        monthly=True,
+        sums=withholding.SUMS_111,
     ),
     "115": Form(
-        withholding.draft_115, "withheld", withholding.is_behind, sums=withholding.SUMS_115
+        withholding.draft_115,
+        "withheld",
+        withholding.is_behind,
+        monthly=True,
+        sums=withholding.SUMS_115,
     ),
-    "349": Form(counterparties.draft_349, "counted"),
+    "349": Form(counterparties.draft_349, "counted", monthly=True),
     "347": Form(counterparties.draft_347, "sound", yearly=True),
 }
 
 
-def period_for(name: str, quarter: str | None, year: int | None) -> Period:
+def period_for(
+    name: str, quarter: str | None, year: int | None, month: str | None = None
+) -> Period:
     """Raises unless there is such a form, and it can be drafted for that period."""
     if not (form := FORMS.get(name)):
         raise UsageError(f"There is no draft of modelo {name!r}. Use one of: {', '.join(FORMS)}.")
-    if (quarter is None) == (year is None):
-        raise UsageError("Give either a quarter (2026-Q3) or a year (2026).")
-    if form.yearly and quarter:
-        raise UsageError(f"Modelo {name} is yearly. Give a year, not a quarter.")
-    period = year_period(year) if year is not None else Quarter.parse(quarter or "").period
+    if [quarter, year, month].count(None) != 2:
+        raise UsageError("Give either a quarter (2026-Q3) or a year (2026), or a month (2026-07).")
+    if year is not None:
+        period = year_period(year)
+    elif form.yearly:
+        given = "quarter" if month is None else "month"
+        raise UsageError(f"Modelo {name} is yearly. Give a year, not a {given}.")
+    elif month is None:
+        period = Quarter.parse(quarter or "").period
+    elif form.monthly:
+        period = month_period(month)
+    else:
+        raise UsageError(f"Modelo {name} is not filed by the month. Give a quarter (2026-Q3).")
     if period.first.year < form.first_year:
         raise UsageError(
             f"Modelo {name} had other boxes before {form.first_year}. {form.before_then}"

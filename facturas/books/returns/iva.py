@@ -144,7 +144,12 @@ def _purchase(entry: Entry, line: Line) -> Iterator[tuple[str, int]]:
         yield from zip(boxes, (base, vat), strict=True)
 
 
-def by_quarter(counted: Iterable[Entry], quarters: Iterable[Quarter]) -> list[DraftRow]:
+def by_quarter(
+    counted: Iterable[Entry],
+    quarters: Iterable[Quarter],
+    adjustments: Mapping[int, int] | None = None,
+) -> list[DraftRow]:
+    """`adjustments` are each year's box 44."""
     groups: dict[Quarter, list[Entry]] = {quarter: [] for quarter in quarters}
     for entry in counted:
         groups[Quarter.of_text(entry.day)].append(entry)
@@ -152,11 +157,9 @@ def by_quarter(counted: Iterable[Entry], quarters: Iterable[Quarter]) -> list[Dr
     for quarter, entries in groups.items():
         totals = totals_of(entries)
         accrued = totals.accrued.vat + totals.accrued.surcharge
-        rows.append(
-            DraftRow(
-                str(quarter),
-                totals.net,
-                parts={"27": accrued, "45": totals.deductible.vat, "46": totals.net},
-            )
-        )
+        deducted = totals.deductible.vat
+        if adjustments and quarter.number == 4:
+            deducted += adjustments.get(quarter.year, 0)
+        net = accrued - deducted
+        rows.append(DraftRow(str(quarter), net, parts={"27": accrued, "45": deducted, "46": net}))
     return rows

@@ -1,7 +1,7 @@
 """The IVA summary and the draft returns as tables."""
 
 from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import ShownBy, counts_text, show_notices, show_readiness
+from facturas.cli.tables.parts import ShownBy, as_text, counts_text, show_notices, show_readiness
 from facturas.inbox.results.books import Accounted, Included, Share, TaxReturn, VatSummary
 from facturas.inbox.vocabulary import FORMS, box_label
 from facturas.inbox.wording import Wording
@@ -108,11 +108,30 @@ def show_tax_return(result: TaxReturn) -> None:
             for box, value in result.boxes.items()
         ],
     )
-    parts = list(result.rows[0].parts) if result.rows else []
+    parts = list(dict.fromkeys(part for row in result.rows for part in row.parts))
+    details = ["Details"] * any(row.details for row in result.rows)
     table(
         "",
-        ["Row", "Name", "Amount", *parts],
-        [(row.id, row.name, row.amount, *row.parts.values()) for row in result.rows],
+        ["Row", "Name", "Amount", *parts, *details],
+        [
+            (
+                row.id,
+                row.name,
+                row.amount,
+                *map(row.parts.get, parts),
+                *[as_text(row.details)] * len(details),
+            )
+            for row in result.rows
+        ],
+    )
+    name = Names(each.path for each in result.differences if each.path)
+    table(
+        "Differences from what was filed",
+        ["Period", "Box", "Amount", "File", "Reason"],
+        [
+            (d.period, d.box, d.amount, d.path and name(d.path, d.part), d.reason)
+            for d in result.differences
+        ],
     )
     if not result.boxes and not result.rows:
         line("There is nothing to declare.")

@@ -86,10 +86,10 @@ def _folders_of(view: View, taxpayer: str) -> tuple[bytes, ...]:
 
 
 def _drafts(view: View, taxpayer: str, quarter: Quarter) -> dict[str, FiledReturn]:
-    filed = {}
+    filed, history = {}, returns.history_of(view, taxpayer)
     for name, form in FORMS.items():
         if not form.yearly and quarter.year >= form.first_year:
-            _, draft = returns.drafted(view, name, taxpayer, quarter.period)
+            draft = history.draft(name, quarter.period)
             own = [entry for entry, _ in draft.shares] if form.takes == "withheld" else None
             filed[name] = FiledReturn(draft, own)
     return filed

@@ -3,7 +3,8 @@
 from datetime import date
 
 from facturas.books.returns.forms import period_for
-from facturas.domain.periods import Quarter
+from facturas.domain.errors import UsageError
+from facturas.domain.periods import Quarter, month_period
 from facturas.inbox.access.arguments import period_between
 from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath
@@ -26,10 +27,13 @@ class ReturnMethods(Methods):
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
         show: str | None = None,
+        month: str | None = None,
     ) -> VatSummary:
+        if month is not None and (quarter or from_ or to):
+            raise UsageError("Give a month (2026-07) alone, with no quarter and no dates.")
         taxpayer, period, pager = (
             self._taxpayer(own_tax_id),
-            period_between(quarter, from_, to),
+            period_between(quarter, from_, to) if month is None else month_period(month),
             Pager(limit, cursor),
         )
         return self.workspace.answer(
@@ -48,10 +52,11 @@ class ReturnMethods(Methods):
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
         show: str | None = None,
+        month: str | None = None,
     ) -> TaxReturn:
         taxpayer, period, pager = (
             self._taxpayer(own_tax_id),
-            period_for(str(form), quarter, year),
+            period_for(str(form), quarter, year, month),
             Pager(limit, cursor),
         )
         return self.workspace.answer(

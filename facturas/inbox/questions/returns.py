@@ -4,14 +4,17 @@ from dataclasses import replace
 from datetime import timedelta
 
 from facturas.books.flags import noting_same_amounts
-from facturas.books.returns import Draft, Filing
+from facturas.books.returns import Difference, Draft, Filing
 from facturas.books.returns.forms import FORMS
 from facturas.books.returns.iva import accrued_on_cash_basis
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.domain.periods import Period
+from facturas.domain.periods import Period, is_year
 from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
+from facturas.inbox.questions import holds
 from facturas.inbox.questions.accounting import Account, ReturnAccount
+from facturas.inbox.questions.history import StoredHistory
 from facturas.inbox.questions.readiness import causes_of
 from facturas.inbox.questions.selections import SELECT
 from facturas.inbox.questions.summary import (
@@ -21,7 +24,8 @@ from facturas.inbox.questions.summary import (
     deducts_in_full,
     included_fields,
 )
-from facturas.inbox.results.books import ReturnRow, Share, TaxReturn
+from facturas.inbox.results.books import ReturnDifference, ReturnRow, Share, TaxReturn
+from facturas.inbox.wording import Wording
 from facturas.store import entries
 from facturas.store.documents import START
 from facturas.store.filed_returns import draft_as_filed
@@ -34,10 +38,25 @@ _IVA_NOTES = [
 ]
 
 
-def drafted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Books, Draft]:
-    form = FORMS[name]
+def history_of(view: View, taxpayer: str) -> StoredHistory:
+    return StoredHistory(view, taxpayer, _accounted)
+
+
+def accounted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Account, Draft]:
+    """A form's draft, and where each of the taxpayer's documents stands for it."""
+    return history_of(view, taxpayer).accounted(name, period)
+
+
+def _drafted(history: StoredHistory, name: str, period: Period) -> tuple[Books, Draft]:
+    view, taxpayer, form = history.view, history.taxpayer, FORMS[name]
     books, selected = SELECT[form.takes](view, taxpayer, period)
-    filing = Filing(selected, period, view.workspace.settings.withheld_in_347)
+    filing = Filing(
+        selected,
+        period,
+        view.workspace.settings.withheld_in_347,
+        taxpayer=taxpayer,
+        history=history,
+    )
     if name == "303":
         near = str(period.first - _YEAR), str(period.last + _YEAR)
         paid = entries.displaced(view.db, view.scope, taxpayer, *near)
@@ -46,8 +65,10 @@ def drafted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Books
     return books, draft_as_filed(view.db, view.journal, view.scope, taxpayer, name, filing, books)
 
 
-def _accounted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Account, Draft]:
-    books, draft = drafted(view, name, taxpayer, period)
+def _accounted(history: StoredHistory, name: str, period: Period) -> tuple[Account, Draft]:
+    view, taxpayer = history.view, history.taxpayer
+    books, draft = _drafted(history, name, period)
+    books.holds = draft.holds
     form, whole = FORMS[name], books
     if form.takes != "counted":
         whole = books_of(view.db, view.journal, view.scope, taxpayer, period)
@@ -56,11 +77,13 @@ def _accounted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Ac
 
 def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
     """The triggers of a blocker in the period, on any form."""
-    state = view.state(taxpayer)
+    state, history = view.state(taxpayer), history_of(view, taxpayer)
     found = [
         cause
-        for name in FORMS
-        for cause in causes_of(_accounted(view, name, taxpayer, period)[0], state, name)
+        for name, form in FORMS.items()
+        # Only the 347 is held back by documents of a part of its year that hold back no other form.
+        if not form.yearly or form.takes == "sound" or is_year(period)
+        for cause in causes_of(history.accounted(name, period)[0], state, name)
         if cause.code == code
     ]
     covers = {trigger.id for cause in found for trigger in cause.triggers()}
@@ -81,7 +104,7 @@ def tax_return(
 ) -> TaxReturn:
     form = FORMS[name]
     unrelated = _IVA_NOTES if form.takes == "withheld" else WITHHOLDING_NOTES
-    account, draft = _accounted(view, name, taxpayer, period)
+    account, draft = accounted(view, name, taxpayer, period)
     books, on_form = account.books, [entry for entry, _ in draft.shares]
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
         known = ", ".join([*draft.counts, *draft.boxes, *(row.id for row in draft.rows[:20])])
@@ -93,6 +116,8 @@ def tax_return(
     general = [code for code in draft.assumptions if _touches(code, draft, account)]
     general += ["not_frozen"] * bool(form.yearly and books.closed_quarters)
     assumed = assumptions(view.wording, on_form, general, unrelated)
+    assumed += holds.remarks(view.wording, draft.remarks)
+    differences = pager.pick("differences", [*enumerate(draft.differences)], lambda d: d[:1], (-1,))
     return TaxReturn(
         form=name,
         box=box,
@@ -105,6 +130,7 @@ def tax_return(
                 name=r.name,
                 amount=r.amount / 100,
                 parts={k: v / 100 for k, v in r.parts.items()},
+                details=r.details,
             )
             for r in pager.pick("rows", draft.rows, lambda row: (row.id,), ("",))
         ],
@@ -115,8 +141,23 @@ def tax_return(
             )
             for entry, share in page
         ],
+        differences=[_difference(each, view.wording) for _, each in differences],
         not_on_form=len(account.not_on_form),
         **accounted_fields(account, pager, assumed, show, name),
+    )
+
+
+def _difference(found: Difference, wording: Wording) -> ReturnDifference:
+    entry = found.entry
+    return ReturnDifference(
+        period=found.period,
+        box=found.box,
+        amount=found.amount / 100,
+        code=found.says,
+        reason=holds.worded(wording, "difference", found.says, found.values),
+        path=shown(entry.path) if entry else None,
+        part=entry.part if entry else None,
+        invoice_number=entry.number if entry else None,
     )
 
 

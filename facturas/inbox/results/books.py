@@ -7,7 +7,7 @@ from pydantic import Field
 from facturas.inbox.results import IndexState, Notice, Result
 
 Direction = Literal["issued", "received"]
-BlockerCode = Literal["incomplete", "waiting", "unread", "no_sales", "scheme", "journal"]
+BlockerCode = Literal["incomplete", "waiting", "unread", "no_sales", "scheme", "journal", "data"]
 
 
 class Blocker(Result):
@@ -92,6 +92,7 @@ class VatSummary(Accounted):
     repercutido: Side
     soportado: Side
     net_vat: float
+    prorrata_adjustment: float = Field(0, description="Box 44, which net_vat has deducted too.")
     included: list[Included]
 
 
@@ -102,6 +103,18 @@ class ReturnRow(Result):
     name: str | None
     amount: float
     parts: dict[str, float]
+    details: dict[str, str]
+
+
+class ReturnDifference(Result):
+    period: str
+    box: str = Field(description="Of that period's return.")
+    amount: float = Field(description="What this draft holds, less what was filed.")
+    code: str
+    reason: str
+    path: str | None
+    part: str | None
+    invoice_number: str | None
 
 
 class Share(Included):
@@ -113,6 +126,7 @@ class TaxReturn(Accounted):
     box: str | None = Field(description="The box or row whose documents alone are listed.")
     boxes: dict[str, int | float]
     rows: list[ReturnRow]
+    differences: list[ReturnDifference] = Field(description="From the year's filed returns.")
     documents: list[Share]
     not_on_form: int = Field(description="The period's documents that this form is not about.")
 

@@ -1,0 +1,61 @@
+"""A taxpayer's other periods and facts, for a draft that rests on them."""
+
+from collections.abc import Callable
+from datetime import date
+
+from facturas.books.entry import Entry
+from facturas.books.facts import Fact
+from facturas.books.returns import Draft, History
+from facturas.domain.periods import Period, Quarter
+from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.readiness import readiness
+from facturas.store import entries
+from facturas.store.filed import closes_in_view
+from facturas.store.filed_returns import stored_draft
+from facturas.store.periods import books_of
+
+Drafter = Callable[["StoredHistory", str, Period], tuple[Account, Draft]]
+
+
+class StoredHistory(History):
+    """It keeps what it has read or drafted, so make a new one for each answer."""
+
+    def __init__(self, view: View, taxpayer: str, drafter: Drafter) -> None:
+        self.view, self.taxpayer, self._drafter = view, taxpayer, drafter
+        self._drafts: dict[tuple[str, Period], tuple[Account, Draft]] = {}
+        closes = view.journal.closed_quarters_of(taxpayer)
+        in_view = closes_in_view(view.db, view.journal, view.scope, closes)
+        self._closes = {closed.quarter: closed for closed in reversed(in_view)}
+
+    def accounted(self, form: str, period: Period) -> tuple[Account, Draft]:
+        if (form, period) not in self._drafts:
+            self._drafts[form, period] = self._drafter(self, form, period)
+        return self._drafts[form, period]
+
+    def draft(self, form: str, period: Period) -> Draft:
+        return self.accounted(form, period)[1]
+
+    def blockers(self, form: str, period: Period) -> list[str]:
+        account, _ = self.accounted(form, period)
+        found = readiness(account, self.view.state(self.taxpayer), form)["blockers"]
+        return [blocker.code for blocker in found]
+
+    def is_closed(self, period: Period) -> bool:
+        return all(quarter in self._closes for quarter in Quarter.within(period))
+
+    def closed_draft(self, form: str, period: Period) -> Draft | None:
+        closed = self._closes.get(Quarter.of(period.first))
+        return stored_draft(self.view.journal, closed, form, period) if closed else None
+
+    def counted(self, period: Period) -> list[Entry]:
+        view = self.view
+        return books_of(view.db, view.journal, view.scope, self.taxpayer, period).settled.counted
+
+    def has_documents_by(self, day: date) -> bool:
+        return any(quarter.first <= day for quarter in self._closes) or bool(
+            entries.last_day(self.view.db, self.view.scope, self.taxpayer, str(day))
+        )
+
+    def facts(self, kind: str) -> list[Fact]:
+        return self.view.journal.facts(kind, self.taxpayer)
