@@ -62,6 +62,8 @@ class DecidedDocument:
     set_by: Mapping[str, int] = field(
         default_factory=dict, compare=False
     )  # each setting's decision
+    lessons: tuple[int, ...] = ()  # the decisions on other documents whose lessons apply to it
+    taught: Mapping[str, int] = field(default_factory=dict, compare=False)  # each field's lesson
 
     @property
     def failures(self) -> list[Finding]:

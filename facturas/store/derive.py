@@ -25,6 +25,8 @@ class Derived:
     key_as_read: str
     document: DecidedDocument
     entries: list[Entry]
+    parties: str = ""  # by which a lesson finds it
+    group: str = ""  # the same for all that one decision would settle
 
 
 def supplier_of(reading: Reading) -> str:
