@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from facturas.domain.money import percent_of
+
 EntrySide = Literal[
     "issued", "received", "misfiled"
 ]  # the last: in a folder whose client it does not name
@@ -104,7 +106,13 @@ class Entry(NamedTuple):
     series: str = ""  # the start of its number, if an e-invoice gives that apart
     country: str = ""  # the counterparty's, as in `Invoice`; empty in the IVA area, or if unknown
     was_receipt: bool = False  # a person said that it is an invoice, so no other receipt pays it
-    capital_good: bool = False  # a purchase that a person said is one (LIVA 108)
+    capital_good: bool = False  # a person said that it buys or sells one (LIVA 108)
+    prorrata: int = 10_000  # of a purchase's IVA, after `deductible`. It leaves the base whole
+    province: str = ""  # the counterparty's, as its two-digit code, if the document shows it
+    premises: str = ""  # the cadastral references on an invoice for rent, with blanks between
+    payee_key: str = ""  # modelo 190's key and subkey, if the document shows them
+    irpf_rate: int = 0  # as printed
+    conversion: str = ""  # how it came to be in euros, if it was not: see `exchange.Conversion`
 
     @property
     def place(self) -> tuple[bytes, int]:
@@ -124,6 +132,10 @@ class Entry(NamedTuple):
 
     def regime_of(self, line: Line) -> Regime:
         return line.regime or self.regime
+
+    def deducted(self, vat: int) -> int:
+        """What may be deducted of some of its IVA (LIVA 95, 104)."""
+        return percent_of(percent_of(vat, self.deductible), self.prorrata)
 
     def noting(self, note: str) -> "Entry":
         return self._replace(notes=f"{self.notes} {note}".strip())

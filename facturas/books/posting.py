@@ -23,6 +23,7 @@ _NO_DOCUMENT = (
     *(".p12", ".pfx", ".cer", ".crt", ".p7s"),  # certificates, and an e-mail's signature
     *(".vcf", ".ics", ".css", ".xsl", ".xslt", ".xsd"),  # what comes with e-mails and e-invoices
     *(".n43", ".q43", ".ofx"),  # bank statements
+    *(".303", ".111", ".115", ".130", ".180", ".190", ".347", ".349"),  # for AEAT's site
 )
 _ORIGINS = ("typed", "xml", "text", "ocr")  # best source first
 _SUMS = ("vat_math", "total_math", "vat_total_math")
@@ -209,6 +210,7 @@ def _with_invoice_fields(blank: Entry, document: DecidedDocument, invoice: Invoi
         lines=_lines(invoice),
         irpf=invoice.irpf,
         irpf_base=(invoice.irpf_base or invoice.base or 0) if invoice.irpf else 0,
+        irpf_rate=invoice.irpf_rate or 0,
         rent=nature == "rent" if nature else says_rent and not fee,
         notes="rent_mentioned" if says_rent and fee and not nature else "",
         outdated=" ".join(map(str, document.outdated)),
@@ -229,7 +231,7 @@ def _for_party(
         counterparty=other or "",
         name=invoice.recipient_name if sale else invoice.issuer_name,
         deductible=WHOLE if sale or choices.deductible is None else choices.deductible,
-        capital_good=not sale and bool(choices.capital_good),
+        capital_good=bool(choices.capital_good),
     )
     # A substitution that withholds nothing may cancel its original's withholding, so it is dated too.
     if not sale and (
