@@ -89,6 +89,21 @@ class Statement:
     items: str = ""  # the descriptions of its lines, for search
 
 
+# Text, or a number. A date is ISO text, an empty cell is "", and a failed formula is `NO_VALUE`.
+Cell = str | float
+NO_VALUE = "#VALUE!"
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A worksheet or a CSV file, from its cell A1. Rows lack their empty cells at the right."""
+
+    name: str  # empty for a CSV file
+    rows: tuple[tuple[Cell, ...], ...]
+    hidden: bool = False
+    hidden_rows: tuple[int, ...] = ()  # counted from 1
+
+
 @dataclass(frozen=True, slots=True)
 class Member:
     """A whole file, or one file inside an archive or an e-mail."""
@@ -98,6 +113,7 @@ class Member:
     statements: tuple[Statement, ...] = ()
     problem: Finding | None = None
     covering: bool = False  # the text of an e-mail
+    sheets: tuple[Sheet, ...] = ()
 
 
 def text_of(members: Sequence[Member], reading: Reading) -> str:

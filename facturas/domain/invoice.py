@@ -24,7 +24,9 @@ DocumentType = Literal[
 INVOICE_TYPES = ("invoice", "credit_note", "simplified_invoice")
 Status = Literal["ok", "needs_review", "not_an_invoice", "unreadable"]
 TaxSystem = Literal["IVA", "IGIC", "IPSI", "foreign", "none"]
-Origin = Literal["xml", "text", "ocr", "typed"]
+Origin = Literal["xml", "text", "ocr", "typed", "sheet"]
+# What the rows of a spreadsheet are.
+ListKind = Literal["sales", "takings", "purchases"]
 # What an invoice says of itself that bears on how it is booked.
 Legend = Literal[
     "exempt",
@@ -77,6 +79,19 @@ class Corrects:
 
 
 @dataclass(frozen=True, slots=True)
+class Payslip:
+    """One employee's pay. The amounts are zero unless the page's own sums prove them."""
+
+    employer: str | None
+    employee: str
+    name: str | None
+    day: date | None  # the first of the month that it pays
+    gross: int = 0
+    withheld: int = 0
+    net: int = 0  # what it lacks of the gross is the withholding and social security
+
+
+@dataclass(frozen=True, slots=True)
 class Invoice:
     number: str | None = None
     issue_date: date | None = None
@@ -103,6 +118,12 @@ class Invoice:
     issuer_country: str | None = None
     recipient_country: str | None = None
     series: str | None = None  # if an e-invoice gives it apart; the number begins with it
+    # What the yearly returns ask about a party. A province is its two-digit code.
+    issuer_province: str | None = None
+    recipient_province: str | None = None
+    premises: tuple[str, ...] = ()  # the cadastral references printed on an invoice for rent
+    payee_key: str | None = None  # modelo 190's key and subkey, such as G03, if the page shows it
+    payslip: Payslip | None = None
 
     @property
     def base(self) -> int | None:
@@ -151,6 +172,30 @@ class Option:
     value: str  # as the field would hold it: an ISO date, a normalised id, an amount as 1250.00
     anchor: Anchor
     score: int = 0
+    named: bool = False  # the lexicon knows its caption
+    spot: int = 0  # tells equal dates at different places apart
+    blurred: bool = False  # OCR is not sure of it
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What stays the same from one of a supplier's invoices to the next."""
+
+    captions: tuple[str, ...] = ()  # of its values, outside the item lines
+    headings: tuple[str, ...] = ()  # its titles and its large type
+    tax_ids: tuple[str, ...] = ()  # in the order in which they are printed
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """Marks a reading as a row of a spreadsheet, or as a whole table that waits for a person."""
+
+    kind: ListKind | Literal["sheet"]
+    identity: str = ""  # stands in for the file's bytes in its id, so that it survives an edit
+    owner: str = ""  # whose books it is of
+    place_in_day: int = 0  # tells apart the rows of one day that have no number
+    apart: bool = False  # a person said that no other sheet lists the same sales
+    notes: tuple[str, ...] = ()  # what was assumed
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +217,8 @@ class Reading:
     problem: Finding | None = None
     evidence: dict[str, Evidence] = field(default_factory=dict)
     options: dict[str, tuple[Option, ...]] = field(default_factory=dict)  # by field, best first
+    listed: Listed | None = None
+    layout: Layout | None = None  # only what was read from a page has one
 
     @property
     def failures(self) -> list[Finding]:

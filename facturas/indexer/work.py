@@ -38,6 +38,10 @@ _CUT_SHORT = (
     "xml_damaged",
     "zip_damaged",
     "picture_damaged",
+    "sheet_damaged",
+    "office_damaged",
+    "archive_damaged",
+    "mail_damaged",
     "no_permission",
     "cannot_open",
 )

@@ -188,6 +188,16 @@ def of_file(db: Connection, path: bytes) -> list[StoredDocument]:
     return list(_rows(db, "WHERE path = ? ORDER BY ordinal", path))
 
 
+def at(db: Connection, place: Place) -> StoredDocument | None:
+    return next(_rows(db, "WHERE path = ? AND ordinal = ?", *place), None)
+
+
+def in_file(db: Connection, path: bytes, document: str) -> StoredDocument | None:
+    """Quick even in a spreadsheet of many rows."""
+    where = "INDEXED BY documents_by_id WHERE document = ? AND path = ? ORDER BY ordinal"
+    return next(_rows(db, where, document, path), None)
+
+
 def by_rowid(db: Connection, id: int) -> StoredDocument:
     return next(_rows(db, "WHERE id = ?", id))
 
