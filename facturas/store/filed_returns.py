@@ -48,12 +48,12 @@ def draft_as_filed(
     """
     form = FORMS[name]
     if form.yearly:
-        return form.draft(filing)
+        return _draft(name, filing)
     if form.takes == "withheld":
         closes = closes_in_view(db, journal, scope, journal.closed_quarters_of(taxpayer))
         if closes:
             filing = _withheld_as_filed(db, journal, scope, closes, name, filing, books)
-    draft = form.draft(filing)
+    draft = _draft(name, filing)
     if len(books.closed_quarters) != 1:
         return draft
     known = [*(entry for entry, _ in draft.shares), *filing.entries]
@@ -67,6 +67,11 @@ def draft_as_filed(
             remarks=filed.remarks,
         )
     return draft
+
+
+def _draft(name: str, filing: Filing) -> Draft:
+    """A form that the taxpayer's scheme rules out has no boxes. Its blocker says why."""
+    return FORMS[name].draft(filing) if filing.profile.files(name) else Draft()
 
 
 def _is_withheld_in(closed: ClosedQuarter, entry: Entry) -> bool:

@@ -6,6 +6,7 @@ from datetime import date
 
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
+from facturas.books.profile import Profile
 from facturas.books.remarks import Hold, Remark, Values
 from facturas.domain.periods import Period
 
@@ -60,6 +61,13 @@ class History:
     As it stands here it is that of a taxpayer of whom nothing else is known.
     """
 
+    def profile(self, year: int) -> Profile:
+        return Profile()
+
+    def stated(self, form: str) -> Mapping[Period, Mapping[str, int]]:
+        """The boxes that a person says were filed, for each period that has any."""
+        return {}
+
     def draft(self, form: str, period: Period) -> Draft:
         """As `tax_return` gives it: the frozen one if its quarter is closed."""
         return Draft()
@@ -97,6 +105,10 @@ class Filing:
     cash_basis: Sequence[Entry] = ()
     taxpayer: str = ""
     history: History = field(default_factory=History)
+
+    @property
+    def profile(self) -> Profile:
+        return self.history.profile(self.period.last.year)
 
 
 def has_share_in(box: str, entry: Entry, share: Mapping[str, int]) -> bool:

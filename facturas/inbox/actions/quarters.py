@@ -5,13 +5,14 @@ from datetime import date
 from facturas.books.closing import ClosedQuarter, FiledReturn
 from facturas.books.returns.forms import FORMS
 from facturas.domain.errors import FacturasError
-from facturas.domain.periods import Quarter
+from facturas.domain.periods import Quarter, filing_periods
 from facturas.inbox.access.arguments import author
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions import gaps, returns
 from facturas.inbox.questions.closes import visible_closes
 from facturas.store import affected, entries
 from facturas.store.filed import closes_in_view
+from facturas.store.filed_returns import stored_name
 from facturas.store.journal import UNREAD
 from facturas.store.periods import live_books
 from facturas.store.scope import Scope
@@ -87,11 +88,15 @@ def _folders_of(view: View, taxpayer: str) -> tuple[bytes, ...]:
 
 def _drafts(view: View, taxpayer: str, quarter: Quarter) -> dict[str, FiledReturn]:
     filed, history = {}, returns.history_of(view, taxpayer)
+    profile = history.profile(quarter.year)
+    months = [m for m in filing_periods(quarter.year, True) if Quarter.of(m.first) == quarter]
     for name, form in FORMS.items():
-        if not form.yearly and quarter.year >= form.first_year:
-            draft = history.draft(name, quarter.period)
+        if form.yearly or quarter.year < form.first_year or not profile.files(name):
+            continue
+        for period in [quarter.period, *months * (form.monthly and profile.monthly)]:
+            draft = history.draft(name, period)
             own = [entry for entry, _ in draft.shares] if form.takes == "withheld" else None
-            filed[name] = FiledReturn(draft, own)
+            filed[stored_name(name, period)] = FiledReturn(draft, own)
     return filed
 
 

@@ -1,10 +1,12 @@
 """A taxpayer's other periods and facts, for a draft that rests on them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 
+from facturas.books import declared
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
+from facturas.books.profile import Profile
 from facturas.books.returns import Draft, History
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
@@ -14,6 +16,7 @@ from facturas.store import entries
 from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_draft
 from facturas.store.periods import books_of
+from facturas.store.profiles import Profiles
 
 Drafter = Callable[["StoredHistory", str, Period], tuple[Account, Draft]]
 
@@ -24,9 +27,19 @@ class StoredHistory(History):
     def __init__(self, view: View, taxpayer: str, drafter: Drafter) -> None:
         self.view, self.taxpayer, self._drafter = view, taxpayer, drafter
         self._drafts: dict[tuple[str, Period], tuple[Account, Draft]] = {}
+        self._profiles = Profiles(view.journal)
+        self._stated: dict[str, dict[Period, dict[str, int]]] = {}
         closes = view.journal.closed_quarters_of(taxpayer)
         in_view = closes_in_view(view.db, view.journal, view.scope, closes)
         self._closes = {closed.quarter: closed for closed in reversed(in_view)}
+
+    def profile(self, year: int) -> Profile:
+        return self._profiles.of(self.taxpayer, year)
+
+    def stated(self, form: str) -> Mapping[Period, Mapping[str, int]]:
+        if form not in self._stated:
+            self._stated[form] = declared.stated_in(self.facts(declared.KIND), form)
+        return self._stated[form]
 
     def accounted(self, form: str, period: Period) -> tuple[Account, Draft]:
         if (form, period) not in self._drafts:

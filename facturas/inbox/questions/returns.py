@@ -81,6 +81,7 @@ def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
     found = [
         cause
         for name, form in FORMS.items()
+        if history.profile(period.last.year).files(name)
         # Only the 347 is held back by documents of a part of its year that hold back no other form.
         if not form.yearly or form.takes == "sound" or is_year(period)
         for cause in causes_of(history.accounted(name, period)[0], state, name)

@@ -137,11 +137,22 @@ class QueueItem(Notice):
     party: str | None
     total: float | None
     vat_at_stake: float
+    group: str | None = None  # shared by the documents that one decision would settle
+
+
+class QueueGroup(Result):
+    id: str
+    documents: int
+    vat_at_stake: float
+    party: str | None
+    path: str  # of the one to decide first
+    part: str | None
 
 
 class ReviewQueue(Result):
     total: int
     documents: list[QueueItem]
+    groups: list[QueueGroup] = Field(default_factory=list)  # those on this page, of two or more
     flags: list[Notice]
     next_cursor: str | None
     index: IndexState
@@ -154,6 +165,15 @@ class ClientRecord(Result):
     folders: list[str]
 
 
+class FormDue(Result):
+    form: str
+    period: str = Field(description="Such as 2026-Q3, 2026-07 or 2026.")
+    due: str = Field(description="The last day to file it. See `due_dates`.")
+    filed: bool = Field(
+        description="Whether its quarter is closed, or its figures were recorded as filed."
+    )
+
+
 class ClientRow(Readied, ClientRecord):
     net_vat: float
     documents: int
@@ -162,6 +182,8 @@ class ClientRow(Readied, ClientRecord):
     flags: dict[str, int]
     closed: bool
     changes_since_close: int
+    scheme: str = "general"
+    forms: list[FormDue] = Field(default=[], description="Those that it owes for the quarter.")
 
 
 class Suggestion(Result):
@@ -176,5 +198,8 @@ class Overview(Result):
     clients: list[ClientRow]
     unassigned: int
     suggestions: list[Suggestion]
+    due_dates: str = Field(
+        default="", description="What the due dates allow for, and what they do not."
+    )
     next_cursor: str | None
     index: IndexState
