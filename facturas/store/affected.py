@@ -39,6 +39,7 @@ _BY_FACT: dict[str, Callable[[Connection, Fact], list[bytes]]] = {
     "filed": _nothing,
     "payee": _nothing,
     "payroll": _nothing,
+    "premises": _nothing,
 }
 
 
