@@ -49,6 +49,14 @@ def _may_be_in_349(entry: Entry) -> bool:
     return not entry.vat or not entry.figures  # trade within the EU is invoiced with no IVA
 
 
+def _may_be_in_309(entry: Entry) -> bool:
+    """A purchase that plainly bears Spanish IVA leaves its buyer nothing to work out."""
+    if entry.side != "received" or entry.code == "customs":
+        return False
+    foreign = bool(entry.counterparty) and taxid.country(entry.counterparty) != "ES"
+    return foreign or not entry.figures or not (entry.lines and all(n.vat for n in entry.lines))
+
+
 def _may_be_in_347(entry: Entry) -> bool:
     foreign = entry.counterparty and taxid.country(entry.counterparty) != "ES"
     return entry.code != "customs" and not (foreign and taxid.is_valid(entry.counterparty))
@@ -92,6 +100,7 @@ BY_FORM = {
     "115": Bearing(_may_be_in_115, _withholding),
     "190": Bearing(_may_be_in_111, _withholding),
     "180": Bearing(_may_be_in_115, _withholding),
+    "309": Bearing(_may_be_in_309, lambda receipts, settled: [], schemes=("foral", "other_tax")),
     "349": Bearing(_may_be_in_349, lambda receipts, settled: [], schemes=("foral", "triangular")),
     "347": Bearing(_may_be_in_347, _over_the_threshold, needs_sales=True),
 }

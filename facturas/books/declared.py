@@ -1,6 +1,6 @@
 """The figures of a return as it was filed, here or elsewhere."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -8,6 +8,9 @@ from facturas.books.facts import Fact
 from facturas.domain.periods import Period
 
 KIND = "filed"  # of its facts, each named for a form and a period: `303 2026-Q3`
+# A deduction raises these boxes of modelo 303, and lowers the results.
+_DEDUCTIONS = ("29", "31", "33", "35", "37", "39", "41", "45")
+_CREDITS, _RESULTS = ("72", "73"), ("46", "69", "71")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,20 @@ def stated_in(facts: Iterable[Fact], form: str) -> dict[Period, dict[str, int]]:
             period = Period(*(date.fromisoformat(fact.value[end]) for end in ("first", "last")))
             found.setdefault(period, {}).update(fact.value["boxes"])
     return found
+
+
+def deducts_more_than_drafted(quarter: Sequence[Declared]) -> bool | None:
+    """Of a closed quarter's 303, or its months'. None if no box that she gave can tell."""
+
+    def excess(box: str) -> int:
+        return sum(each.stated.get(box, 0) - each.drafted.get(box, 0) for each in quarter)
+
+    given = {box for each in quarter for box in each.stated}
+    if "45" in given:
+        return excess("45") > 0
+    signs = dict.fromkeys((*_DEDUCTIONS, *_CREDITS), 1) | dict.fromkeys(_RESULTS, -1)
+    telling = given & signs.keys()
+    return any(signs[box] * excess(box) > 0 for box in telling) if telling else None
 
 
 def as_fact(

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from datetime import date
 
 from facturas.books.entry import Entry
+from facturas.books.profile import Profile
 from facturas.books.settle import Settled
 from facturas.domain.periods import Period
 
-# The notes that `treatment` leaves on an entry, each a kind of its own.
+# The notes that `treatment` and `no_deduction` leave on an entry, each a kind of its own.
 NOTES = frozenset(
     {"capital_good", "deferred_import", "margin_scheme", "simplified_scheme", "retailer_scheme"}
-    | {"investment_gold", "group_scheme", "triangular", "foral"}
+    | {"investment_gold", "group_scheme", "triangular", "foral", "taxed_sale", "other_trade"}
 )
 # The kind that each reason for leaving out a sale shows.
 _OF_SALES = {
@@ -21,7 +22,16 @@ _OF_SALES = {
     "farm_scheme": "farm_scheme",
     "margin_scheme": "margin_scheme",
 }
-KINDS = NOTES | {*_OF_SALES.values(), "surcharge_paid", "exempt_sales"}
+KINDS = NOTES | {*_OF_SALES.values(), "surcharge_paid", "exempt_sales", "cash_basis"}
+_OF_A_RETAILER = ("surcharge_paid", "retailer_scheme")
+_NOT_COVERED = frozenset(
+    {"simplified_scheme", "farm_scheme", "group_scheme", "investment_gold", "other_tax", "foral"}
+)
+# Each of these has advice of its own.
+_MENDED = frozenset(
+    {"exempt_sales", "capital_good", "margin_scheme", "taxed_sale", "other_trade", "cash_basis"}
+)
+NEVER_DISMISSED = ("not_covered", "other_trade", "taxed_sale")
 
 
 def _bears_iva(entry: Entry) -> bool:
@@ -63,6 +73,31 @@ def shown_by(settled: Settled) -> dict[str, list[Entry]]:
 def changes(kind: str, settled: Settled) -> bool:
     """Whether a lasting scheme would change the figures of these entries."""
     return any(map(LASTING[kind], settled.counted))
+
+
+def is_answered(kind: str, profile: Profile, earlier: bool) -> bool:
+    """Whether a year's profile accounts for a document of that year, or of an `earlier` one."""
+    if kind == "exempt_sales":
+        has_percentage = profile.prorrata is not None or profile.final_prorrata is not None
+        return has_percentage or not profile.deducts
+    if earlier and "scheme" in profile.stated and profile.scheme != "other":
+        return True
+    return kind in _OF_A_RETAILER and profile.scheme == "surcharge"
+
+
+def way_out(kind: str, profile: Profile) -> str:
+    """How its blocker is settled, as a key of the catalogue's section `settling`."""
+    if kind in _NOT_COVERED:
+        denied = "scheme" in profile.stated and profile.scheme != "other"
+        return "contradicted" if denied else "not_covered"
+    if kind in _OF_A_RETAILER:
+        return "retailer"
+    return kind if kind in _MENDED else "documents"
+
+
+def ignores_cash_basis(entry: Entry) -> bool:
+    """A taxed sale that does not say so, as every one under that scheme must (RF 6.1.p)."""
+    return entry.side == "issued" and bool(entry.vat) and "cash_paid" not in entry.notes
 
 
 def lasting_in(entry: Entry) -> str | None:

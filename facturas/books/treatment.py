@@ -48,7 +48,8 @@ def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
 def treat_purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     entry = _purchase(_described(entry, invoice, choices, invoice.issuer_country), invoice, choices)
     durable = "asset" in invoice.legends and choices.nature != "services" and not entry.rent
-    if durable and entry.base >= _CAPITAL_GOOD and entry.vat and entry.deductible:
+    undecided = choices.capital_good is None
+    if durable and undecided and entry.base >= _CAPITAL_GOOD and entry.vat and entry.deductible:
         return entry if entry.code or entry.is_correction else entry.noting("capital_good")
     return entry
 
@@ -94,23 +95,23 @@ def _is_one_stop_shop(sale: Entry, invoice: Invoice, choices: Choices) -> bool:
     return invoice.tax_system == "foreign" or buyer_is_in != "ES"
 
 
-def _is_goods(invoice: Invoice, choices: Choices) -> bool:
+def is_goods(invoice: Invoice, choices: Choices) -> bool:
     if choices.nature:
         return choices.nature == "goods"
-    return not _GOODS.isdisjoint(invoice.legends)
+    return bool(choices.capital_good) or not _GOODS.isdisjoint(invoice.legends)
 
 
 def _in_the_eu(entry: Entry, invoice: Invoice, choices: Choices) -> bool:
     """Northern Ireland is in the EU's VAT area for goods alone."""
     if entry.counterparty.startswith("XI"):
-        return _is_goods(invoice, choices)
+        return is_goods(invoice, choices)
     return taxid.in_other_eu_state(entry.counterparty)
 
 
 def _abroad(
     entry: Entry, invoice: Invoice, choices: Choices, goods: Regime, services: Regime
 ) -> Entry:
-    if _is_goods(invoice, choices):
+    if is_goods(invoice, choices):
         return entry._replace(regime=goods)
     entry = entry._replace(regime=services)
     stated = choices.nature or "services" in invoice.legends
@@ -179,19 +180,24 @@ def _says_only_exempt(invoice: Invoice) -> bool:
 
 
 def _purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
-    legends, supplier = invoice.legends, entry.counterparty
     if code := _left_out(invoice, choices):
         if code == "currency":  # nobody need convert what would then be left out
             converted = _purchase(entry, replace(invoice, currency="EUR"), choices)
             if converted.code == "import_goods":
                 return converted
-        imported = code in ("igic", "ipsi") and _is_goods(invoice, choices)
+        imported = code in ("igic", "ipsi") and is_goods(invoice, choices)
         return entry._replace(code=code, regime="import" if imported else entry.regime)
     # The IVA must be printed (LIVA 97.Tres).
     if "vat" in invoice.derived and invoice.stated_vat_total is None:
         return entry._replace(code="vat_not_itemised")
+    entry = _booked_purchase(entry, invoice, choices)
     if invoice.surcharge and choices.deductible is None:  # a retailer deducts nothing (LIVA 154)
-        return entry._replace(code="surcharge_regime")
+        return entry._replace(code=entry.code or "surcharge_regime")
+    return entry
+
+
+def _booked_purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
+    legends, supplier = invoice.legends, entry.counterparty
     if "cash_basis" in legends:
         entry = entry.noting("cash_paid")
     if "customs" in legends:

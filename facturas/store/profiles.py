@@ -1,6 +1,9 @@
 """The taxpayers' profiles, from the journal."""
 
+from facturas.books.decisions import DecidedDocument
+from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry
 from facturas.books.facts import Fact
+from facturas.books.no_deduction import under_scheme
 from facturas.books.profile import KIND, Profile, profile_in
 from facturas.store.journal import Journal
 
@@ -27,3 +30,11 @@ class Profiles:
         if (taxpayer, year) not in self._by_year:
             self._by_year[taxpayer, year] = profile_in(self._facts_of(taxpayer), year)
         return self._by_year[taxpayer, year]
+
+    def applied_to(self, entry: Entry, document: DecidedDocument) -> Entry:
+        """By the scheme of its own year, so call it before a close moves the entry."""
+        if entry.taxpayer == ANYONE or entry.day in (BLANK, UNDATED):
+            return entry
+        if not self._facts_of(entry.taxpayer):
+            return entry
+        return under_scheme(entry, self.of(entry.taxpayer, int(entry.day[:4])), document)

@@ -11,7 +11,7 @@ _OWN = "entries e INDEXED BY entries_schemes WHERE schemes IS NOT NULL AND taxpa
 
 
 def latest_signs(db: Connection, scope: Scope, taxpayer: str, period: Period) -> dict[str, Entry]:
-    """For each lasting kind, a document of the period that shows it."""
+    """For each lasting kind, the period's last document that shows it."""
     following = f"SELECT schemes FROM {_OWN} AND schemes > ? ORDER BY schemes LIMIT 1"
     latest = f"""{_OWN} AND schemes = ? AND day BETWEEN ? AND ? AND {scope.sql("+path")}
         ORDER BY day DESC LIMIT 1"""
@@ -20,5 +20,6 @@ def latest_signs(db: Connection, scope: Scope, taxpayer: str, period: Period) ->
     kinds = ""
     while kinds := sql.value(db, following, (taxpayer, kinds)):
         for entry in entries.select(db, latest, taxpayer, kinds, *days):
-            found |= dict.fromkeys(kinds.split(), entry)
+            for kind in kinds.split():
+                found[kind] = max(found.get(kind, entry), entry, key=lambda each: each.day)
     return found

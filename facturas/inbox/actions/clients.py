@@ -20,15 +20,28 @@ def add_client(
     name: str | None,
     places: Iterable[StrPath],
     activity: str | None,
+    who: str | None = None,
+    confined: bool = False,
 ) -> ClientRecord:
-    """Registering a client again keeps what is not given, and adds the folders."""
+    """Registering a client again keeps what is not given, and adds the folders.
+
+    `confined` keeps it inside the workspace's folders, even if none was named.
+    """
     field = "tax_id"
     try:
         tax_id, field = own_id(tax_id), "activity"
         code, field = parse_activity(activity) if activity else None, "folder"
-        paths = [_folder(workspace, folder) for folder in places]
+        paths = [
+            workspace.inside(f, os.path.isdir, "folder") if confined else _folder(workspace, f)
+            for f in places
+        ]
         with workspace.store.writing() as writer:
             clients = writer.journal.clients()
+            view = View(writer.db, writer.journal, workspace.scope, workspace)
+            if confined and tax_id in clients and tax_id not in visible_clients(view):
+                raise FacturasError(
+                    f"{tax_id} cannot be registered from these folders. Use `facturas clients add`."
+                )
             for other in clients.values():
                 if other.tax_id != tax_id and set(paths) & set(other.folders):
                     raise UsageError(
@@ -46,7 +59,7 @@ def add_client(
             client = Client(
                 tax_id, name, code or old.activity, tuple(dict.fromkeys([*old.folders, *paths]))
             )
-            writer.journal.add_client(client, author(None))
+            writer.journal.add_client(client, author(who))
             workspace.home.set_roots({*workspace.home.roots(), *paths})
     except UsageError as error:
         raise FieldError(field, error) from error

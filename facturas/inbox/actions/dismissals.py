@@ -9,10 +9,14 @@ from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.periods import Period
 from facturas.inbox.access.arguments import author, checked_text
 from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.decisions import decision_record
+from facturas.inbox.questions.readiness import causes_of
 from facturas.inbox.questions.returns import causes
 from facturas.inbox.results.books import BlockerCode
 from facturas.inbox.results.documents import Recorded
+from facturas.store.periods import books_of
+from facturas.store.profiles import profile_of
 
 
 def dismiss(
@@ -22,7 +26,7 @@ def dismiss(
         raise UsageError(f"There is no blocker {code[:40]!r}. Use one of: {', '.join(codes)}.")
     why, who = checked_text("why", why, 1000), author(who)
     scope = workspace.scope_of(None)
-    covers = workspace.answer(scope, lambda view: causes(view, taxpayer, period, code))
+    covers = workspace.answer(scope, lambda view: _covers(view, taxpayer, period, code))
     if not covers:
         raise FacturasError(
             f"{taxpayer} has no blocker {code} from {period.first} to {period.last}. "
@@ -38,3 +42,17 @@ def dismiss(
         assert stored
         view = View(writer.db, writer.journal, scope, workspace)
         return Recorded(decision=decision_record(view, stored), document=None)
+
+
+def _covers(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
+    """The blocker's triggers on any form, and in the summary of one who files no 303."""
+    if profile_of(view.journal, taxpayer, period.last.year).files("303"):
+        return causes(view, taxpayer, period, code)
+    books = books_of(view.db, view.journal, view.scope, taxpayer, period)
+    found = causes_of(Account(view, taxpayer, period, books), view.state(taxpayer), None)
+    own = [cause for cause in found if cause.code == code]
+    covers = {trigger.id for cause in own for trigger in cause.triggers()}
+    if own and not covers:
+        detail = view.wording.say("blocker", own[0].says, own[0].count, own[0].value)
+        raise FacturasError(f"{view.wording.say('notice', 'not_dismissable')} {detail}")
+    return covers | causes(view, taxpayer, period, code)

@@ -30,8 +30,10 @@ class ClientMethods(Methods):
         name: str | None = None,
         folders: Iterable[StrPath] = (),
         activity: str | None = None,
+        who: str | None = None,
+        confined: bool = False,
     ) -> ClientRecord:
-        return clients.add_client(self.workspace, tax_id, name, folders, activity)
+        return clients.add_client(self.workspace, tax_id, name, folders, activity, who, confined)
 
     def remove_client(self, tax_id: str) -> ClientRecord:
         return clients.remove_client(self.workspace, self._taxpayer(tax_id))

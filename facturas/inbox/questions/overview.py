@@ -6,7 +6,6 @@ from datetime import date
 
 from facturas.books import bearing, flags
 from facturas.books.flags import Flag
-from facturas.books.totals import totals_of
 from facturas.books.waiting import QUEUED, at_stake
 from facturas.domain import taxid
 from facturas.domain.periods import Period, Quarter
@@ -98,7 +97,7 @@ def _row(
     return ClientRow(
         **readiness(account, view.state(client.tax_id) if state.offline else state),
         **dict(client_record(view.workspace, client)),
-        net_vat=totals_of(books.settled.counted).net / 100,
+        net_vat=books.net / 100,
         documents=len(books.settled.counted),
         to_review=len(waiting) + sum(account.unplaced.own[code] for code in QUEUED),
         vat_at_stake=sum(map(at_stake, waiting)) / 100,

@@ -11,7 +11,7 @@ from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.domain.periods import Period
 from facturas.inbox.access.paths import shown
-from facturas.inbox.questions import schemes
+from facturas.inbox.questions import holds, schemes
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.causes import (
     FILES_NAMED,
@@ -21,11 +21,13 @@ from facturas.inbox.questions.causes import (
     some_files,
     triggers_of,
 )
+from facturas.inbox.questions.filed_elsewhere import maybe_deducted
 from facturas.inbox.questions.gaps import gaps
 from facturas.inbox.questions.strays import strays
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import Blocker, BlockerCode
 from facturas.store.documents import START
+from facturas.store.profiles import Profiles
 
 
 def readiness(account: Account, state: IndexState, form: str | None = None) -> dict[str, Any]:
@@ -85,27 +87,28 @@ def _blockers(account: Account, causes: Sequence[Cause]) -> list[Blocker]:
 def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator[Cause]:
     """Dismissed or not."""
     bears, settled = bearing.BY_FORM.get(form or "", bearing.IVA), account.books.settled
+    profiles = Profiles(account.view.journal)
+    profile = profiles.of(account.taxpayer, account.period.last.year)
+    if form and not profile.files(form):  # nothing else matters to a form that is not filed
+        return iter([schemes.not_filed(account, profile, form)])
     found = [
         *gaps(account, state),
         *_waiting(account, bears),
         _unread(account),
         *strays(account, bears),
     ]
-    if bears.needs_sales:
+    # A retailer need issue no invoice, and an exempt business's sales move no figure of the IVA.
+    if bears.needs_sales and (profile.deducts or (form and profile.scheme == "exempt")):
         purchases = bearing.purchases_with_no_sale(account.whole_period)
         found.append(Cause("no_sales", "no_sales", purchases, lambda: [Trigger("no_sales:")]))
-    found += map(_scheme, schemes.doubts(account, bears))
-    if bears.deducts:
+    found += schemes.causes(account, profiles, bears, form)
+    found += holds.causes(account)
+    if bears.deducts and profile.deducts:
         pending = [e for e in settled.counted if "pending_at_close" in e.notes and e.vat]
         found.append(on_documents("waiting", "pending_at_close", pending))
+        whose = f"{account.taxpayer} --year {account.period.last.year}"
+        found.append(on_documents("waiting", "maybe_deducted", maybe_deducted(account), whose))
     return (cause for cause in found if cause.count)
-
-
-def _scheme(doubt: schemes.Doubt) -> Cause:
-    cause = on_documents("scheme", "scheme", doubt.documents, doubt.words)
-    if doubt.fact:
-        return replace(cause, triggers=lambda: [Trigger(f"scheme:{doubt.fact}")])
-    return cause
 
 
 def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:

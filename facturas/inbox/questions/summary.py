@@ -18,6 +18,7 @@ from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
+from facturas.inbox.questions import holds
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results import Notice, euros
@@ -34,6 +35,7 @@ from facturas.inbox.wording import Wording
 from facturas.store import entries
 from facturas.store.documents import START
 from facturas.store.periods import books_of
+from facturas.store.profiles import profile_of
 
 # Entry.place, but quicker over thousands of entries.
 place_of = attrgetter("path", "ordinal")
@@ -49,11 +51,16 @@ def summary(
     totals = totals_of(counted)
     included = pager.pick("included", counted, place_of, START)
     general = ["in_full"] * deducts_in_full(counted)
+    profile = profile_of(view.journal, taxpayer, period.last.year)
+    if not profile.deducts and not totals.deductible.vat:  # a close may have frozen some
+        general.append(f"under_{profile.scheme}")
     assumed = assumptions(view.wording, counted, general, WITHHOLDING_NOTES)
+    assumed += holds.remarks(view.wording, books.remarks)
     return VatSummary(
         repercutido=_side(totals.accrued),
         soportado=_side(totals.deductible),
-        net_vat=totals.net / 100,
+        net_vat=(totals.net - books.adjustment) / 100,
+        prorrata_adjustment=books.adjustment / 100,
         included=[
             Included(**included_fields(entry, books.settled, WITHHOLDING_NOTES))
             for entry in included
@@ -116,7 +123,7 @@ def _worded(wording: Wording, findings: str) -> str:
 
 def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
     reason = wording.say("excluded", entry.code)
-    if entry.code in ("needs_review", "unreadable"):
+    if entry.code in ("needs_review", "unreadable", "listed_only"):
         reason += " " + _worded(wording, entry.findings)
     elif entry.code in ("duplicate", "conflict", "look_alike") and (
         others := _other_copies(entry, settled)
@@ -222,7 +229,7 @@ def quarterly_results(
 ) -> list[tuple[str, float, float, float]]:
     """Each quarter with what was charged, what is deductible, and the result."""
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
-    rows = by_quarter(books.settled.counted, Quarter.within(period))
+    rows = by_quarter(books.settled.counted, Quarter.within(period), books.adjustments)
     return [
         (row.id, row.parts["27"] / 100, row.parts["45"] / 100, row.amount / 100) for row in rows
     ]

@@ -1,0 +1,31 @@
+"""Late purchases that a return filed from other books may have deducted already."""
+
+from facturas.books.declared import deducts_more_than_drafted
+from facturas.books.entry import Entry
+from facturas.domain.periods import Quarter
+from facturas.inbox.questions.accounting import Account
+from facturas.store.declared import declared_of
+
+
+def maybe_deducted(account: Account) -> list[Entry]:
+    """Those that were pending at their quarter's close are asked about already."""
+    late = [
+        entry
+        for entry in account.books.settled.counted
+        if entry.own_day and entry.vat and entry.deductible
+        if "late" in entry.notes.split() and "pending_at_close" not in entry.notes
+    ]
+    quarters = {Quarter.of_text(entry.own_day) for entry in late}
+    unsure = {quarter for quarter in quarters if _was_filed_from_other_books(account, quarter)}
+    return [entry for entry in late if Quarter.of_text(entry.own_day) in unsure]
+
+
+def _was_filed_from_other_books(account: Account, quarter: Quarter) -> bool:
+    journal, span = account.view.journal, quarter.period
+    closes = [c for c in journal.closed_quarters_of(account.taxpayer) if c.quarter == quarter]
+    declared = declared_of(journal, account.taxpayer, "303", closes)
+    own = [each for period, each in declared.items() if span.first <= period.last <= span.last]
+    verdict = deducts_more_than_drafted(own)
+    if verdict is None:  # nothing says what was deducted, and an empty close cannot
+        return not any(journal.frozen_entries(closed.number) for closed in closes)
+    return verdict
