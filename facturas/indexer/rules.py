@@ -49,7 +49,8 @@ def code_is_outdated() -> bool:
 
 def current_rules(home: Home) -> Rules:
     wordings = read_text(home.rules)
-    return Rules(wordings, hashlib.sha256((running_digest() + wordings).encode()).hexdigest()[:12])
+    digest = hashlib.sha256((running_digest() + wordings).encode()).hexdigest()
+    return Rules(wordings, f"2-{digest[:10]}")  # release 1.0.0 wrote the digest alone
 
 
 def checked_rules(home: Home) -> Rules:

@@ -13,16 +13,20 @@ _WIDTH, _HEIGHT, _PITCH = 60, 100, 120
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def text_pages(data: bytes) -> tuple[Page, ...]:
+def decoded(data: bytes) -> str:
     found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
-    decoded = min(found, key=lambda m: m.encoding == "cp1252", default=None)  # the last resort
-    if decoded is None:
+    best = min(found, key=lambda m: m.encoding == "cp1252", default=None)  # the last resort
+    if best is None:
         raise Refused("not_text")
     # Fixed-width exports pad with NUL. Binary files have the other low control codes as well.
-    text = str(decoded).replace("\0", " ")
+    text = str(best).replace("\0", " ")
     if re.search(r"[\x01-\x08]", text):
         raise Refused("not_text")
-    check_characters(len(text))
+    return text
+
+
+def text_pages(data: bytes) -> tuple[Page, ...]:
+    check_characters(len(text := decoded(data)))
     sheets = unicodedata.normalize("NFC", text).rstrip().split("\f")
     check_pages(len(sheets))
     return tuple(_page(number, sheet) for number, sheet in enumerate(sheets, 1))
