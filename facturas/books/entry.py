@@ -40,7 +40,7 @@ TO_REVIEW = frozenset(
 # These mark valid invoices that have no place in modelo 303, but may have one in other returns.
 OUTSIDE_IVA = frozenset(
     {"igic", "ipsi", "foreign_vat", "import_goods", "surcharge_regime", "vat_not_itemised"}
-    | {"farm_scheme", "expired", "oss", "oss_purchase"}
+    | {"farm_scheme", "expired", "oss", "oss_purchase", "retailer_sale"}
 )
 
 
@@ -56,7 +56,7 @@ class Line(NamedTuple):
     @property
     def charged(self) -> int:
         """What the seller asks for it, before any withholding."""
-        return self.base + self.surcharge + (0 if self.self_assessed else self.vat)
+        return self.base + (0 if self.self_assessed else self.vat + self.surcharge)
 
     def negated(self) -> "Line":
         return self._replace(base=-self.base, vat=-self.vat, surcharge=-self.surcharge)
@@ -113,6 +113,8 @@ class Entry(NamedTuple):
     payee_key: str = ""  # modelo 190's key and subkey, if the document shows them
     irpf_rate: int = 0  # as printed
     conversion: str = ""  # how it came to be in euros, if it was not: see `exchange.Conversion`
+    listed: str = ""  # for a row of a spreadsheet its `ListKind`; "sheet" for a table that waits
+    payees: int = 0  # for a payroll total that names no employee, how many it pays
 
     @property
     def place(self) -> tuple[bytes, int]:

@@ -70,6 +70,8 @@ def _treated_like(entry: Entry, original: Entry) -> Entry:
         notes.append("original_share")
     if original.rent and not entry.decisions:
         entry = entry._replace(rent=True)
+    if original.capital_good:
+        entry = entry._replace(capital_good=True)
     for guess in ("services_assumed", "no_box"):
         if guess in notes and guess not in original.notes and original.regime != "domestic":
             entry = entry._replace(regime=original.regime)

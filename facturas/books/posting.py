@@ -13,7 +13,7 @@ from facturas.books.treatment import treat_purchase, treat_sale
 from facturas.books.waiting import NOT_IN_EUROS
 from facturas.domain import rates, taxid
 from facturas.domain.findings import Finding
-from facturas.domain.invoice import Invoice, Reading
+from facturas.domain.invoice import Invoice, Payslip, Reading
 from facturas.domain.money import WHOLE, percent_of
 
 PAPER = "paper"  # the code of what is no invoice and needs no reason: it is only counted
@@ -25,7 +25,7 @@ _NO_DOCUMENT = (
     *(".n43", ".q43", ".ofx"),  # bank statements
     *(".303", ".111", ".115", ".130", ".180", ".190", ".347", ".349"),  # for AEAT's site
 )
-_ORIGINS = ("typed", "xml", "text", "ocr")  # best source first
+_ORIGINS = ("typed", "xml", "text", "ocr", "sheet")  # best source first
 _SUMS = ("vat_math", "total_math", "vat_total_math")
 
 
@@ -86,6 +86,8 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
         return listed if accounted else listed + _papers(blank, invoice)
     entry = _with_invoice_fields(blank, document, invoice)
     sides = _parties(location.client, invoice, status == "ok")
+    if reading.listed:  # a seller's list is no invoice for the buyer
+        sides = [("issued", reading.listed.owner)]
     entries = [_for_party(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
     if location.client and all(taxpayer != location.client for _, taxpayer in sides):
         day = UNDATED if _has_absurd_date(document) else entry.issue_date
@@ -112,10 +114,23 @@ def _named_sides(invoice: Invoice) -> list[tuple[EntrySide, str]]:
 
 def _papers(blank: Entry, invoice: Invoice) -> list[Entry]:
     """It is the paper of the folder's client, else of those whom it names, else of anyone."""
-    owners = [blank.folder_of] if blank.folder_of else [i for _, i in _named_sides(invoice)]
+    slip = invoice.payslip
+    owner = blank.folder_of or (slip and slip.employer)
+    owners = [owner] if owner else [i for _, i in _named_sides(invoice)]
     # It is on neither side. As a purchase it would take its owner's defaults.
     paper = blank._replace(side="issued", code=PAPER, issue_date=_iso(invoice.issue_date))
-    return [paper._replace(taxpayer=owner) for owner in owners or [ANYONE]]
+    return [_with_pay(paper._replace(taxpayer=owner), slip) for owner in owners or [ANYONE]]
+
+
+def _with_pay(paper: Entry, slip: Payslip | None) -> Entry:
+    """A payslip is no invoice, but its employer declares it in modelos 111 and 190."""
+    if not slip:
+        return paper
+    day = _iso(slip.day)
+    paper = paper._replace(counterparty=slip.employee, name=slip.name, operation_date=day)
+    if slip.employer != paper.taxpayer or not slip.gross:
+        return paper
+    return paper._replace(irpf_base=slip.gross, irpf=slip.withheld, total=slip.net)
 
 
 def _iso(day: date | None) -> str | None:
@@ -211,6 +226,8 @@ def _with_invoice_fields(blank: Entry, document: DecidedDocument, invoice: Invoi
         irpf=invoice.irpf,
         irpf_base=(invoice.irpf_base or invoice.base or 0) if invoice.irpf else 0,
         irpf_rate=invoice.irpf_rate or 0,
+        premises=" ".join(invoice.premises),
+        payee_key=invoice.payee_key or "",
         rent=nature == "rent" if nature else says_rent and not fee,
         notes="rent_mentioned" if says_rent and fee and not nature else "",
         outdated=" ".join(map(str, document.outdated)),
@@ -230,6 +247,7 @@ def _for_party(
         day=UNDATED if undated else _day(invoice, sale, choices.received, choices.paid),
         counterparty=other or "",
         name=invoice.recipient_name if sale else invoice.issuer_name,
+        province=(invoice.recipient_province if sale else invoice.issuer_province) or "",
         deductible=WHOLE if sale or choices.deductible is None else choices.deductible,
         capital_good=bool(choices.capital_good),
     )

@@ -107,6 +107,13 @@ def span_of(path: bytes, part: str | None, modified: float) -> Span:
     return span._replace(saved=1970 * 4 + int(modified // _QUARTER_SECONDS))
 
 
+def span_between(first: str, last: str) -> Span:
+    """The quarters from one ISO day to another."""
+    start, end = (_number(date.fromisoformat(day)) for day in (first, last))
+    year = start // 4
+    return Span((year, year), tuple(range(start - 4 * year, end - 4 * year + 1))).of_any_age()
+
+
 @lru_cache(maxsize=4096)
 def span_of_folder(folder: bytes) -> Span:
     return _joined(_in_folders(folder))

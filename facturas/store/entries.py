@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from operator import attrgetter
 from sqlite3 import Connection
 
@@ -11,7 +11,7 @@ from facturas.books import schemes, twins
 from facturas.books.entry import BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
 from facturas.books.posting import PAPER, findings_in
-from facturas.books.spans import span_of, span_of_folder
+from facturas.books.spans import span_between, span_of, span_of_folder
 from facturas.domain.periods import Period
 from facturas.store import documents, sql, tally
 from facturas.store.scope import Scope
@@ -54,6 +54,8 @@ def insert(
 
 
 def _span(db: Connection, entry: Entry) -> str | None:
+    if entry.listed == "sheet" and entry.issue_date and entry.operation_date:
+        return str(span_between(entry.issue_date, entry.operation_date))
     if entry.code == PAPER:  # by its folders alone: release 1.0.0's counts must hold for the rest
         folder = os.path.dirname(entry.path)
         return entry.issue_date or f"{UNDATED}{span_of_folder(folder).of_any_age()}"
@@ -64,9 +66,8 @@ def _typed_span(db: Connection, entry: Entry) -> str | None:
     """Only for a file that was typed in whole. Its document's row has been stored by now."""
     if not entry.decisions or entry.code == "excluded" or entry.day in (BLANK, UNDATED):
         return None
-    rows = documents.of_file(db, entry.path)
-    is_typed = any(row.place == entry.place and row.origin == "typed" for row in rows)
-    return _span_of_file(db, entry) if is_typed else None
+    row = documents.at(db, entry.place)
+    return _span_of_file(db, entry) if row and row.origin == "typed" else None
 
 
 def _span_of_file(db: Connection, entry: Entry) -> str:
@@ -94,8 +95,11 @@ def _days(period: Period) -> tuple[str, str]:
     return str(period.first), str(period.last)
 
 
-def of_file(db: Connection, path: bytes) -> list[Entry]:
-    return select(db, "entries e WHERE path = ?", path)
+def of_file(db: Connection, path: bytes, ordinals: Collection[int] | None = None) -> list[Entry]:
+    if ordinals is None:
+        return select(db, "entries e WHERE path = ?", path)
+    where = "entries e WHERE path = ? AND ordinal IN (SELECT value FROM json_each(?))"
+    return select(db, where, path, json.dumps(list(ordinals)))
 
 
 def in_period(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Entry]:
