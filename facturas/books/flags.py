@@ -22,6 +22,9 @@ class Flag:
     code: str
     path: bytes
     values: tuple[str, ...]
+    # For a flag on one document, which a page can then link to.
+    part: str | None = None
+    document: str | None = None
 
 
 def filing_flags(

@@ -1,10 +1,36 @@
-"""Whether a party that an invoice prints may be a client under a wrong tax id."""
+"""A party's names: which is its usual one, and whether it may be a client under a wrong tax id."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from facturas.domain.invoice import compact
 
 _LEGAL_FORM = re.compile(r"[\s,]+(?:S\W*[AL](?:\W*[ULP])?|S\W*C(?:OOP)?|C\W*B)\W*$", re.IGNORECASE)
+
+
+class Spelling(NamedTuple):
+    name: str
+    invoices: int  # that print it so
+    latest: str  # the day of the last of them
+
+
+def usual_name(printed: Sequence[Spelling], registered: str = "") -> str:
+    """The name on most invoices, in its commonest spelling. Between equals, the latest.
+
+    A client may be registered under a nickname, so that name only chooses among those printed.
+    """
+    if registered:
+        printed = [each for each in printed if same_name(each.name, registered)] or printed
+    if len(printed) < 2:
+        return printed[0].name if printed else registered
+    votes: Counter[tuple[str, ...]] = Counter()
+    for each in printed:
+        votes[tuple(_words(each.name))] += each.invoices
+    return max(printed, key=lambda s: (votes[tuple(_words(s.name))], s.invoices, s.latest, s.name))[
+        0
+    ]
 
 
 def same_name(printed: str | None, registered: str) -> bool:

@@ -44,12 +44,21 @@ def totals_of(counted: Iterable[Entry]) -> Totals:
         side = accrued if entry.side == "issued" else deductible
         side.documents += 1
         side.irpf += entry.irpf
-        share = entry.deductible
+        share, prorrata = entry.deductible, entry.prorrata
         for rate, base, vat, _, surcharge, self_assessed, _ in entry.lines:
-            side.surcharge += surcharge
+            (accrued if self_assessed else side).surcharge += surcharge
             if self_assessed:
                 accrued.add(rate, base, vat)
             if share != WHOLE:
                 base, vat = percent_of(base, share), percent_of(vat, share)
+            if prorrata != WHOLE:  # it cuts the tax, and leaves the base whole
+                vat = percent_of(vat, prorrata)
             side.add(rate, base, vat)
     return Totals(accrued, deductible)
+
+
+def booked_total(entry: Entry) -> int | None:
+    """A substitution is booked as what it changes, and its total with it."""
+    if entry.substitutes:
+        return sum(line.charged for line in entry.lines) - entry.irpf
+    return entry.total

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.ledger import Cell
-from facturas.books.totals import totals_of
+from facturas.books.totals import booked_total, totals_of
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
@@ -16,6 +16,7 @@ from facturas.inbox.exports import sheets
 from facturas.inbox.exports.output import new_file
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.listing import failed_checks
+from facturas.inbox.questions.names import with_known_names
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results.upkeep import Exported
 from facturas.inbox.wording import Wording
@@ -136,9 +137,10 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
     settled = account.books.settled
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
     left_out += account.unplaced.counts
+    named = with_known_names(view, taxpayer, settled.sound, books.closed_quarters)
     rows = (
         cells
-        for entry in sorted(settled.sound, key=lambda e: e.place)
+        for entry in sorted(named, key=lambda e: e.place)
         for cells in _booked(view, entry, by_rate)
     )
     written = _write(view, path, _COLUMNS | _BOOK_COLUMNS | _SUMMED_COLUMNS, rows, left_out)
@@ -150,17 +152,19 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
 def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
     # A filed invoice stays in its closed quarter even when its file is gone.
     filed = _row_from(entry)
-    live = (row for row in documents.of_file(view.db, entry.path) if row.document == entry.document)
-    # A substitution is booked as what it changes, and its total with it.
-    change = sum(line.charged for line in entry.lines)
-    row = next((row for row in live if _identity(row) == _identity(filed)), filed)._replace(
+    live = documents.in_file(view.db, entry.path, entry.document)
+    row = live if live and _identity(live) == _identity(filed) else filed
+    is_sale = entry.side == "issued"
+    row = row._replace(
+        issuer_name=row.issuer_name if is_sale else entry.name,
+        recipient_name=entry.name if is_sale else row.recipient_name,
         status="ok",
         findings="",
         base=entry.base,
         vat=entry.vat,
         surcharge=sum(line.surcharge for line in entry.lines),
         irpf=entry.irpf,
-        total=change - entry.irpf if entry.substitutes else entry.total,
+        total=booked_total(entry),
         lines=[(line.rate, line.base, line.vat, line.surcharge) for line in entry.lines],
     )
     parts = [entry._replace(lines=(line,)) for line in entry.lines if by_rate] or [entry]
