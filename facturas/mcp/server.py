@@ -7,15 +7,15 @@ from typing import Annotated, Any
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.shared.exceptions import MCPError
-from mcp.types import INVALID_PARAMS, CallToolResult, TextContent
+from mcp.types import INVALID_PARAMS, CallToolResult, TextContent, Tool
 from pydantic import Field, ValidationError
 
 from facturas import __version__
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
 from facturas.inbox.api import Inbox
-from facturas.inbox.vocabulary import own_id, printable
-from facturas.mcp import tools
+from facturas.inbox.vocabulary import printable
+from facturas.mcp import sizes, tools
 
 _INSTRUCTIONS = """\
 Answers about the Spanish invoices in a bookkeeper's folders, from a local index.
@@ -40,6 +40,9 @@ assumptions, and everything left out. Dismiss a blocker only when I tell you to.
 class _Server(MCPServer[Any]):
     _arguments: dict[str, list[str]] | None = None
 
+    async def list_tools(self) -> list[Tool]:
+        return [sizes.without_titles(tool) for tool in await super().list_tools()]
+
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         if self._arguments is None:
             self._arguments = {
@@ -58,9 +61,10 @@ class _Server(MCPServer[Any]):
                 f"{name} has no argument {given[:60]!r}.{hint} Its arguments are: {', '.join(known)}."
             )
         try:
-            return await super().call_tool(name, arguments, context)
+            result = await super().call_tool(name, arguments, context)
         except ToolError as error:
             return _error(_explained(name, error))
+        return sizes.with_compact_text(result) if isinstance(result, CallToolResult) else result
 
 
 def _explained(name: str, error: ToolError) -> str:
@@ -93,7 +97,7 @@ def build_server(inbox: Inbox, allow_decisions: bool) -> MCPServer[Any]:
     ) -> str:
         """Go from the review queue to the draft returns of one taxpayer's quarter."""
         try:
-            taxpayer, wanted = own_id(own_tax_id), Quarter.parse(quarter)
+            taxpayer, wanted = inbox.tax_id_of(own_tax_id), Quarter.parse(quarter)
         except FacturasError as error:  # the library would call it an internal error
             raise MCPError(INVALID_PARAMS, printable(str(error))[:2000]) from error
         return _CLOSE_QUARTER_PROMPT.format(tax_id=taxpayer, quarter=wanted)

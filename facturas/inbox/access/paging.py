@@ -2,24 +2,37 @@
 
 import base64
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from heapq import nsmallest
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from facturas.domain.errors import UsageError
 
 T = TypeVar("T")
 Key = tuple[Any, ...]
+ResponseFormat = Literal["concise", "detailed"]
 DEFAULT_LIMIT, MAX_LIMIT = 50, 200
 _BAD_CURSOR = "This cursor is not from this kind of answer. Pass next_cursor unchanged, or leave it out to start again."
 
 
+def is_concise(response_format: str) -> bool:
+    if response_format not in get_args(ResponseFormat):
+        raise UsageError("response_format must be concise or detailed.")
+    return response_format == "concise"
+
+
+def lists_to_omit(response_format: str, *names: str) -> tuple[str, ...]:
+    return names if is_concise(response_format) else ()
+
+
 class Pager:
-    def __init__(self, limit: int, cursor: str | None) -> None:
+    def __init__(self, limit: int, cursor: str | None, omit: Collection[str] = ()) -> None:
+        """The lists named in `omit` stay empty on every page."""
         if not 1 <= limit <= MAX_LIMIT:
             raise UsageError(f"limit must be from 1 to {MAX_LIMIT}, not {limit}.")
         self.limit = limit
+        self.omitted = sorted(omit)
         self._positions: dict[str, Any] | None = None
         self._next: dict[str, Key] = {}
         self._known = False
@@ -31,6 +44,9 @@ class Pager:
 
     def after(self, name: str, start: Key) -> Key | None:
         """The key after which a list resumes, or None if it has ended. `start` is below every key."""
+        if name in self.omitted:
+            self._known |= name in (self._positions or ())
+            return None
         if self._positions is None:
             return start
         if name not in self._positions:

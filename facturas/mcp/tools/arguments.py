@@ -27,7 +27,15 @@ Show = Annotated[
     Field(description=f"List the documents behind one count, in listed: {', '.join(LISTS)}."),
 ]
 Cursor = Annotated[str | None, Field(description="The next_cursor of the page before.")]
-Own = Annotated[str, Field(description="The NIF of the taxpayer whose books these are.")]
+Own = Annotated[str, Field(description="Whose books: a NIF, or a registered client's name.")]
+Concise = Annotated[
+    Literal["concise", "detailed"],
+    Field(
+        description="Use concise for figures and counts alone. Detailed lists the documents too."
+    ),
+]
+Year = Annotated[int | None, Field(description="A whole year.")]
+Month = Annotated[str | None, Field(description="Such as 2026-07.")]
 Quarter = Annotated[str | None, Field(description="Such as 2026-Q3.")]
 From = Annotated[str | None, Field(alias="from", description="The first day, as 2026-07-01.")]
 To = Annotated[str | None, Field(description="The last day, included.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from facturas.inbox.results.upkeep import Exported
-from facturas.mcp.tools.arguments import Folder, Own, Recursive
+from facturas.mcp.tools.arguments import Folder, From, Month, Own, Quarter, Recursive, To, Year
 from facturas.mcp.tools.group import Tools
 
 
@@ -19,9 +19,23 @@ class ExportTools(Tools):
         ],
         folder: Folder = None,
         recursive: Recursive = True,
+        own_tax_id: Annotated[
+            str | None,
+            Field(
+                description="This taxpayer's invoices, each once and as booked. A NIF or a name."
+            ),
+        ] = None,
+        quarter: Quarter = None,
+        year: Year = None,
+        month: Month = None,
+        from_: From = None,
+        to: To = None,
+        by_rate: Annotated[bool, Field(description="One row for each rate of an invoice.")] = False,
     ) -> Exported:
         """Write one row for each document to a CSV for a Spanish spreadsheet. It never overwrites."""
-        return self._inbox.export_csv(output_path, folder, recursive)
+        return self._inbox.export_csv(
+            output_path, folder, recursive, own_tax_id, quarter, year, month, from_, to, by_rate
+        )
 
     def export_ledger(
         self,

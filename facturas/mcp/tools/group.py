@@ -4,7 +4,10 @@ from facturas.inbox.api import Inbox
 
 
 class Tools:
-    """A group's public methods are its tools, and each is named in one of its three lists."""
+    """A group's public methods are its tools, and each is named in one of its three lists.
+
+    One that is in both READING and DECIDING changes nothing, but comes only with those that decide.
+    """
 
     READING: tuple[str, ...] = ()
     WRITING: tuple[str, ...] = ()  # they write a new file
@@ -12,3 +15,7 @@ class Tools:
 
     def __init__(self, inbox: Inbox) -> None:
         self._inbox = inbox
+
+    def offered(self, allow_decisions: bool) -> list[str]:
+        names = dict.fromkeys((*self.READING, *self.WRITING, *self.DECIDING))
+        return [name for name in names if allow_decisions or name not in self.DECIDING]

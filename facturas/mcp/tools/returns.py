@@ -16,11 +16,13 @@ from facturas.mcp.tools.arguments import (
     FormName,
     From,
     Limit,
+    Month,
     Own,
     Quarter,
     Recursive,
     Show,
     To,
+    Year,
 )
 from facturas.mcp.tools.group import Tools
 
@@ -39,14 +41,15 @@ class ReturnTools(Tools):
         limit: Limit = DEFAULT_LIMIT,
         cursor: Cursor = None,
         show: Show = None,
+        month: Month = None,
     ) -> VatSummary:
-        """Sum a taxpayer's IVA for a quarter, or from one day to another.
+        """Sum a taxpayer's IVA for a quarter, a month, or from one day to another.
 
         A positive net_vat is to pay. Totals cover all pages. Report what is excluded too.
         If ready is false, tell the user the blockers before any figure.
         """
         return self._inbox.vat_summary(
-            own_tax_id, quarter, from_, to, folder, recursive, limit, cursor, show
+            own_tax_id, quarter, from_, to, folder, recursive, limit, cursor, show, month
         )
 
     def tax_return(
@@ -54,9 +57,7 @@ class ReturnTools(Tools):
         form: Annotated[FormName, Field(description=f"The modelo. {YEARLY} takes a year.")],
         own_tax_id: Own,
         quarter: Quarter = None,
-        year: Annotated[
-            int | None, Field(description="A whole year, instead of a quarter.")
-        ] = None,
+        year: Year = None,
         box: Annotated[
             str | None, Field(description="List only the documents behind this box or row id.")
         ] = None,
@@ -64,13 +65,14 @@ class ReturnTools(Tools):
         limit: Limit = DEFAULT_LIMIT,
         cursor: Cursor = None,
         show: Show = None,
+        month: Month = None,
     ) -> TaxReturn:
         """Draft a tax return: its boxes or rows, their documents, its assumptions and what was left out.
 
         If ready is false, tell the user the blockers before any figure.
         """
         return self._inbox.tax_return(
-            form, own_tax_id, quarter, year, box, folder, limit, cursor, show
+            form, own_tax_id, quarter, year, box, folder, limit, cursor, show, month
         )
 
     def list_closes(
