@@ -124,6 +124,8 @@ class Invoice:
     premises: tuple[str, ...] = ()  # the cadastral references printed on an invoice for rent
     payee_key: str | None = None  # modelo 190's key and subkey, such as G03, if the page shows it
     payslip: Payslip | None = None
+    # On an invoice in another currency, its amounts in euros: `base`, `vat`, `total` or uncaptioned.
+    printed_euros: tuple[tuple[str, int], ...] = ()
 
     @property
     def base(self) -> int | None:
@@ -193,9 +195,13 @@ class Listed:
     kind: ListKind | Literal["sheet"]
     identity: str = ""  # stands in for the file's bytes in its id, so that it survives an edit
     owner: str = ""  # whose books it is of
-    place_in_day: int = 0  # tells apart the rows of one day that have no number
+    alone: bool = False  # it has no number, and its table has no other row for its day
     apart: bool = False  # a person said that no other sheet lists the same sales
     notes: tuple[str, ...] = ()  # what was assumed
+    # Of a whole table: the first and the last day of its rows, their total, and who excluded it.
+    days: tuple[date, ...] = ()
+    total: int | None = None
+    excluded_by: int = 0  # a decision's number
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,6 +53,7 @@ class StoredDocument(NamedTuple):
     corrects: tuple[Any, ...] = ()  # number, method, base and tax
     legends: tuple[str, ...] = ()
     outdated: tuple[int, ...] = ()  # decisions taken on this invoice when it had other figures
+    lessons: tuple[int, ...] = ()  # the decisions whose lessons apply to it
 
     @property
     def place(self) -> Place:
@@ -100,6 +101,7 @@ def row_of(derived: Derived) -> StoredDocument:
         corrects=astuple(invoice.corrects) if invoice.corrects else (),
         legends=invoice.legends,
         outdated=document.outdated,
+        lessons=document.lessons,
     )
 
 
@@ -133,6 +135,8 @@ def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
         stake=max(map(urgency, derived.entries), default=abs(row.vat or 0)),
         issuer=row.issuer_tax_id,
         recipient=row.recipient_tax_id,
+        parties=derived.parties or None,
+        queue_group=derived.group or None,
         row=json.dumps(row[_IN_JSON], separators=(",", ":")),
     )
     rival = "SELECT 1 FROM documents WHERE key = ? AND figures NOT IN ('', ?)"
