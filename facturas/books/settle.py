@@ -1,11 +1,13 @@
 """Which entries count: each invoice once, from its best copy among those in an answer's scope."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 
-from facturas.books import originals, twins
+from facturas.books import originals, overlaps, twins
 from facturas.books.entry import OUTSIDE_IVA, Entry
+from facturas.books.listed import LISTED_ONLY
 from facturas.domain import taxid
 
 # The codes of an invoice that a correction can refer to.
@@ -38,7 +40,8 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     outside = list(related)
     for entry in (*own, *outside):
         groups.setdefault(entry.key, []).append(entry)
-    spared = _unite_twins(groups, own + outside)
+    has_rows = any(entry.listed for entry in (*own, *outside))
+    spared = _unite_twins(groups, own + outside, has_rows)
     settled = Settled(copies={key: group for key, group in groups.items() if len(group) > 1})
     codes: dict[int, str] = {}
     for group in settled.copies.values():
@@ -53,6 +56,8 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
         stray = entry.outdated and not in_force().issuperset(entry.outdated.split())
         return codes.get(id(entry)) or entry.code or ("decision_outdated" if stray else "")
 
+    if has_rows:
+        codes |= _among_lists(own, outside, code_of, settled.copies)
     netted: dict[int, Entry] = {}
     if referring := [e for e in (*own, *outside) if e.refers or e.substitutes]:
         wanted = {key for e in referring for key in (e.key, *originals.keys_referred(e))}
@@ -79,16 +84,42 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
             settled.counted.append(entry.noting("twin_excluded"))
         else:
             settled.counted.append(entry)
+    if has_rows:
+        settled.counted = overlaps.beside_takings(settled.counted)
     return settled
 
 
-def _unite_twins(groups: dict[str, list[Entry]], entries: list[Entry]) -> set[str]:
+def _among_lists(
+    own: list[Entry],
+    outside: list[Entry],
+    code_of: Callable[[Entry], str],
+    copies: dict[str, list[Entry]],
+) -> dict[int, str]:
+    """Codes for rows that share no key with what they repeat. That is added to their `copies`."""
+    by_code: dict[str, list[Entry]] = {"": [], "duplicate": [], LISTED_ONLY: []}
+    for entry in own:
+        by_code.setdefault(code_of(entry), []).append(entry)
+    pairs = {
+        "look_alike": overlaps.rival_rows(by_code[""], by_code["duplicate"]),
+        "duplicate": overlaps.purchases_found(by_code[LISTED_ONLY], (*own, *outside)),
+    }
+    codes = {}
+    for code, found in pairs.items():
+        for row, other in found:
+            if row.rank >= 0:  # a filed row stands
+                codes[id(row)] = code
+                copies[row.key] = [*copies.get(row.key, [row]), other]
+    return codes
+
+
+def _unite_twins(groups: dict[str, list[Entry]], entries: list[Entry], has_rows: bool) -> set[str]:
     """Gives the keys of one invoice one group. Returns those that have an excluded twin.
 
     An exclusion that did not reach the other twin was of a spare copy, so the other still counts.
     """
     united = set()
-    for key, other in twins.twin_keys(entries):
+    rows = overlaps.rows_with_invoices(groups) if has_rows else ()
+    for key, other in chain(twins.twin_keys(entries), rows):
         if groups[key] is not groups[other]:
             group = groups[key] + groups[other]
             groups.update((entry.key, group) for entry in group)
@@ -125,10 +156,11 @@ def _among_copies(group: list[Entry]) -> dict[int, str]:
     parties = {
         taxid.as_in_vies(e.counterparty) for e in believable if e.counterparty and not e.findings
     }
-    if len({e.figures for e in believable}) > 1 or len(parties) > 1:
+    differ = len({e.figures for e in believable}) > 1
+    if (differ and not overlaps.agree_but_for_withholding(believable)) or len(parties) > 1:
         return {id(e): "conflict" for e in believable}
     return {
         id(e): "duplicate"
         for e in copies[1:]
-        if e.figures == best.figures or e.document == best.document
+        if e.figures == best.figures or e.document == best.document or (e.figures and best.figures)
     }

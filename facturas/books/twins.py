@@ -64,12 +64,12 @@ def _sharing_a_counter(entries: Sequence[Entry]) -> list[Entry]:
     found: dict[object, list[Entry]] = {}
     for entry in entries if len(counts) < len(entries) else ():
         if entry.number and counts[shared := (entry.issue_date, entry.total)] > 1:
-            for counter in _counters(entry):
+            for counter in counters(entry):
                 found.setdefault((shared, counter), []).append(entry)
     return list({id(e): e for group in found.values() if group[1:] for e in group}.values())
 
 
-def _counters(entry: Entry) -> set[str]:
+def counters(entry: Entry) -> set[str]:
     """The last run of digits that is not the year, in each of its spellings. Twins share one."""
     year = (entry.issue_date or "")[:4]
     spellings = _whole(entry) if entry.series else [_DIGITS.findall(entry.number or "")]

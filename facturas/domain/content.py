@@ -119,6 +119,9 @@ class Member:
 def text_of(members: Sequence[Member], reading: Reading) -> str:
     """A document's words, in the order in which they are stored."""
     pages, statements = members[reading.member].pages, members[reading.member].statements
+    if reading.listed:
+        top = (row for sheet in members[reading.member].sheets for row in sheet.rows[:20])
+        return " ".join([cell for row in top for cell in row if isinstance(cell, str)])
     if not pages and (invoice := reading.invoice):
         own = (s.items for s in statements if s.invoice and s.invoice.number == invoice.number)
         return f"{invoice.number or ''} {next(own, '')}".strip()

@@ -72,23 +72,30 @@ class Content:
         return _members_codec().validate_json(zlib.decompress(self.packed_members))
 
     @cached_property
-    def readings(self) -> tuple[Reading, ...]:
+    def readings(self) -> Sequence[Reading]:
         return _readings_codec().validate_json(zlib.decompress(self.packed_readings))
 
     @cached_property
-    def plain_readings(self) -> tuple[Reading, ...]:
+    def plain_readings(self) -> Sequence[Reading]:
         """The readings, perhaps without their evidence and options."""
         return self.readings
 
     @cached_property
-    def texts(self) -> tuple[str, ...]:
+    def texts(self) -> Sequence[str]:
         return tuple(text_of(self.members, reading) for reading in self.readings)
+
+    @cached_property
+    def parts(self) -> Sequence[str | None]:
+        return tuple(reading.part for reading in self.plain_readings)
 
     def document_id(self, reading: Reading, path: bytes = b"") -> str:
         """From the bytes and the part alone, so that it survives renames and rebuilds.
 
-        Empty files all have the same bytes, so only their paths tell them apart.
+        Empty files all have the same bytes, so only their paths tell them apart. A
+        spreadsheet's row has its id from what it says, so that it survives an edit of the others.
         """
+        if reading.listed and reading.listed.identity:
+            return hashlib.sha256(reading.listed.identity.encode()).hexdigest()[:20]
         digest = self.id.partition(":")[0]
         name = f"{digest}|{reading.former_part or reading.part or ''}".encode()
         return hashlib.sha256(name + path if digest == _NO_BYTES else name).hexdigest()[:20]
