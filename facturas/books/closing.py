@@ -130,6 +130,7 @@ def _substance(entry: Entry) -> tuple[object, ...]:
     return (
         *(entry.side, lines, entry.deductible, entry.regime, entry.irpf, entry.rent),
         *(entry.counterparty, entry.issue_date, entry.operation_date),
+        *(entry.capital_good, entry.vat and entry.prorrata),
     )
 
 

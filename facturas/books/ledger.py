@@ -1,7 +1,7 @@
 """AEAT's libros registro for Pre303: the columns of its two sheets, and a row for each rate."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 
@@ -9,7 +9,6 @@ from facturas.books.entry import Entry, Line
 from facturas.domain import rates, taxid
 from facturas.domain.errors import UsageError
 from facturas.domain.invoice import CANARIES, CEUTA_MELILLA, SOME_EU_STATE, SOME_THIRD_COUNTRY
-from facturas.domain.money import percent_of
 
 Cell = str | int | Decimal | date | None
 Column = tuple[str | None, str | None, str]  # group, heading, data type
@@ -130,11 +129,13 @@ def parse_activity(typed: str) -> str:
 
 def issued_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]:
     for entry in _in_order(counted, "issued"):
-        number = entry.number or ""
+        number, last = entry.number or "", ""
+        if invoice_kind(entry) == "F4":  # it has its first ticket's number and its last one's
+            number, _, last = number.partition(" .. ")
         for line in entry.lines:
             yield [
                 *_start(entry, activity),
-                *(number[:-20][:20] or None, number[-20:] or None, None),
+                *(number[:-20][:20] or None, number[-20:] or None, last[-20:] or None),
                 *_counterparty(entry, "VENTAS A CONSUMIDOR FINAL"),
                 *sale_codes(entry, line),
                 *_amounts(line),
@@ -175,6 +176,7 @@ def received_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell
             if _cash(entry)
             else _PURCHASE_SCHEMES.get(entry.regime, "12" if entry.rent else "01")
         )
+        capital = "S" if entry.capital_good and scheme != "02" else "N"  # received 20
         own = entry._replace(counterparty=entry.taxpayer) if entry.regime == "import" else entry
         for line in entry.lines:
             reverse = line.self_assessed and scheme not in ("07", "09")
@@ -188,11 +190,29 @@ def received_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell
                     None,
                 ),
                 *_counterparty(own, ""),
-                *(scheme, "N", "S" if reverse else "N", "N", None, None),
+                *(scheme, capital, "S" if reverse else "N", "N", None, None),
                 *_amounts(line),
-                _euros(percent_of(line.vat, entry.deductible)),
+                _euros(entry.deducted(line.vat)),
                 *_end(entry, line, scheme == "12" or activity.startswith(_LANDLORDS)),
             ]
+
+
+def adjustment_rows(adjustments: Mapping[int, int], activity: str) -> Iterator[list[Cell]]:
+    """Box 44 is a row of type SF, with no supplier, numbered apart (received 2, 10, 37)."""
+    for year, cents in adjustments.items():
+        day = date(year, 12, 31)
+        yield [
+            *(year, "4T", *_activity(activity), "SF", None, None, day, None),
+            *(None, None, day, "SF-1", None),
+            *(None, None, None, "AJUSTE PRORRATA DEFINITIVA"),
+            *("01", "N", "N", "N", None, None),
+            *(None, None, None, None, _euros(cents)),
+            *[None] * len(_ending("Pago")),
+        ]
+
+
+def _activity(code: str) -> list[Cell]:
+    return [code[0], code[1:3] or None, code[3:] or None]
 
 
 def _in_order(counted: Iterable[Entry], side: str) -> list[Entry]:
@@ -208,6 +228,8 @@ def _euros(cents: int) -> Decimal:
 
 
 def invoice_kind(entry: Entry) -> str:
+    if entry.listed == "takings" and not entry.is_correction:
+        return "F4"  # a summary entry (RIVA 63.4)
     # A named buyer abroad may have no tax id, and that does not make its invoice a ticket.
     abroad = entry.regime in ("export", "outside_eu") and entry.name
     if entry.side == "issued" and not entry.counterparty and not abroad:
@@ -223,7 +245,7 @@ def _start(entry: Entry, activity: str) -> list[Cell]:
     kind = invoice_kind(entry)
     return [
         *(int(entry.day[:4]), f"{(int(entry.day[5:7]) + 2) // 3}T"),
-        *(activity[0], activity[1:3] or None, activity[3:] or None, kind, None, None),
+        *(*_activity(activity), kind, None, None),
         *(
             date.fromisoformat(day) if day else None
             for day in (entry.issue_date, entry.operation_date)

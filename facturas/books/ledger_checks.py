@@ -48,7 +48,10 @@ def _of_sale(entry: Entry) -> Iterator[str]:
     codes = [ledger.sale_codes(entry, line) for line in entry.lines]
     if ledger.is_issued_ahead(entry) and any(scheme != "15" for scheme, _, _ in codes):  # 25
         yield "issued_ahead"
-    if ledger.invoice_kind(entry) in ("F2", "R5"):
+    if ledger.invoice_kind(entry) == "F4":
+        if not entry.number:
+            yield "summary_numbers"
+    elif ledger.invoice_kind(entry) in ("F2", "R5"):
         if abs(entry.base + entry.vat) > _LARGEST_TICKET:  # 34
             yield "large_ticket"
     elif not entry.counterparty:  # 33

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 # The values of a message. A whole number is in cents, and is worded as an amount.
 Values = tuple[int | str, ...]
+Code = Literal["incomplete", "waiting", "unread", "no_sales", "scheme", "journal", "data"]
 
 
 class Remark(NamedTuple):
@@ -16,7 +17,7 @@ class Remark(NamedTuple):
 class Hold(NamedTuple):
     """A reason why the figure is not ready, which an answer gives as a blocker."""
 
-    code: Literal["incomplete", "waiting", "unread", "no_sales", "scheme", "journal", "data"]
+    code: Code
     says: str  # a key of the catalogue's section `hold`
     values: Values = ()
     id: str = ""  # what a dismissal remembers of it; empty if it cannot be dismissed

@@ -60,9 +60,11 @@ def _tagged(tax: str, tag: str) -> tuple[int, ...]:
 (GENERAL_IVA,) = _tagged("IVA", "general")
 (REDUCED_IVA,) = _tagged("IVA", "reduced")
 (SUPER_REDUCED_IVA,) = _tagged("IVA", "super_reduced")
+TEMPORARY_IVA = _tagged("IVA", "temporary")
 USUAL_IVA = _tagged("IVA", "usual")
 USUAL_SURCHARGES = tuple(surcharges(rate)[0] for rate in USUAL_IVA)
 USUAL_IRPF = _tagged("IRPF", "usual")
 PROFESSIONAL_IRPF = _tagged("IRPF", "professional")
 RENT_IRPF_RATES = _tagged("IRPF", "rent")
 RENT_IRPF, RENT_IRPF_CEUTA_MELILLA = RENT_IRPF_RATES
+CAPITAL_GOOD = 300_506  # in cents. Anything cheaper is a current good (LIVA 108.Dos)

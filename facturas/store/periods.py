@@ -4,15 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
+from facturas.books import profile, prorrata
 from facturas.books.closing import Change, ClosedQuarter, changes, move_to_own_day
 from facturas.books.entry import UNDATED, Entry
 from facturas.books.remarks import Hold, Remark
 from facturas.books.settle import Settled, settle
 from facturas.books.totals import totals_of
-from facturas.domain.periods import Period
+from facturas.domain.periods import Period, Quarter, year_period
 from facturas.store import entries, receipts
 from facturas.store.filed import closes_in_view, put_filed
 from facturas.store.journal import Journal
+from facturas.store.prorrata import doubts_on, year_end_of
 from facturas.store.scope import Scope
 
 
@@ -24,6 +26,7 @@ class Books:
     changes: list[Change] = field(default_factory=list)
     dated: int = 0  # the taxpayer's entries with a date in the period, counted or not
     adjustments: dict[int, int] = field(default_factory=dict)  # box 44 of each year that ends in it
+    year_ends: dict[int, prorrata.YearEnd] = field(default_factory=dict)  # as they stand today
     remarks: list[Remark] = field(default_factory=list)
     holds: list[Hold] = field(default_factory=list)
 
@@ -80,12 +83,63 @@ def live_books(
 def books_of(
     db: Connection, journal: Journal, scope: Scope, taxpayer: str, period: Period
 ) -> Books:
+    return _as_filed(db, journal, scope, period, open_books(db, journal, scope, taxpayer, period))
+
+
+def open_books(
+    db: Connection, journal: Journal, scope: Scope, taxpayer: str, period: Period
+) -> Books:
+    """What a return would hold today: the live entries, with the year's end of the prorrata."""
     books = live_books(db, journal, scope, taxpayer, period)
+    if not (facts := journal.facts(profile.KIND, taxpayer)):
+        return books
+    closed = {each.quarter for each in books.closed_quarters}
+    open_years = {quarter.year for quarter in Quarter.within(period) if quarter not in closed}
+    for year in range(period.first.year, period.last.year + 1):
+        if not prorrata.applies(said := profile.profile_in(facts, year)):
+            continue
+        last = prorrata.last_period(year, said)
+        if year in open_years:
+            books.holds += doubts_on(journal, taxpayer, year, facts)
+            if period.first < last.first:
+                percentage = prorrata.as_text(prorrata.provisional(said))
+                books.remarks.append(Remark("prorrata", (percentage, str(year))))
+        if period.last < last.first:
+            continue
+        end = books.year_ends[year] = _year_end(db, journal, scope, taxpayer, year, said)
+        books.settled.counted = prorrata.at_percentage(books.settled.counted, last, end.percentage)
+        if Quarter(year, 4) not in closed:
+            books.holds += end.holds
+            books.remarks += end.remarks
+        if period.first <= last.first and last.last <= period.last and end.adjustment:
+            books.adjustments[year] = end.adjustment
+    return books
+
+
+def _year_end(
+    db: Connection, journal: Journal, scope: Scope, taxpayer: str, year: int, said: profile.Profile
+) -> prorrata.YearEnd:
+    def as_filed(period: Period) -> tuple[Settled, list[Change], list[ClosedQuarter]]:
+        books = _as_filed(db, journal, scope, period, live_books(db, journal, scope, taxpayer, period))
+        return books.settled, books.changes, books.closed_quarters
+
+    today = live_books(db, journal, scope, taxpayer, year_period(year)).settled.counted
+    return year_end_of(journal, taxpayer, year, said, today, as_filed)
+
+
+def _as_filed(
+    db: Connection, journal: Journal, scope: Scope, period: Period, books: Books
+) -> Books:
     by_quarter: dict[tuple[str, str], list[Entry]] = {}
     for closed in books.closed_quarters:
         span = closed.quarter.period
         days = str(max(span.first, period.first)), str(min(span.last, period.last))
         by_quarter.setdefault(days, []).extend(journal.frozen_entries(closed.number))
+        if closed.quarter.number == 4 and period.last >= span.last:
+            books.adjustments.pop(closed.quarter.year, None)
+            draft = journal.filed_draft(closed.number, "303")
+            if draft and "44" in draft.boxes and period.first <= span.last.replace(day=1):
+                books.adjustments[closed.quarter.year] = draft.boxes["44"]
     for (first, last), frozen in by_quarter.items():
         # Where two closes of one quarter are in view, an invoice in both counts once.
         filed = {entry.key: entry for entry in frozen if first <= entry.day <= last}

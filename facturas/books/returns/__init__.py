@@ -3,12 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TYPE_CHECKING
 
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
 from facturas.books.profile import Profile
-from facturas.books.remarks import Hold, Remark, Values
+from facturas.books.prorrata import YearEnd
+from facturas.books.remarks import Code, Hold, Remark, Values
 from facturas.domain.periods import Period
+
+if TYPE_CHECKING:
+    from facturas.books.closing import Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +35,7 @@ class Difference:
 
     period: str
     box: str  # of the period's return
-    amount: int  # what the yearly return holds, less what was filed
+    amount: int  # what the documents give, less what was filed
     says: str  # a key of the catalogue's section `difference`
     values: Values = ()
     entry: Entry | None = None  # the document that accounts for it, if one does
@@ -72,7 +77,7 @@ class History:
         """As `tax_return` gives it: the frozen one if its quarter is closed."""
         return Draft()
 
-    def blockers(self, form: str, period: Period) -> list[str]:
+    def blockers(self, form: str, period: Period) -> list[Code]:
         """The codes of what keeps that draft from being ready."""
         return []
 
@@ -105,6 +110,10 @@ class Filing:
     cash_basis: Sequence[Entry] = ()
     taxpayer: str = ""
     history: History = field(default_factory=History)
+    adjustment: int = 0  # box 44 of the 303, as filed if the quarter is closed
+    year_end: YearEnd | None = None  # of the prorrata, if the period ends a year that has one
+    left_out: Sequence[Entry] = ()  # the period's other entries
+    changes: "Sequence[Change]" = ()  # since its quarters were closed
 
     @property
     def profile(self) -> Profile:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from facturas.books.entry import Entry
-from facturas.books.returns import Draft, Filing, counterparties, has_share_in, iva, withholding
+from facturas.books.returns import Draft, Filing, counterparties, has_share_in, iva, withholding, yearly_iva
+from facturas.books.returns.credit import FIRST_YEAR
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import YEARS, Period, Quarter, month_period, year_period
 
@@ -24,6 +25,7 @@ class Form:
     is_behind: Callable[[str, Entry, Mapping[str, int]], bool] = has_share_in
     yearly: bool = False
     monthly: bool = False  # it may be filed for a month, as well as for a quarter
+    deducts: bool = False  # it declares IVA by the general scheme, with its prorrata
     first_year: int = YEARS[0]  # of the design whose boxes we know
     before_then: str = ""  # what to use for an earlier year
     rows: tuple[tuple[str | None, str | None], ...] = ()  # a base's box beside its tax's
@@ -43,7 +45,8 @@ FORMS = {
         "counted",
         iva.is_behind,
         monthly=True,
-        first_year=iva.FIRST_YEAR,
+        deducts=True,
+        first_year=FIRST_YEAR,
         before_then="Use the IVA summary, which gives the same figures by rate.",
         rows=iva.ROWS,
         sums=iva.SUMS,
@@ -64,6 +67,17 @@ FORMS = {
     ),
     "349": Form(counterparties.draft_349, "counted", monthly=True),
     "347": Form(counterparties.draft_347, "sound", yearly=True),
+    "390": Form(
+        yearly_iva.draft_390,
+        "counted",
+        yearly_iva.is_behind,
+        yearly=True,
+        deducts=True,
+        first_year=yearly_iva.DESIGN,
+        before_then="Use the IVA summary for the year, which gives its figures by rate.",
+        rows=yearly_iva.ROWS,
+        sums=yearly_iva.SUMS,
+    ),
 }
 
 

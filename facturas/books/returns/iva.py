@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
 
 from facturas.books.entry import Entry, Line
-from facturas.books.returns import Draft, DraftRow, Filing
+from facturas.books.remarks import Hold, Remark
+from facturas.books.returns import Draft, DraftRow, Filing, capital_goods, credit, filed_303
+from facturas.books.returns.filed_303 import ACCRUED, DEDUCTIBLE
 from facturas.books.settle import settle
 from facturas.books.totals import totals_of
 from facturas.domain import rates
-from facturas.domain.money import percent_of
-from facturas.domain.periods import Period, Quarter
+from facturas.domain.money import WHOLE, percent_of
+from facturas.domain.periods import Period, Quarter, is_month, is_quarter
 
-FIRST_YEAR = 2025
 # Each pair is a base's box and its tax's.
 _BY_RATE = {
     rates.SUPER_REDUCED_IVA: ("01", "03"),
@@ -26,6 +28,7 @@ _SURCHARGES = {
 }
 _CORRECTED, _CORRECTED_SURCHARGE = ("14", "15"), ("25", "26")
 _DEDUCTED = {"eu_goods": ("36", "37"), "eu_services": ("36", "37"), "import": ("32", "33")}
+_CAPITAL = {("28", "29"): ("30", "31"), ("32", "33"): ("34", "35"), ("36", "37"): ("38", "39")}
 _UNTAXED = {
     "eu_goods": "59",
     "eu_services": "59",
@@ -33,48 +36,112 @@ _UNTAXED = {
     "outside_eu": "120",
     "reverse_charge": "122",
 }
-ACCRUED_BOXES = ("03", "06", "09", "11", "13", "15", "158", "170", "21", "24", "26")
-DEDUCTIBLE_BOXES = ("29", "33", "37", "41", "42")
-_RESULT = dict.fromkeys(ACCRUED_BOXES, 1) | dict.fromkeys(DEDUCTIBLE_BOXES, -1)
+_RESULT = dict.fromkeys(ACCRUED, 1) | dict.fromkeys(DEDUCTIBLE, -1)
+_RESULTS = ("46", "64", "66", "69", "71")  # a document puts the same in each
 SUMS = {
-    "27": dict.fromkeys(ACCRUED_BOXES, 1),
-    "45": dict.fromkeys(DEDUCTIBLE_BOXES, 1),
-    "46": _RESULT,
-    "71": _RESULT,
+    "27": dict.fromkeys(ACCRUED, 1),
+    "45": dict.fromkeys(DEDUCTIBLE, 1),
+    **dict.fromkeys(_RESULTS, _RESULT),
 }
 _CASH_BASIS = {"issued": ("62", "63"), "received": ("74", "75")}
 # The rows in the order of the form. A row may lack a base or a tax.
 ROWS: tuple[tuple[str | None, str | None], ...] = (
     *_BY_RATE.values(), ("10", "11"), ("12", "13"), _CORRECTED, *_SURCHARGES.values(),
-    _CORRECTED_SURCHARGE, (None, "27"), ("28", "29"), ("32", "33"), ("36", "37"), ("40", "41"),
-    (None, "42"), (None, "45"), (None, "46"), (None, "71"),
+    _CORRECTED_SURCHARGE, (None, "27"), ("28", "29"), ("30", "31"), ("32", "33"), ("34", "35"),
+    ("36", "37"), ("38", "39"), ("40", "41"), *((None, box) for box in ("42", "44", "45", "46")),
     ("59", None), ("60", None), ("120", None), ("122", None), *_CASH_BASIS.values(),
+    *((None, box) for box in ("64", "65", "66", "110", "78", "87", "69", "71", "72", "73")),
 )  # fmt: skip
 
 
 def draft_303(filing: Filing) -> Draft:
-    draft = Draft(assumptions=["in_full", "no_credit"])
+    draft = from_documents(filing)
+    boxes, period, profile = draft.boxes, filing.period, filing.profile
+    draft.assumptions.append("in_full")
+    draft.holds += capital_goods.sales_to_adjust(filing)
+    if period != filed_303.period_ending(period.last, profile, filing.history.stated("303")):
+        boxes["71"] = boxes["46"]
+        draft.remarks.append(Remark("not_a_return"))
+        if is_month(period) or is_quarter(period):
+            says = "files_monthly" if profile.monthly else "files_quarterly"
+            draft.holds.append(Hold("scheme", says, (str(period.last.year),)))
+    elif filing.history.is_closed(period) and not filing.history.closed_draft("303", period):
+        boxes["71"] = boxes["46"]
+        draft.remarks.append(Remark("closed_without_credit"))
+    else:
+        _settle(draft, filing)
+    draft.boxes = {box: boxes[box] for row in ROWS for box in row if box and box in boxes}
+    if len(quarters := Quarter.within(period)) > 1:
+        draft.rows = by_quarter(filing.entries, quarters, {period.last.year: filing.adjustment})
+    return draft
+
+
+def from_documents(filing: Filing) -> Draft:
+    """The boxes down to 46, and those that only inform."""
+    draft = Draft()
     accrued = {entry.key: entry for entry in filing.cash_basis}
     for entry in filing.entries:
-        share: dict[str, int] = defaultdict(int, _on_cash_basis(accrued.pop(entry.key, None)))
+        share: dict[str, int] = defaultdict(int, on_cash_basis(accrued.pop(entry.key, None)))
         for line in entry.lines:
             for box, cents in (_sale if entry.side == "issued" else _purchase)(entry, line):
                 share[box] += cents
-        odd = entry.side == "issued" and not entry.is_correction and _CORRECTED[0] in share
         if share or entry.side == "received":
-            draft.add(entry.noting("odd_rate") if odd else entry, dict(share))
+            draft.add(_noted(entry, share), dict(share))
         else:
             draft.left_out.append(entry._replace(code="no_box"))
     for entry in accrued.values():
-        if informed := _on_cash_basis(entry):
+        if informed := on_cash_basis(entry):
             draft.add(entry._replace(notes="").noting("cash_accrued"), informed)
     boxes = draft.boxes
-    for total, terms in SUMS.items():
-        boxes[total] = sum(sign * boxes.get(box, 0) for box, sign in terms.items())
-    draft.boxes = {box: boxes[box] for row in ROWS for box in row if box and box in boxes}
-    if len(quarters := Quarter.within(filing.period)) > 1:
-        draft.rows = by_quarter(filing.entries, quarters)
+    if filing.adjustment or filing.year_end:
+        boxes["44"] = filing.adjustment
+    for total in ("27", "45", "46"):
+        boxes[total] = sum(sign * boxes.get(box, 0) for box, sign in SUMS[total].items())
     return draft
+
+
+def _noted(entry: Entry, share: Mapping[str, int]) -> Entry:
+    if entry.is_correction:
+        return entry
+    if entry.side == "issued":
+        return entry.noting("odd_rate") if _CORRECTED[0] in share else entry
+    if entry.capital_good and entry.base < rates.CAPITAL_GOOD:
+        return entry.noting("small_capital_good")
+    return entry
+
+
+def _settle(draft: Draft, filing: Filing) -> None:
+    """Boxes 64 to 73: from the period's own result to what is paid, carried or claimed."""
+    history, period, boxes = filing.history, filing.period, draft.boxes
+    brought = credit.brought_to(history, period)
+    refund = credit.asks_refund(period, filing.profile)
+    boxes |= {"64": boxes["46"], "65": WHOLE, "66": boxes["46"]}
+    boxes |= credit.offset(boxes["46"], brought.total, refund)
+    draft.assumptions += ["no_credit"] * (not brought.links and not brought.stated_on)
+    draft.remarks += [*brought.remarks, *credit.on_what_is_left(brought, boxes, period)]
+    draft.holds += brought.holds
+    stated = history.stated("303")
+    filed = filed_303.result_in(stated.get(period, {}))
+    if filed is not None and filed != boxes["71"]:
+        draft.remarks.append(Remark("filed_otherwise", (filed,)))
+    if period.last.month != 12:
+        return
+    if left := boxes["87"] + boxes.get("72", 0):
+        draft.remarks.append(Remark("may_ask_refund", (left, str(period.last.year))))
+    draft.holds += capital_goods.adjustments_due(filing)
+    if filing.year_end and filing.year_end.remarks and not brought.holds:  # box 44 rests on them all
+        earlier = filed_303.periods_of(period.last.year, filing.profile, stated)[:-1]
+        drafts = (each for each in earlier if credit.source_of(history, each) == "draft")
+        draft.holds += next(filter(None, (credit.not_ready(history, each) for each in drafts)), [])
+
+
+def outcome_of(boxes: Mapping[str, int]) -> Literal["pay", "nil", "carry", "refund"] | None:
+    """None for a sum that is no return."""
+    if "110" not in boxes:
+        return None
+    if boxes["71"] < 0:
+        return "refund" if "73" in boxes else "carry"
+    return "pay" if boxes["71"] else "nil"
 
 
 def accrued_on_cash_basis(
@@ -98,7 +165,7 @@ def _accrual_day(entry: Entry) -> str:
     return (entry.side == "issued" and entry.operation_date) or entry.issue_date or ""
 
 
-def _on_cash_basis(entry: Entry | None) -> dict[str, int]:
+def on_cash_basis(entry: Entry | None) -> dict[str, int]:
     taxed = [line for line in entry.lines if line.vat and not line.self_assessed] if entry else []
     if not entry or not taxed:
         return {}
@@ -110,7 +177,7 @@ def is_behind(box: str, entry: Entry, share: Mapping[str, int]) -> bool:
     """A box that sums other boxes has all their documents behind it, and so has a quarter's row."""
     if "-Q" in box:
         return str(Quarter.of_text(entry.day)) == box
-    if box in ("46", "71"):
+    if box in (*_RESULTS, "72", "73"):
         return "cash_accrued" not in entry.notes
     return any(each in share for each in SUMS.get(box, (box,)))
 
@@ -136,12 +203,13 @@ def _purchase(entry: Entry, line: Line) -> Iterator[tuple[str, int]]:
         yield from zip(
             _CORRECTED if entry.is_correction else boxes, (line.base, line.vat), strict=True
         )
-    base, vat = percent_of(line.base, entry.deductible), percent_of(line.vat, entry.deductible)
+    base, vat = percent_of(line.base, entry.deductible), entry.deducted(line.vat)
     if vat and regime == "farm":
         yield "42", vat
     elif vat:
-        boxes = ("40", "41") if entry.is_correction else _DEDUCTED.get(regime, ("28", "29"))
-        yield from zip(boxes, (base, vat), strict=True)
+        boxes = _DEDUCTED.get(regime, ("28", "29"))
+        boxes = _CAPITAL[boxes] if entry.capital_good else boxes
+        yield from zip(("40", "41") if entry.is_correction else boxes, (base, vat), strict=True)
 
 
 def by_quarter(

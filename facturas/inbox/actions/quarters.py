@@ -14,7 +14,7 @@ from facturas.store import affected, entries
 from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_name
 from facturas.store.journal import UNREAD
-from facturas.store.periods import live_books
+from facturas.store.periods import open_books
 from facturas.store.scope import Scope
 
 
@@ -36,7 +36,7 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
             )
         if not (folders := _folders_of(view, taxpayer)):
             raise FacturasError(workspace.wording.say("assumption", "no_documents"))
-        settled = live_books(view.db, view.journal, view.scope, taxpayer, quarter.period).settled
+        settled = open_books(view.db, view.journal, view.scope, taxpayer, quarter.period).settled
         writer.journal.close_quarter(
             ClosedQuarter(0, taxpayer, quarter, folders, "", author(who)),
             settled.counted,

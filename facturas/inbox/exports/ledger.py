@@ -36,6 +36,7 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
     settled = account.books.settled
     issued = list(ledger.issued_rows(settled.counted, client.activity))
     received = list(ledger.received_rows(settled.counted, client.activity))
+    received += ledger.adjustment_rows(books.adjustments, client.activity)
     with new_file(path) as temporary:
         pages = {
             "EXPEDIDAS": chain(zip(*ledger.ISSUED, strict=True), issued),

@@ -32,17 +32,19 @@ def list_closes(view: View, pager: Pager, taxpayer: str) -> Closes:
 
 def _record(view: View, closed: ClosedQuarter) -> CloseRecord:
     entries = view.journal.frozen_entries(closed.number)
+    drafts = {name: view.journal.filed_draft(closed.number, name) for name in FORMS}
+    adjustment = iva.boxes.get("44", 0) if (iva := drafts["303"]) else 0
     return CloseRecord(
         quarter=str(closed.quarter),
         state="reopened" if closed.reopened else "closed",
         at=closed.at,
         who=closed.who,
         reopened=closed.reopened or None,
-        net_vat=totals_of(entries).net / 100,
+        net_vat=(totals_of(entries).net - adjustment) / 100,
         documents=len(entries),
         boxes={
             name: draft.counts | {box: cents / 100 for box, cents in draft.boxes.items()}
-            for name in FORMS
-            if (draft := view.journal.filed_draft(closed.number, name))
+            for name, draft in drafts.items()
+            if draft
         },
     )

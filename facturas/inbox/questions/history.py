@@ -7,6 +7,7 @@ from facturas.books import declared
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
 from facturas.books.profile import Profile
+from facturas.books.remarks import Code
 from facturas.books.returns import Draft, History
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
@@ -29,6 +30,9 @@ class StoredHistory(History):
         self._drafts: dict[tuple[str, Period], tuple[Account, Draft]] = {}
         self._profiles = Profiles(view.journal)
         self._stated: dict[str, dict[Period, dict[str, int]]] = {}
+        self._blockers: dict[tuple[str, Period], list[Code]] = {}
+        self._closed_drafts: dict[tuple[str, Period], Draft | None] = {}
+        self._has_documents: dict[date, bool] = {}
         closes = view.journal.closed_quarters_of(taxpayer)
         in_view = closes_in_view(view.db, view.journal, view.scope, closes)
         self._closes = {closed.quarter: closed for closed in reversed(in_view)}
@@ -49,26 +53,31 @@ class StoredHistory(History):
     def draft(self, form: str, period: Period) -> Draft:
         return self.accounted(form, period)[1]
 
-    def blockers(self, form: str, period: Period) -> list[str]:
-        account, _ = self.accounted(form, period)
-        found = readiness(account, self.view.state(self.taxpayer), form)["blockers"]
-        return [blocker.code for blocker in found]
+    def blockers(self, form: str, period: Period) -> list[Code]:
+        if (form, period) not in self._blockers:
+            account, _ = self.accounted(form, period)
+            found = readiness(account, self.view.state(self.taxpayer), form)["blockers"]
+            self._blockers[form, period] = [blocker.code for blocker in found]
+        return self._blockers[form, period]
 
     def is_closed(self, period: Period) -> bool:
         return all(quarter in self._closes for quarter in Quarter.within(period))
 
     def closed_draft(self, form: str, period: Period) -> Draft | None:
         closed = self._closes.get(Quarter.of(period.first))
-        return stored_draft(self.view.journal, closed, form, period) if closed else None
+        if closed and (form, period) not in self._closed_drafts:
+            self._closed_drafts[form, period] = stored_draft(self.view.journal, closed, form, period)
+        return self._closed_drafts.get((form, period))
 
     def counted(self, period: Period) -> list[Entry]:
         view = self.view
         return books_of(view.db, view.journal, view.scope, self.taxpayer, period).settled.counted
 
     def has_documents_by(self, day: date) -> bool:
-        return any(quarter.first <= day for quarter in self._closes) or bool(
-            entries.last_day(self.view.db, self.view.scope, self.taxpayer, str(day))
-        )
+        if day not in self._has_documents:
+            last = entries.last_day(self.view.db, self.view.scope, self.taxpayer, str(day))
+            self._has_documents[day] = bool(last) or any(q.first <= day for q in self._closes)
+        return self._has_documents[day]
 
     def facts(self, kind: str) -> list[Fact]:
         return self.view.journal.facts(kind, self.taxpayer)

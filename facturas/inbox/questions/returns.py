@@ -6,7 +6,7 @@ from datetime import timedelta
 from facturas.books.flags import noting_same_amounts
 from facturas.books.returns import Difference, Draft, Filing
 from facturas.books.returns.forms import FORMS
-from facturas.books.returns.iva import accrued_on_cash_basis
+from facturas.books.returns.iva import accrued_on_cash_basis, outcome_of
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.periods import Period, is_year
 from facturas.inbox.access.paging import Pager
@@ -57,19 +57,19 @@ def _drafted(history: StoredHistory, name: str, period: Period) -> tuple[Books, 
         taxpayer=taxpayer,
         history=history,
     )
-    if name == "303":
+    if form.deducts:
         near = str(period.first - _YEAR), str(period.last + _YEAR)
         paid = entries.displaced(view.db, view.scope, taxpayer, *near)
         here = [*books.settled.counted, *books.settled.left_out]
-        filing = replace(filing, cash_basis=accrued_on_cash_basis(period, here, paid))
+        filing = replace(filing, cash_basis=accrued_on_cash_basis(period, here, paid), adjustment=books.adjustment, year_end=books.year_ends.get(period.last.year) if period.last.month == 12 else None, left_out=books.settled.left_out, changes=books.changes)
     return books, draft_as_filed(view.db, view.journal, view.scope, taxpayer, name, filing, books)
 
 
 def _accounted(history: StoredHistory, name: str, period: Period) -> tuple[Account, Draft]:
     view, taxpayer = history.view, history.taxpayer
     books, draft = _drafted(history, name, period)
-    books.holds = draft.holds
     form, whole = FORMS[name], books
+    books.holds = (books.holds if form.deducts else []) + draft.holds
     if form.takes != "counted":
         whole = books_of(view.db, view.journal, view.scope, taxpayer, period)
     return ReturnAccount(Account(view, taxpayer, period, whole), books, draft, form.yearly), draft
@@ -115,12 +115,13 @@ def tax_return(
     shares = [pair for pair in noted if not box or form.is_behind(box, *pair)]
     page = pager.pick("documents", shares, lambda pair: pair[0].place, START)
     general = [code for code in draft.assumptions if _touches(code, draft, account)]
-    general += ["not_frozen"] * bool(form.yearly and books.closed_quarters)
+    general += ["not_frozen"] * bool(form.takes == "sound" and books.closed_quarters)
     assumed = assumptions(view.wording, on_form, general, unrelated)
-    assumed += holds.remarks(view.wording, draft.remarks)
+    assumed += holds.remarks(view.wording, draft.remarks + (books.remarks if form.deducts else []))
     differences = pager.pick("differences", [*enumerate(draft.differences)], lambda d: d[:1], (-1,))
     return TaxReturn(
         form=name,
+        outcome=outcome_of(draft.boxes) if name == "303" else None,
         box=box,
         boxes=draft.counts | {id: cents / 100 for id, cents in draft.boxes.items()},
         rows=[

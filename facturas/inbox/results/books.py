@@ -7,6 +7,7 @@ from pydantic import Field
 from facturas.inbox.results import IndexState, Notice, Result
 
 Direction = Literal["issued", "received"]
+Outcome = Literal["pay", "nil", "carry", "refund"]
 BlockerCode = Literal["incomplete", "waiting", "unread", "no_sales", "scheme", "journal", "data"]
 
 
@@ -109,7 +110,7 @@ class ReturnRow(Result):
 class ReturnDifference(Result):
     period: str
     box: str = Field(description="Of that period's return.")
-    amount: float = Field(description="What this draft holds, less what was filed.")
+    amount: float = Field(description="What the documents give, less what was filed.")
     code: str
     reason: str
     path: str | None
@@ -123,6 +124,7 @@ class Share(Included):
 
 class TaxReturn(Accounted):
     form: str
+    outcome: Outcome | None = Field(description="Of a 303: what becomes of box 71.")
     box: str | None = Field(description="The box or row whose documents alone are listed.")
     boxes: dict[str, int | float]
     rows: list[ReturnRow]
