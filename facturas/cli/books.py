@@ -13,6 +13,13 @@ from facturas.inbox.vocabulary import FORMS, LISTS
 _show = click.option(
     "--show", type=click.Choice(LISTS), help="List the documents behind this count."
 )
+_concise = click.option(
+    "--concise",
+    "response_format",
+    flag_value="concise",
+    default="detailed",
+    help="Figures and counts, with no lists of documents.",
+)
 _month = click.option("--month", metavar="MONTH", help="Such as 2026-07.")
 
 
@@ -33,6 +40,7 @@ def demo(home: str | None, as_json: bool) -> None:
 @options.dates
 @options.recursive
 @_show
+@_concise
 @options.paging
 @options.reporting
 def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
@@ -49,6 +57,7 @@ def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: 
 @_month
 @click.option("--box", help="List only the documents behind this box or row.")
 @_show
+@_concise
 @options.paging
 @options.reporting
 def modelo(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:

@@ -120,7 +120,9 @@ def _year_end(
     db: Connection, journal: Journal, scope: Scope, taxpayer: str, year: int, said: profile.Profile
 ) -> prorrata.YearEnd:
     def as_filed(period: Period) -> tuple[Settled, list[Change], list[ClosedQuarter]]:
-        books = _as_filed(db, journal, scope, period, live_books(db, journal, scope, taxpayer, period))
+        books = _as_filed(
+            db, journal, scope, period, live_books(db, journal, scope, taxpayer, period)
+        )
         return books.settled, books.changes, books.closed_quarters
 
     today = live_books(db, journal, scope, taxpayer, year_period(year)).settled.counted

@@ -70,5 +70,5 @@ def doubts_on(journal: Journal, taxpayer: str, year: int, facts: Sequence[Fact])
         yield Hold("scheme", "prorrata_twice", values, f"client_share:{share}")
     given = any(f.name == str(year) and f.value.get("prorrata") is not None for f in facts)
     if not given and before.final_prorrata is None and before.prorrata not in (None, WHOLE):
-        values = str(year - 1), as_text(prorrata.provisional(profile)), str(year)
-        yield Hold("scheme", "provisional_old", values, f"provisional:{year}")
+        years = str(year - 1), as_text(prorrata.provisional(profile)), str(year)
+        yield Hold("scheme", "provisional_old", years, f"provisional:{year}")

@@ -60,18 +60,19 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
     behind = inbox.vat_summary(tax_id, str(wanted), cursor=cursor, show=show) if show else None
     draft = None
     if wanted.year >= FORMS["303"].first_year:
-        draft = inbox.tax_return(
-            "303",
-            tax_id,
-            str(wanted),
-            box=box,
-            limit=50 if box else 1,
-            cursor=cursor if box and not show else None,
-        )
+        draft = inbox.tax_return("303", tax_id, str(wanted), limit=1)
+        if not draft.boxes:  # its scheme rules out the 303
+            draft = inbox.tax_return("309", tax_id, str(wanted), limit=1)
+        if box:
+            after = None if show else cursor
+            draft = inbox.tax_return(
+                draft.form, tax_id, str(wanted), box=box, limit=50, cursor=after
+            )
     history = visit.review.quarterly_results(
         tax_id, wanted.plus(1 - _CHART_QUARTERS), wanted.plus(-1)
     )
     accrued = summary.repercutido.vat_amount + summary.repercutido.surcharge_amount
+    deducted = summary.soportado.vat_amount + summary.prorrata_adjustment
     return visit.render(
         "quarter",
         409 if problem else 200,
@@ -80,12 +81,10 @@ def quarter(visit: Visit, problem: str | None = None) -> Response:
         summary=summary,
         behind=behind,
         draft=draft,
-        form_rows=FORMS["303"].rows,
+        form_rows=FORMS[draft.form].rows if draft else (),
         box=box,
         queue=inbox.review_queue(tax_id, str(wanted), limit=20),
-        chart=chart_of(
-            [*history, (str(wanted), accrued, summary.soportado.vat_amount, summary.net_vat)]
-        ),
+        chart=chart_of([*history, (str(wanted), accrued, deducted, summary.net_vat)]),
         revision=revision,
         problem=problem,
         **_neighbours(wanted),

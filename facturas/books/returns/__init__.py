@@ -98,6 +98,18 @@ class History:
     def facts(self, kind: str) -> list[Fact]:
         return []
 
+    def office_facts(self, kind: str) -> list[Fact]:
+        """Those of every taxpayer."""
+        return []
+
+    def payslips(self, year: int) -> list[Entry]:
+        """Its papers of that type around a year, and those with no date."""
+        return []
+
+    def originals(self, corrections: Sequence[Entry]) -> dict[str, Entry]:
+        """By a correction's key, the invoice that it corrects, if the books hold it."""
+        return {}
+
 
 @dataclass(frozen=True, slots=True)
 class Filing:

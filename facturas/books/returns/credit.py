@@ -149,7 +149,9 @@ def _closed_boxes(history: History, period: Period) -> Mapping[str, int]:
     return draft.boxes if draft else {}
 
 
-def _returns_before(history: History, day: date, at_least_from: date) -> list[tuple[Period, Source]]:
+def _returns_before(
+    history: History, day: date, at_least_from: date
+) -> list[tuple[Period, Source]]:
     """Oldest first. Behind one that tells the credit, filed ones are still read for its age."""
     found: list[tuple[Period, Source]] = []
     stated, told = history.stated("303"), False
@@ -210,9 +212,10 @@ def _as_unknown(history: History, credit: Credit, period: Period) -> dict[str, i
 def _as_recounted(history: History, credit: Credit, period: Period) -> dict[str, int]:
     for part in credit.expire(period):
         credit.remarks.append(Remark("credit_expired", (part.cents, name_of(part.arose))))
-    own = history.draft("303", period).boxes
+    own = {"46": 0} | history.draft("303", period).boxes
     refund = asks_refund(period, history.profile(period.last.year))
-    return own | offset(own.get("46", 0), credit.total, refund)
+    totals = {box: own[box] for box in ("27", "45", "46") if box in own}
+    return totals | offset(own["46"], credit.total, refund)
 
 
 def _as_drafted(history: History, credit: Credit, period: Period) -> dict[str, int]:
@@ -335,4 +338,6 @@ def on_what_is_left(credit: Credit, boxes: Mapping[str, int], period: Period) ->
         if not part.dated:
             yield Remark("credit_undated", (part.cents,))
         elif part.usable_until.last.year == period.last.year:
-            yield Remark("credit_expiring", (part.cents, name_of(part.arose), name_of(part.usable_until)))
+            yield Remark(
+                "credit_expiring", (part.cents, name_of(part.arose), name_of(part.usable_until))
+            )

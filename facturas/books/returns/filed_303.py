@@ -69,4 +69,6 @@ def result_in(stated: Boxes) -> int | None:
 
 def tells_credit_left(stated: Boxes) -> bool:
     """Whether box 87 follows with no earlier return. Who pays, or is refunded, keeps no credit."""
-    return "87" in stated or "110" in stated or (result_in(stated) or 0) > 0 or stated.get("73", 0) > 0
+    return (
+        "87" in stated or "110" in stated or (result_in(stated) or 0) > 0 or stated.get("73", 0) > 0
+    )

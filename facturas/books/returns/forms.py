@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from facturas.books.entry import Entry
-from facturas.books.returns import Draft, Filing, counterparties, has_share_in, iva, withholding, yearly_iva
+from facturas.books.returns import (
+    Draft,
+    Filing,
+    counterparties,
+    has_share_in,
+    iva,
+    occasional,
+    withholding,
+    yearly_iva,
+)
 from facturas.books.returns.credit import FIRST_YEAR
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import YEARS, Period, Quarter, month_period, year_period
@@ -26,6 +35,7 @@ class Form:
     yearly: bool = False
     monthly: bool = False  # it may be filed for a month, as well as for a quarter
     deducts: bool = False  # it declares IVA by the general scheme, with its prorrata
+    lists_parties: bool = False  # so each is given its one known name
     first_year: int = YEARS[0]  # of the design whose boxes we know
     before_then: str = ""  # what to use for an earlier year
     rows: tuple[tuple[str | None, str | None], ...] = ()  # a base's box beside its tax's
@@ -65,8 +75,17 @@ FORMS = {
         monthly=True,
         sums=withholding.SUMS_115,
     ),
-    "349": Form(counterparties.draft_349, "counted", monthly=True),
-    "347": Form(counterparties.draft_347, "sound", yearly=True),
+    "349": Form(counterparties.draft_349, "counted", monthly=True, lists_parties=True),
+    "347": Form(counterparties.draft_347, "sound", yearly=True, lists_parties=True),
+    "309": Form(
+        occasional.draft_309,
+        "counted",
+        occasional.is_behind,
+        first_year=occasional.FIRST_YEAR,
+        before_then="Use the IVA summary, which gives the same figures by rate.",
+        rows=occasional.ROWS,
+        sums=occasional.SUMS,
+    ),
     "390": Form(
         yearly_iva.draft_390,
         "counted",

@@ -11,7 +11,7 @@ from facturas.books.returns.filed_303 import ACCRUED, DEDUCTIBLE
 from facturas.books.settle import settle
 from facturas.books.totals import totals_of
 from facturas.domain import rates
-from facturas.domain.money import WHOLE, percent_of
+from facturas.domain.money import percent_of
 from facturas.domain.periods import Period, Quarter, is_month, is_quarter
 
 # Each pair is a base's box and its tax's.
@@ -50,7 +50,7 @@ ROWS: tuple[tuple[str | None, str | None], ...] = (
     _CORRECTED_SURCHARGE, (None, "27"), ("28", "29"), ("30", "31"), ("32", "33"), ("34", "35"),
     ("36", "37"), ("38", "39"), ("40", "41"), *((None, box) for box in ("42", "44", "45", "46")),
     ("59", None), ("60", None), ("120", None), ("122", None), *_CASH_BASIS.values(),
-    *((None, box) for box in ("64", "65", "66", "110", "78", "87", "69", "71", "72", "73")),
+    *((None, box) for box in ("64", "66", "110", "78", "87", "69", "71", "72", "73")),
 )  # fmt: skip
 
 
@@ -67,7 +67,7 @@ def draft_303(filing: Filing) -> Draft:
             draft.holds.append(Hold("scheme", says, (str(period.last.year),)))
     elif filing.history.is_closed(period) and not filing.history.closed_draft("303", period):
         boxes["71"] = boxes["46"]
-        draft.remarks.append(Remark("closed_without_credit"))
+        draft.assumptions.append("no_credit")
     else:
         _settle(draft, filing)
     draft.boxes = {box: boxes[box] for row in ROWS for box in row if box and box in boxes}
@@ -115,7 +115,7 @@ def _settle(draft: Draft, filing: Filing) -> None:
     history, period, boxes = filing.history, filing.period, draft.boxes
     brought = credit.brought_to(history, period)
     refund = credit.asks_refund(period, filing.profile)
-    boxes |= {"64": boxes["46"], "65": WHOLE, "66": boxes["46"]}
+    boxes |= dict.fromkeys(("64", "66"), boxes["46"])  # box 65 is 100 % outside the foral lands
     boxes |= credit.offset(boxes["46"], brought.total, refund)
     draft.assumptions += ["no_credit"] * (not brought.links and not brought.stated_on)
     draft.remarks += [*brought.remarks, *credit.on_what_is_left(brought, boxes, period)]
@@ -129,7 +129,9 @@ def _settle(draft: Draft, filing: Filing) -> None:
     if left := boxes["87"] + boxes.get("72", 0):
         draft.remarks.append(Remark("may_ask_refund", (left, str(period.last.year))))
     draft.holds += capital_goods.adjustments_due(filing)
-    if filing.year_end and filing.year_end.remarks and not brought.holds:  # box 44 rests on them all
+    if (
+        filing.year_end and filing.year_end.remarks and not brought.holds
+    ):  # box 44 rests on them all
         earlier = filed_303.periods_of(period.last.year, filing.profile, stated)[:-1]
         drafts = (each for each in earlier if credit.source_of(history, each) == "draft")
         draft.holds += next(filter(None, (credit.not_ready(history, each) for each in drafts)), [])

@@ -10,7 +10,7 @@ from datetime import date
 from facturas.books import prorrata
 from facturas.books.entry import Entry, Line
 from facturas.books.remarks import Hold, Remark
-from facturas.books.returns import Draft, DraftRow, Filing, credit, iva, squaring
+from facturas.books.returns import Draft, DraftRow, Filing, capital_goods, credit, iva, squaring
 from facturas.books.returns.credit import Credit, Link
 from facturas.domain import rates
 from facturas.domain.money import percent_of
@@ -91,8 +91,8 @@ def draft_390(filing: Filing) -> Draft:
     followed = credit.follow(filing.history, date(year + 1, 1, 1), date(year, 1, 1))
     links = [link for link in followed.links if link.period.last.year == year]
     boxes = draft.boxes
-    if capital_goods := sum(filing.history.stated("303").get(k.period, {}).get("43", 0) for k in links):
-        boxes["63"] = capital_goods
+    if adjusted := sum(filing.history.stated("303").get(k.period, {}).get("43", 0) for k in links):
+        boxes["63"] = adjusted
     if filing.adjustment or filing.year_end:
         boxes["522"] = filing.adjustment
     if (end := filing.year_end) and end.turnover and end.remarks:
@@ -104,7 +104,7 @@ def draft_390(filing: Filing) -> Draft:
     draft.boxes = {box: boxes[box] for row in ROWS for box in row if box and box in boxes}
     draft.rows = list(map(_row, links))
     draft.differences, holds = squaring.squared(filing, links)
-    draft.holds += holds + followed.holds
+    draft.holds += [*holds, *followed.holds, *capital_goods.adjustments_due(filing)]
     draft.remarks += _remarks(filing, links, boxes)
     if not draft.holds and not draft.differences and (gap := _out_by(boxes)):
         draft.holds.append(Hold("data", "390_unsquared", (gap,), f"390:{gap}"))
@@ -127,7 +127,9 @@ def _from_documents(filing: Filing) -> Draft:
         if informed := _on_cash_basis(entry):
             draft.add(entry._replace(notes="").noting("cash_accrued"), informed)
     for by_rate, (_, total) in _DEDUCTED.values():
-        if rest := draft.boxes.get(total, 0) - sum(draft.boxes.get(b, 0) for _, b in by_rate.values()):
+        if rest := draft.boxes.get(total, 0) - sum(
+            draft.boxes.get(b, 0) for _, b in by_rate.values()
+        ):
             draft.holds.append(Hold("data", "390_no_rate", (total, rest), f"rate:{total}:{rest}"))
     return draft
 
@@ -148,9 +150,13 @@ def _sale(entry: Entry, line: Line) -> Iterator[tuple[str, int]]:
         yield "107", line.base
     if taxed:
         boxes = (_CASH_SALES if cash else _SALES).get(line.rate, _CORRECTED)
-        yield from zip(_CORRECTED if entry.is_correction else boxes, (line.base, line.vat), strict=True)
+        yield from zip(
+            _CORRECTED if entry.is_correction else boxes, (line.base, line.vat), strict=True
+        )
     if line.surcharge:
-        boxes = _SURCHARGES.get(0 if entry.is_correction else line.surcharge_rate, _CORRECTED_SURCHARGE)
+        boxes = _SURCHARGES.get(
+            0 if entry.is_correction else line.surcharge_rate, _CORRECTED_SURCHARGE
+        )
         yield from zip(boxes, (line.base, line.surcharge), strict=True)
 
 
@@ -159,8 +165,14 @@ def _purchase(entry: Entry, line: Line) -> Iterator[tuple[str, int]]:
     if regime == "eu_services" and entry.capital_good:  # as in the 303's boxes 38 and 39
         regime = "eu_goods"
     if line.self_assessed:
-        boxes = _FROM_THE_EU[regime].get(line.rate, _CORRECTED) if regime in _FROM_THE_EU else _REVERSE_CHARGE
-        yield from zip(_CORRECTED if entry.is_correction else boxes, (line.base, line.vat), strict=True)
+        boxes = (
+            _FROM_THE_EU[regime].get(line.rate, _CORRECTED)
+            if regime in _FROM_THE_EU
+            else _REVERSE_CHARGE
+        )
+        yield from zip(
+            _CORRECTED if entry.is_correction else boxes, (line.base, line.vat), strict=True
+        )
     if not (vat := entry.deducted(line.vat)):
         return
     if regime == "farm":
@@ -200,7 +212,9 @@ def _row(link: Link) -> DraftRow:
     return DraftRow(
         name_of(link.period),
         link.boxes.get("71", 0),
-        parts={box: link.boxes[box] for box in ("27", "45", "46", "110", "78") if box in link.boxes},
+        parts={
+            box: link.boxes[box] for box in ("27", "45", "46", "110", "78") if box in link.boxes
+        },
         details={"source": "closed" if link.source == "old_close" else link.source},
     )
 

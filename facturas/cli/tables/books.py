@@ -3,7 +3,7 @@
 from facturas.cli.screen import Names, footer, line, many, table
 from facturas.cli.tables.parts import ShownBy, as_text, counts_text, show_notices, show_readiness
 from facturas.inbox.results.books import Accounted, Included, Share, TaxReturn, VatSummary
-from facturas.inbox.vocabulary import FORMS, box_label
+from facturas.inbox.vocabulary import FORMS
 from facturas.inbox.wording import Wording
 
 
@@ -46,6 +46,8 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
     ]
     amounts = ("Base", "Withheld") if withheld else ("Total", f"In {box}" if box else "IVA")
     table("Counted", ["File", "Side", "Number", "Date", *amounts, "Notes"], rows)
+    if result.omitted and result.excluded_counts:
+        line(f"Left out: {counts_text(result.excluded_counts)}")
     show_notices(f"Left out: {counts_text(result.excluded_counts)}", result.excluded, name)
     changes = [
         (name(c.path, c.part), c.invoice_number, c.reason, c.effect)
@@ -89,6 +91,8 @@ def show_summary(result: VatSummary) -> None:
             for r in side.by_rate
         ]
         rows += [("  recargo", None, None, side.surcharge_amount)] * bool(side.surcharge_amount)
+    if result.prorrata_adjustment:
+        rows.append(("Adjustment of the prorrata", None, None, result.prorrata_adjustment))
     table("", ["", "Documents", "Base", "IVA"], rows)
     line()
     line(
@@ -103,11 +107,11 @@ def show_tax_return(result: TaxReturn) -> None:
     table(
         "",
         ["Box", "", "Amount"],
-        [
-            (box, box_label(result.form, box, Wording()), value)
-            for box, value in result.boxes.items()
-        ],
+        [(box, result.labels[box], value) for box, value in result.boxes.items()],
     )
+    if result.outcome:
+        line()
+        line(f"{Wording().say('outcome', result.outcome)}: {abs(result.boxes['71']):,.2f}", "bold")
     parts = list(dict.fromkeys(part for row in result.rows for part in row.parts))
     details = ["Details"] * any(row.details for row in result.rows)
     table(
@@ -133,7 +137,7 @@ def show_tax_return(result: TaxReturn) -> None:
             for d in result.differences
         ],
     )
-    if not result.boxes and not result.rows:
+    if not result.boxes and not result.rows and result.ready:
         line("There is nothing to declare.")
     _show_accounted(result, result.documents)
 

@@ -10,6 +10,8 @@ from facturas.inbox.access.arguments import author
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions import gaps, returns
 from facturas.inbox.questions.closes import visible_closes
+from facturas.inbox.questions.history import StoredHistory
+from facturas.inbox.questions.names import with_known_names
 from facturas.store import affected, entries
 from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_name
@@ -37,12 +39,13 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
         if not (folders := _folders_of(view, taxpayer)):
             raise FacturasError(workspace.wording.say("assumption", "no_documents"))
         settled = open_books(view.db, view.journal, view.scope, taxpayer, quarter.period).settled
+        history = returns.history_of(view, taxpayer)
         writer.journal.close_quarter(
             ClosedQuarter(0, taxpayer, quarter, folders, "", author(who)),
-            settled.counted,
+            with_known_names(view, taxpayer, settled.counted),
             settled.left_out,
-            _drafts(view, taxpayer, quarter),
-            _unassigned(view, taxpayer, quarter),
+            _drafts(history, quarter),
+            _unassigned(history, quarter),
         )
 
 
@@ -67,10 +70,12 @@ def _check_whole(view: View, taxpayer: str, quarter: Quarter) -> None:
         )
 
 
-def _unassigned(view: View, taxpayer: str, quarter: Quarter) -> set[str]:
+def _unassigned(history: StoredHistory, quarter: Quarter) -> set[str]:
+    view, taxpayer = history.view, history.taxpayer
     seen = affected.unassigned(view.db, view.scope, taxpayer, quarter.period)
     unread = affected.any_unreadable(view.db, view.scope, taxpayer)
-    if unread or returns.causes(view, taxpayer, quarter.period, "unread"):
+    causes = returns.causes_on_any_form(history, quarter.period, "unread")
+    if unread or any(cause.triggers() for cause in causes):
         seen.add(UNREAD)
     return seen
 
@@ -86,8 +91,8 @@ def _folders_of(view: View, taxpayer: str) -> tuple[bytes, ...]:
     )
 
 
-def _drafts(view: View, taxpayer: str, quarter: Quarter) -> dict[str, FiledReturn]:
-    filed, history = {}, returns.history_of(view, taxpayer)
+def _drafts(history: StoredHistory, quarter: Quarter) -> dict[str, FiledReturn]:
+    filed = {}
     profile = history.profile(quarter.year)
     months = [m for m in filing_periods(quarter.year, True) if Quarter.of(m.first) == quarter]
     for name, form in FORMS.items():

@@ -13,6 +13,7 @@ from facturas.inbox.access.workspace import View
 from facturas.inbox.exports import sheets
 from facturas.inbox.exports.output import new_file
 from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.names import with_known_names
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results import Notice
 from facturas.inbox.results.upkeep import Exported
@@ -34,8 +35,9 @@ def export_ledger(view: View, path: bytes, taxpayer: str, quarter: Quarter) -> E
     books = books_of(view.db, view.journal, view.scope, taxpayer, period)
     account = Account(view, taxpayer, period, books)
     settled = account.books.settled
-    issued = list(ledger.issued_rows(settled.counted, client.activity))
-    received = list(ledger.received_rows(settled.counted, client.activity))
+    counted = with_known_names(view, taxpayer, settled.counted, books.closed_quarters)
+    issued = list(ledger.issued_rows(counted, client.activity))
+    received = list(ledger.received_rows(counted, client.activity))
     received += ledger.adjustment_rows(books.adjustments, client.activity)
     with new_file(path) as temporary:
         pages = {

@@ -6,7 +6,7 @@ from facturas.books.returns.forms import period_for
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Quarter, month_period
 from facturas.inbox.access.arguments import period_between
-from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
+from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager, ResponseFormat, lists_to_omit
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.actions import quarters
 from facturas.inbox.methods import Methods
@@ -28,13 +28,14 @@ class ReturnMethods(Methods):
         cursor: str | None = None,
         show: str | None = None,
         month: str | None = None,
+        response_format: ResponseFormat = "detailed",
     ) -> VatSummary:
         if month is not None and (quarter or from_ or to):
             raise UsageError("Give a month (2026-07) alone, with no quarter and no dates.")
         taxpayer, period, pager = (
             self._taxpayer(own_tax_id),
             period_between(quarter, from_, to) if month is None else month_period(month),
-            Pager(limit, cursor),
+            Pager(limit, cursor, lists_to_omit(response_format, "included", "excluded")),
         )
         return self.workspace.answer(
             self.workspace.scope_of(folder, recursive),
@@ -53,11 +54,13 @@ class ReturnMethods(Methods):
         cursor: str | None = None,
         show: str | None = None,
         month: str | None = None,
+        response_format: ResponseFormat = "detailed",
     ) -> TaxReturn:
+        long_lists = ("excluded",) if box else ("excluded", "documents")
         taxpayer, period, pager = (
             self._taxpayer(own_tax_id),
             period_for(str(form), quarter, year, month),
-            Pager(limit, cursor),
+            Pager(limit, cursor, lists_to_omit(response_format, *long_lists)),
         )
         return self.workspace.answer(
             self.workspace.scope_of(folder),
@@ -65,8 +68,12 @@ class ReturnMethods(Methods):
         )
 
     def close_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
-        quarters.close(self.workspace, self._taxpayer(own_tax_id), Quarter.parse(quarter), who)
-        return self.vat_summary(own_tax_id, quarter)
+        taxpayer, filed = self._taxpayer(own_tax_id), Quarter.parse(quarter)
+        quarters.close(self.workspace, taxpayer, filed, who)
+        return self.workspace.answer(
+            self.workspace.scope,
+            lambda view: returns.as_closed(view, Pager(DEFAULT_LIMIT, None), taxpayer, filed),
+        )
 
     def reopen_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:
         quarters.reopen(self.workspace, self._taxpayer(own_tax_id), Quarter.parse(quarter), who)

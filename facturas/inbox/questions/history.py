@@ -1,6 +1,6 @@
 """A taxpayer's other periods and facts, for a draft that rests on them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from facturas.books import declared
@@ -13,7 +13,7 @@ from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.readiness import readiness
-from facturas.store import entries
+from facturas.store import entries, originals, payslips
 from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_draft
 from facturas.store.periods import books_of
@@ -66,7 +66,9 @@ class StoredHistory(History):
     def closed_draft(self, form: str, period: Period) -> Draft | None:
         closed = self._closes.get(Quarter.of(period.first))
         if closed and (form, period) not in self._closed_drafts:
-            self._closed_drafts[form, period] = stored_draft(self.view.journal, closed, form, period)
+            self._closed_drafts[form, period] = stored_draft(
+                self.view.journal, closed, form, period
+            )
         return self._closed_drafts.get((form, period))
 
     def counted(self, period: Period) -> list[Entry]:
@@ -81,3 +83,12 @@ class StoredHistory(History):
 
     def facts(self, kind: str) -> list[Fact]:
         return self.view.journal.facts(kind, self.taxpayer)
+
+    def office_facts(self, kind: str) -> list[Fact]:
+        return self.view.journal.facts(kind)
+
+    def payslips(self, year: int) -> list[Entry]:
+        return payslips.around(self.view.db, self.view.scope, self.taxpayer, year)
+
+    def originals(self, corrections: Sequence[Entry]) -> dict[str, Entry]:
+        return originals.corrected_by(self.view.db, self.view.scope, corrections)

@@ -8,14 +8,17 @@ from facturas.books.returns import Difference, Draft, Filing
 from facturas.books.returns.forms import FORMS
 from facturas.books.returns.iva import accrued_on_cash_basis, outcome_of
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.domain.periods import Period, is_year
+from facturas.domain.periods import Period, Quarter, filing_period, is_year
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions import holds
 from facturas.inbox.questions.accounting import Account, ReturnAccount
+from facturas.inbox.questions.causes import Cause
 from facturas.inbox.questions.history import StoredHistory
-from facturas.inbox.questions.readiness import causes_of
+from facturas.inbox.questions.labels import box_label
+from facturas.inbox.questions.names import with_known_names
+from facturas.inbox.questions.readiness import causes_of, readiness
 from facturas.inbox.questions.selections import SELECT
 from facturas.inbox.questions.summary import (
     WITHHOLDING_NOTES,
@@ -23,8 +26,9 @@ from facturas.inbox.questions.summary import (
     assumptions,
     deducts_in_full,
     included_fields,
+    summary,
 )
-from facturas.inbox.results.books import ReturnDifference, ReturnRow, Share, TaxReturn
+from facturas.inbox.results.books import ReturnDifference, ReturnRow, Share, TaxReturn, VatSummary
 from facturas.inbox.wording import Wording
 from facturas.store import entries
 from facturas.store.documents import START
@@ -50,6 +54,9 @@ def accounted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Acc
 def _drafted(history: StoredHistory, name: str, period: Period) -> tuple[Books, Draft]:
     view, taxpayer, form = history.view, history.taxpayer, FORMS[name]
     books, selected = SELECT[form.takes](view, taxpayer, period)
+    if form.lists_parties:
+        as_filed = books.closed_quarters if form.takes == "counted" else ()
+        selected = with_known_names(view, taxpayer, selected, as_filed)
     filing = Filing(
         selected,
         period,
@@ -61,7 +68,14 @@ def _drafted(history: StoredHistory, name: str, period: Period) -> tuple[Books, 
         near = str(period.first - _YEAR), str(period.last + _YEAR)
         paid = entries.displaced(view.db, view.scope, taxpayer, *near)
         here = [*books.settled.counted, *books.settled.left_out]
-        filing = replace(filing, cash_basis=accrued_on_cash_basis(period, here, paid), adjustment=books.adjustment, year_end=books.year_ends.get(period.last.year) if period.last.month == 12 else None, left_out=books.settled.left_out, changes=books.changes)
+        filing = replace(
+            filing,
+            cash_basis=accrued_on_cash_basis(period, here, paid),
+            adjustment=books.adjustment,
+            year_end=books.year_ends.get(period.last.year) if period.last.month == 12 else None,
+            left_out=books.settled.left_out,
+            changes=books.changes,
+        )
     return books, draft_as_filed(view.db, view.journal, view.scope, taxpayer, name, filing, books)
 
 
@@ -75,10 +89,9 @@ def _accounted(history: StoredHistory, name: str, period: Period) -> tuple[Accou
     return ReturnAccount(Account(view, taxpayer, period, whole), books, draft, form.yearly), draft
 
 
-def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
-    """The triggers of a blocker in the period, on any form."""
-    state, history = view.state(taxpayer), history_of(view, taxpayer)
-    found = [
+def causes_on_any_form(history: StoredHistory, period: Period, code: str) -> list[Cause]:
+    state = history.view.state(history.taxpayer)
+    return [
         cause
         for name, form in FORMS.items()
         if history.profile(period.last.year).files(name)
@@ -87,6 +100,11 @@ def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
         for cause in causes_of(history.accounted(name, period)[0], state, name)
         if cause.code == code
     ]
+
+
+def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
+    """The triggers of a blocker in the period, on any form."""
+    found = causes_on_any_form(history_of(view, taxpayer), period, code)
     covers = {trigger.id for cause in found for trigger in cause.triggers()}
     if found and not covers:
         detail = view.wording.say("blocker", found[0].says, found[0].count, found[0].value)
@@ -124,6 +142,7 @@ def tax_return(
         outcome=outcome_of(draft.boxes) if name == "303" else None,
         box=box,
         boxes=draft.counts | {id: cents / 100 for id, cents in draft.boxes.items()},
+        labels={id: box_label(name, id, view.wording) for id in draft.counts | draft.boxes},
         rows=[
             ReturnRow(
                 id=r.id,
@@ -147,6 +166,21 @@ def tax_return(
         not_on_form=len(account.not_on_form),
         **accounted_fields(account, pager, assumed, show, name),
     )
+
+
+def as_closed(view: View, pager: Pager, taxpayer: str, quarter: Quarter) -> VatSummary:
+    """A closed quarter's summary. A close freezes its 303 too, so that one's blockers are added."""
+    result, history = summary(view, pager, taxpayer, quarter.period), history_of(view, taxpayer)
+    profile = history.profile(quarter.year)
+    if not result.ready or quarter.year < FORMS["303"].first_year or not profile.files("303"):
+        return result
+    account, _ = history.accounted("303", filing_period(quarter.first, profile.monthly))
+    blockers = readiness(account, view.state(taxpayer), "303")["blockers"]
+    # The summary has judged the sales of the whole quarter, of which this may be one month.
+    blockers = [
+        each for each in blockers if each.code in {hold.code for hold in account.books.holds}
+    ]
+    return result.model_copy(update={"ready": not blockers, "blockers": blockers})
 
 
 def _difference(found: Difference, wording: Wording) -> ReturnDifference:

@@ -84,6 +84,9 @@ class Accounted(Readied):
     closed: bool = Field(description="Whether these are the figures that a close froze.")
     changes_since_close: list[ChangeSinceClose]
     changes_effect: float
+    omitted: list[str] = Field(
+        default_factory=list, description="Lists left empty by `concise`. Their counts are whole."
+    )
     next_cursor: str | None
     disclaimer: str
     index: IndexState
@@ -127,6 +130,7 @@ class TaxReturn(Accounted):
     outcome: Outcome | None = Field(description="Of a 303: what becomes of box 71.")
     box: str | None = Field(description="The box or row whose documents alone are listed.")
     boxes: dict[str, int | float]
+    labels: dict[str, str] = Field(description="What each box is.")
     rows: list[ReturnRow]
     differences: list[ReturnDifference] = Field(description="From the year's filed returns.")
     documents: list[Share]

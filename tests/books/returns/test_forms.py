@@ -13,6 +13,7 @@ from tests.books.records import IRISH, SELLER, THIRD, credit_note, entry, line, 
 
 Q3 = Quarter(2026, 3).period
 UNTAXED, ASSESSED = (line(rate=0),), (line(self_assessed=True),)
+MACHINE = {"lines": (line(400000, self_assessed=True),), "capital_good": True}
 CORRECTION = {"type": "credit_note"}
 
 
@@ -36,6 +37,10 @@ def test_a_form_is_drafted_for_a_quarter_or_a_year():
         (("303", None, None), "either a quarter"),
         (("303", "2026-Q3", 2026), "either a quarter"),
         (("347", "2026-Q3", None), "Modelo 347 is yearly"),
+        (("303", "2026-Q3", None, "2026-07"), "either a quarter"),
+        (("390", None, None, "2026-07"), "Give a year, not a month"),
+        (("309", None, None, "2026-07"), "not filed by the month"),
+        (("303", None, None, "2026-13"), "is not a month"),
         (("303", "2024-Q4", None), "before 2025. Use the IVA summary"),
     ],
 )
@@ -63,6 +68,12 @@ def test_an_unknown_form_or_a_wrong_period_is_refused(arguments, hint):
         (entry(), {"28": 10000, "29": 2100}),
         (entry(deductible=5000), {"28": 5000, "29": 1050}),
         (entry(deductible=0), {}),
+        (entry(deductible=5000, prorrata=8000), {"28": 5000, "29": 840}),
+        (entry(base=300506, capital_good=True), {"30": 300506, "31": 63106}),
+        (entry(base=400000, capital_good=True, regime="import"), {"34": 400000, "35": 84000}),
+        (entry(**MACHINE, regime="eu_goods"), {"10": 400000, "11": 84000, "38": 400000, "39": 84000}),
+        (entry(**MACHINE, regime="reverse_charge"), {"12": 400000, "13": 84000, "30": 400000, "31": 84000}),
+        (entry(capital_good=True, **CORRECTION), {"40": 10000, "41": 2100}),
         (entry(lines=UNTAXED, regime="farm"), {}),
         (entry(regime="farm"), {"42": 2100}),
         (entry(regime="import"), {"32": 10000, "33": 2100}),
@@ -82,10 +93,18 @@ def test_the_boxes_of_the_303(found, share):
         for line in found.lines
         if found.side == "issued" or line.self_assessed
     )
-    deducted = found.vat * found.deductible // 10000 if found.side == "received" else 0
-    assert result.boxes == share | {"27": owed, "45": deducted} | dict.fromkeys(
-        ("46", "71"), owed - deducted
+    deducted = (
+        found.vat * found.deductible * found.prorrata // 10**8 if found.side == "received" else 0
     )
+    results = dict.fromkeys(("46", "64", "66", "69", "71"), owed - deducted)
+    no_credit = {"110": 0, "78": 0, "87": 0}
+    carried = {"72": deducted - owed} if deducted > owed else {}
+    assert result.boxes == share | {"27": owed, "45": deducted} | results | no_credit | carried
+
+
+def test_a_capital_good_under_the_threshold_is_noted():
+    ((noted, share),) = draft("303", entry(base=300505, capital_good=True)).shares
+    assert (noted.notes, list(share)) == ("small_capital_good", ["30", "31"])
 
 
 def test_a_rate_with_no_row_goes_among_the_corrections_and_says_so():
