@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from facturas.books.decisions import DecidedDocument
+from facturas.books.entered import is_entered, with_payslip
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, EntrySide, Line
+from facturas.books.exchange import to_euros
 from facturas.books.keys import figures_of, invoice_key, key_for
 from facturas.books.receipts import KEY_START, RECEIPT
 from facturas.books.treatment import treat_purchase, treat_sale
 from facturas.books.waiting import NOT_IN_EUROS
 from facturas.domain import rates, taxid
+from facturas.domain.exchange_rates import ExchangeRates
 from facturas.domain.findings import Finding
 from facturas.domain.invoice import Invoice, Payslip, Reading
 from facturas.domain.money import WHOLE, percent_of
@@ -31,12 +34,13 @@ _SUMS = ("vat_math", "total_math", "vat_total_math")
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """Where a document lies."""
+    """Where a document lies, and what its home knows that bears on it."""
 
     path: bytes
     ordinal: int
     document: str
     client: str = ""  # whose folder that is
+    rates: ExchangeRates | None = None  # none if it must be read again before it is converted
 
 
 def findings_text(findings: list[Finding]) -> str:
@@ -78,6 +82,31 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
         return [blank._replace(code=blank.code or cause)]
     if not invoice:
         return _papers(blank, Invoice())
+    if reading.type == "payroll" and is_entered(location.path):
+        return _entered_payroll(blank, invoice)
+    if invoice.currency == "EUR" or (status == "not_an_invoice" and not is_receipt(reading)):
+        return _entries_in_euros(location, blank, document, invoice)
+    invoice, conversion, waits = to_euros(invoice, document.choices.exchange_rate, location.rates)
+    blank = blank._replace(conversion=str(conversion))
+    entries = _entries_in_euros(location, blank, document, invoice)
+    if waits:
+        why = findings_text([waits])
+        return [e._replace(findings=why) if e.code == "currency" else e for e in entries]
+    return [e.noting("ecb_rate") if conversion.source == "ecb" else e for e in entries]
+
+
+def _entered_payroll(blank: Entry, invoice: Invoice) -> list[Entry]:
+    if blank.code:  # it was excluded
+        return _papers(blank, Invoice(issue_date=invoice.issue_date))
+    total = blank._replace(payees=invoice.item_count or 0)
+    return _papers(total, with_payslip(blank.folder_of, invoice))
+
+
+def _entries_in_euros(
+    location: Location, blank: Entry, document: DecidedDocument, invoice: Invoice
+) -> list[Entry]:
+    """`invoice` has the amounts to book. One that is still in another currency is left out."""
+    reading, status = document.reading, document.status
     if status == "not_an_invoice":
         listed = _non_invoice_entries(blank, document, invoice)
         accounted = any(
@@ -88,6 +117,8 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
     sides = _parties(location.client, invoice, status == "ok")
     if reading.listed:  # a seller's list is no invoice for the buyer
         sides = [("issued", reading.listed.owner)]
+    elif is_entered(location.path):  # nor is what she entered in the other party's books
+        sides = [(side, taxpayer) for side, taxpayer in sides if taxpayer == location.client]
     entries = [_for_party(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
     if location.client and all(taxpayer != location.client for _, taxpayer in sides):
         day = UNDATED if _has_absurd_date(document) else entry.issue_date
@@ -162,7 +193,7 @@ def _non_invoice_entries(blank: Entry, document: DecidedDocument, invoice: Invoi
 def _receipt_entries(blank: Entry, document: DecidedDocument, invoice: Invoice) -> list[Entry]:
     """A receipt counts once it is accepted. Its number may be a policy's, the same every month."""
     key = KEY_START + (
-        f"{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}|{invoice.number}"
+        f"{invoice.issuer_tax_id}|{invoice.issue_date}|{_printed_total(document.reading)}|{invoice.number}"
     )
     entry = _with_invoice_fields(blank, document, invoice)._replace(
         key=key if invoice.issue_date else blank.key,
@@ -170,6 +201,11 @@ def _receipt_entries(blank: Entry, document: DecidedDocument, invoice: Invoice) 
     )
     found = [_for_party(entry, document, invoice, *party) for party in _named_sides(invoice)]
     return [e._replace(regime="exempt") if e.regime == "domestic" else e for e in found]
+
+
+def _printed_total(reading: Reading) -> int | None:
+    """In its own currency, so that a key does not change with an exchange rate."""
+    return reading.invoice.total if reading.invoice else None
 
 
 def _lines(invoice: Invoice) -> tuple[Line, ...]:
@@ -207,13 +243,15 @@ def _with_invoice_fields(blank: Entry, document: DecidedDocument, invoice: Invoi
     key = invoice_key(reading)
     if not key and not document.choices.accept and invoice.issue_date and invoice.issuer_tax_id:
         # With no number, documents of one issuer, day and total may be copies: they share a key.
-        key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{invoice.total}"
+        key = f"?{invoice.issuer_tax_id}|{invoice.issue_date}|{_printed_total(reading)}"
     adds_up = not any(failure.id in _SUMS for failure in document.failures)
     # A lawyer's fee may mention a lease, so a professional's withholding rate outweighs the word.
     says_rent, fee = "rent" in invoice.legends, invoice.irpf_rate in rates.PROFESSIONAL_IRPF
     nature = document.choices.nature
     retyped = "type" in document.choices.fields and reading.origin != "typed"
     unsettled = 2 * bool(document.failures) + (not document.applied)
+    if is_entered(blank.path):  # the invoice itself says more than what was typed of it
+        unsettled += 4
     return blank._replace(
         key=key or blank.key,
         figures=figures_of(reading) if adds_up else "",

@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from facturas.domain.errors import FacturasError
-from facturas.store import backups, meta, schema, seen_events, upgrade
+from facturas.store import (
+    backups,
+    contents,
+    entered,
+    exchange_rates,
+    meta,
+    schema,
+    seen_events,
+    upgrade,
+)
 from facturas.store.home import Home
 from facturas.store.journal import Journal
 from facturas.store.writer import IndexWriter
@@ -73,10 +82,20 @@ class Store:
                     db.commit()
                     db.execute("BEGIN IMMEDIATE")
                 writer.catch_up()
+                self._take_up_what_no_sweep_finds(writer)
                 yield writer
                 self._safeguard(db, journal)
                 writer.finish()
                 db.commit()
+
+    def _take_up_what_no_sweep_finds(self, writer: IndexWriter) -> None:
+        """New files of exchange rates and, for a new index, the entries with no file."""
+        for path in exchange_rates.take_up(writer.db, self.home):
+            if content := contents.of_file(writer.db, path):
+                writer.attach(path, content)
+        if not meta.get(writer.db, "entered"):
+            entered.catch_up(writer, None)
+            meta.put(writer.db, entered="level")
 
     def _safeguard(self, db: sqlite3.Connection, journal: Journal) -> None:
         """Whenever the journal has changed: notices what it has lost, and backs it up."""
@@ -97,6 +116,7 @@ class Store:
                 and meta.get(db, "journal") == (mark := journal.mark())
                 and seen_events.is_level(db, self.home, mark)
                 and not upgrade.is_pending(db)
+                and exchange_rates.is_level(db, self.home)
             ):
                 return db
         except BaseException:

@@ -8,6 +8,7 @@ from operator import attrgetter
 from sqlite3 import Connection
 
 from facturas.books import schemes, twins
+from facturas.books.entered import is_entered
 from facturas.books.entry import BLANK, UNDATED, Entry, Line
 from facturas.books.originals import keys_referred
 from facturas.books.posting import PAPER, findings_in
@@ -23,13 +24,14 @@ _COLUMNS = (
 )
 _columns_of = attrgetter(*_COLUMNS)
 _INSERT = f"""INSERT INTO entries
-    ({", ".join(_COLUMNS)}, span, typed_span, missed_close, schemes, entry)
-    VALUES ({"?, " * len(_COLUMNS)}?, ?, ?, ?, ?)"""
+    ({", ".join(_COLUMNS)}, span, typed_span, missed_close, schemes, foreign_currency, entry)
+    VALUES ({"?, " * len(_COLUMNS)}?, ?, ?, ?, ?, ?)"""
 _PATH, _LINES = Entry._fields.index("path"), Entry._fields.index("lines")
 _ISSUED, _OPERATED = (
     f"json_extract(entry, '$[{Entry._fields.index(field)}]')"
     for field in ("issue_date", "operation_date")
 )
+FOLDER_OF = f"json_extract(entry, '$[{Entry._fields.index('folder_of')}]')"
 _MOVED = f"json_extract(entry, '$[{Entry._fields.index('own_day')}]') != ''"
 
 
@@ -46,6 +48,7 @@ def insert(
             _typed_span(db, e),
             missed_its_close(e) or None,
             schemes.lasting_in(e),
+            bool(e.conversion) or None,
             json.dumps((*e[:_PATH], None, *e[_PATH + 1 :]), separators=(",", ":")),
         )
         for e in entries
@@ -65,6 +68,8 @@ def _span(db: Connection, entry: Entry) -> str | None:
 def _typed_span(db: Connection, entry: Entry) -> str | None:
     """Only for a file that was typed in whole. Its document's row has been stored by now."""
     if not entry.decisions or entry.code == "excluded" or entry.day in (BLANK, UNDATED):
+        return None
+    if is_entered(entry.path):
         return None
     row = documents.at(db, entry.place)
     return _span_of_file(db, entry) if row and row.origin == "typed" else None
@@ -211,6 +216,13 @@ def last_day(db: Connection, scope: Scope, taxpayer: str, until: str) -> str | N
         AND {scope.sql("+path")} ORDER BY day DESC LIMIT 1"""
     day: str | None = sql.value(db, query, (taxpayer, until))
     return day
+
+
+def has_books(db: Connection, scope: Scope, taxpayer: str) -> bool:
+    """Whether the scope holds a document of the taxpayer's, outside other clients' folders."""
+    query = f"""SELECT 1 FROM entries WHERE taxpayer = ?1 AND {scope.sql("+path")}
+        AND {FOLDER_OF} IN ('', ?1)"""
+    return db.execute(query, (taxpayer,)).fetchone() is not None
 
 
 def paths_near(db: Connection, taxpayer: str, period: Period) -> list[bytes]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 SEPARATOR = os.sep.encode()
@@ -37,11 +37,23 @@ def outermost(folders: Iterable[bytes]) -> tuple[bytes, ...]:
 class Scope:
     folders: tuple[bytes, ...]  # none inside another
     recursive: bool = True
+    # Where the index keeps the entries with no file that go with those folders. They are not on
+    # the disk. Dismissals store a digest of a scope's repr, so this stays out of it.
+    entered: tuple[bytes, ...] = field(default=(), repr=False)
+
+    @property
+    def places(self) -> tuple[bytes, ...]:
+        """All that its documents lie in, in path order."""
+        return (
+            tuple(sorted((*self.folders, *self.entered), key=bounds))
+            if self.entered
+            else self.folders
+        )
 
     def holds(self, path: bytes) -> bool:
         if not self.recursive:
-            return os.path.dirname(path) in self.folders
-        return any(is_within(path, folder) for folder in self.folders)
+            return os.path.dirname(path) in self.places
+        return any(is_within(path, folder) for folder in (*self.folders, *self.entered))
 
     def touches(self, folder: bytes) -> bool:
         return any(
@@ -57,7 +69,7 @@ class Scope:
 @lru_cache(maxsize=64)
 def _condition(scope: Scope, column: str) -> str:
     terms = []
-    for low, high in map(bounds, scope.folders):
+    for low, high in map(bounds, (*scope.folders, *scope.entered)):
         term = f"{column} > X'{low.hex()}' AND {column} < X'{high.hex()}'"
         if not scope.recursive:
             term += f" AND NOT instr(substr({column}, {len(low) + 1}), X'{SEPARATOR.hex()}')"

@@ -68,8 +68,9 @@ class Unplaced:
 
     @cached_property
     def _sample(self) -> list[tuple[bytes, float]]:
+        on_disk = Scope(self._scope.folders, self._scope.recursive)
         query = f"""SELECT e.path, modified FROM entries e CROSS JOIN files f ON f.path = e.path
-            WHERE taxpayer = ? AND day BETWEEN ? AND ? AND {self._scope.sql("+e.path")} LIMIT ?"""
+            WHERE taxpayer = ? AND day BETWEEN ? AND ? AND {on_disk.sql("+e.path")} LIMIT ?"""
         return self._db.execute(query, (self._taxpayer, *self._days, _SAMPLE)).fetchall()
 
     @cached_property

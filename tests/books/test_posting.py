@@ -27,7 +27,7 @@ def test_an_invoice_is_a_sale_in_one_book_and_a_purchase_in_the_other():
         figures="2026-08-15|10000|2100|11120", rank=2, type="invoice", number="F-1",
         issue_date="2026-08-15", operation_date="2026-06-30", counterparty=SELLER, name="Vende",
         total=11120, lines=(Line(2100, 10000, 2100, 520, 520),), deductible=5000, irpf=1500,
-        irpf_base=10000, withheld_on="2026-08-15", notes="paid_assumed", decisions="4 7",
+        irpf_base=10000, irpf_rate=1500, withheld_on="2026-08-15", notes="paid_assumed", decisions="4 7",
         outdated="1 2", folder_of=BUYER,
     )  # fmt: skip
     sale = purchase._replace(
@@ -154,9 +154,9 @@ def test_a_decided_copy_ranks_first_then_a_sound_one_and_within_each_the_best_so
         posted(reading(origin=origin, total=total), applied=applied)["issued"].rank
         for total in (12100, 1)
         for applied in ((1,), ())
-        for origin in ("typed", "xml", "text", "ocr")
+        for origin in ("typed", "xml", "text", "ocr", "sheet")
     ]
-    assert ranks == list(range(16))
+    assert ranks == list(range(20))
 
 
 @pytest.mark.parametrize(

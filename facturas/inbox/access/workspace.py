@@ -9,6 +9,7 @@ from functools import cached_property
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
+from facturas.books import entered
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.access.coverage import Coverage
 from facturas.inbox.access.paths import StrPath, resolved, shown
@@ -18,6 +19,7 @@ from facturas.indexer.rules import current_rules, has_ocr
 from facturas.indexer.settings import Settings, load_settings
 from facturas.store import files, folders, seen_events, tally
 from facturas.store.database import IndexLost, Store
+from facturas.store.entered import with_entered
 from facturas.store.home import Home
 from facturas.store.journal import Client, Journal
 from facturas.store.scope import Scope, is_within, outermost
@@ -54,6 +56,13 @@ class View:
     scope: Scope
     workspace: "Workspace"
     caught_up: bool = True
+
+    def __post_init__(self) -> None:
+        """Its scope gains the entries with no file that go with its folders."""
+        everything = self.workspace.unrestricted and self.scope == self.workspace.scope
+        object.__setattr__(
+            self, "scope", with_entered(self.db, self.journal, self.scope, everything)
+        )
 
     @property
     def wording(self) -> Wording:
@@ -139,6 +148,8 @@ class Workspace:
 
     def inside(self, typed: StrPath, exists: Callable[[bytes], bool], kind: str) -> bytes:
         """The real path. Missing and forbidden ones get the same error, which reveals nothing outside."""
+        if kind == "file" and (entry := self._entry_at(typed)):
+            return entry
         self.need_folders()
         path = resolved(typed, self.folders[0])
         if not self.allows(path) or not exists(path):
@@ -148,6 +159,14 @@ class Workspace:
                 "Give a path inside them; a relative one starts at the first."
             )
         return path
+
+    def _entry_at(self, typed: StrPath) -> bytes | None:
+        """The entry with no file that has this path, if these folders' answers hold it."""
+        if not (path := entered.path_typed(os.fspath(typed))):
+            return None
+        with self.store.reading() as (db, journal):
+            seen = View(db, journal, self.scope, self).scope.holds(path)
+            return path if seen and files.read_stamp(db, path) else None
 
     def scope_of(self, folder: StrPath | None, recursive: bool = True) -> Scope:
         def exists(path: bytes) -> bool:
@@ -230,6 +249,8 @@ class Workspace:
     def sync_file(self, path: bytes) -> None:
         from facturas.indexer.sync import sync_file
 
+        if entered.is_entered(path):
+            return
         deadline = (
             time.monotonic() + PATIENCE + (0 if self.watcher else self.settings.parse_seconds)
         )
