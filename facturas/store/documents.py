@@ -165,7 +165,7 @@ def listed(
     index = "documents_by_path"
     if status not in (None, "ok"):
         wanted, index = wanted + " AND status != 'ok'", "documents_by_status"
-    for folder in scope.folders:
+    for folder in scope.places:
         low, high = bounds(folder)
         if scope.recursive:
             where = (

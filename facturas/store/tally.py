@@ -39,7 +39,8 @@ def counts(db: Connection, scope: Scope, prefix: str) -> Counter[str]:
     found: Counter[str] = Counter()
     column = "below" if scope.recursive else "here"
     query = f"SELECT key, {column} FROM tally WHERE folder = ?1 AND key >= ?2 AND key < ?2 || '~'"
-    for folder in scope.folders:
+    # An entry with no file is a document, but no file was read for it.
+    for folder in scope.folders if prefix in (FILE, "read", "rules:") else scope.places:
         for key, count in db.execute(query, (folder, prefix)):
             found[key.removeprefix(prefix)] += count
     return +found

@@ -1,4 +1,4 @@
-"""One write transaction: keeps documents, entries, search and counts in step with the files."""
+"""One write transaction: keeps documents, entered, entries, search and counts in step with the files."""
 
 import os
 import secrets
@@ -95,6 +95,7 @@ class IndexWriter:
                 for path in _AFFECTED_BY[kind](self.db, self.journal, subject)
             }
         self.deriver = Deriver(self.journal)
+        entered.catch_up(self, events)
         for path in sorted(paths):
             if content := contents.of_file(self.db, path):
                 self.attach(path, content)
