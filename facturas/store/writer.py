@@ -1,4 +1,4 @@
-"""One write transaction: keeps documents, entered, entries, search and counts in step with the files."""
+"""One write transaction: keeps documents, entries, search and counts in step with the files."""
 
 import os
 import secrets
@@ -6,7 +6,18 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from facturas.books.entry import BLANK, UNDATED
-from facturas.store import affected, contents, documents, entries, files, meta, search, sql, tally
+from facturas.store import (
+    affected,
+    contents,
+    documents,
+    entered,
+    entries,
+    files,
+    meta,
+    search,
+    sql,
+    tally,
+)
 from facturas.store.contents import Content
 from facturas.store.derive import Derived, Deriver
 from facturas.store.files import Noticed
