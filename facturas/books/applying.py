@@ -9,6 +9,7 @@ from facturas.books.corrections import corrected
 from facturas.books.decisions import DecidedDocument, Decision
 from facturas.books.entry import ANYONE
 from facturas.books.keys import figures_of, invoice_key, recipient_of
+from facturas.books.taught import Taught
 from facturas.domain.invoice import Reading
 from facturas.domain.money import percent_of
 
@@ -59,6 +60,18 @@ def apply_decisions(
     return DecidedDocument(
         *(reading, choices, tuple(applied), tuple(outdated)),
         *(frozenset(excluded_by), frozenset(excluded_for), set_by),
+    )
+
+
+def marked_as_taught(document: DecidedDocument, taught: Taught) -> DecidedDocument:
+    """A value that she typed is hers, whatever a lesson had chosen."""
+    typed = {"document_type" if name == "type" else name for name in document.choices.fields}
+    books_it = taught.receipt and not typed and not document.choices.exclude
+    return replace(
+        document,
+        choices=replace(document.choices, accept=True) if books_it else document.choices,
+        lessons=taught.lessons,
+        taught={name: number for name, number in taught.fields.items() if name not in typed},
     )
 
 

@@ -1,12 +1,13 @@
 """What a bookkeeper decided, and a document as it stands with her decisions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from facturas.books.choices import Choices, Reach
 from facturas.books.dismissals import Dismissal
 from facturas.books.facts import Fact
+from facturas.books.lessons import Lesson
 from facturas.domain.findings import Finding
 from facturas.domain.invoice import INVOICE_TYPES, Reading, Status
 
@@ -15,6 +16,7 @@ from facturas.domain.invoice import INVOICE_TYPES, Reading, Status
 #   bytes   the spare copy with these bytes, wherever it lies
 #   client  the books of the client on whose screen it was taken
 Limit = Literal["", "path", "bytes", "client"]
+MODEL = "mcp"  # who the journal says took a decision that came through a tool
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,19 @@ class Decision:
     invoice_number: str = ""  # as this decision left it; release 1.0.0 stored none
     dismissal: Dismissal | None = None
     fact: Fact | None = None
+    teaches: bool = False  # it was allowed to; none of release 1.0.0 was
+    lesson: Lesson | None = None
+    unprinted: str = ""  # the fields that a model gave and the page does not print
+
+
+def is_unchecked(decision: Decision, on_its_document: Iterable[Decision]) -> bool:
+    """Whether a value that the page does not print still rests on a model's word alone."""
+    fields = set(decision.unprinted.split())
+    for later in (d for d in on_its_document if d.number > decision.number):
+        if later.who != MODEL and (later.choices.accept or later.choices.exclude):
+            return False
+        fields -= later.choices.fields.keys()
+    return bool(fields)
 
 
 def without_document(

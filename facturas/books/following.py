@@ -29,6 +29,22 @@ def reaching(found: Iterable[Decision], location: Location, reading: Reading) ->
             yield replace(decision, key=as_read, key_after=key)
 
 
+def for_taught_copy(
+    found: Iterable[Decision], as_read: Reading, taught: Reading
+) -> Iterator[Decision]:
+    """Decisions name a document as it was read. Here they get the name that lessons gave it.
+
+    A misread number may be the same on all of a supplier's invoices, so that alone proves nothing.
+    """
+    key, figures = invoice_key(taught), figures_of(taught)
+    for decision in found:
+        is_a_copy = (decision.key, decision.figures) == (invoice_key(as_read), figures_of(as_read))
+        if is_a_copy and decision.key and decision.key_after in (key, decision.key):
+            yield replace(decision, key=key, figures=figures, key_after=key)
+        else:
+            yield decision
+
+
 def was_taken_on(decision: Decision, document: str, reading: Reading) -> bool:
     """On this document, or on a copy of its invoice."""
     key = invoice_key(reading)

@@ -52,35 +52,56 @@ from facturas.inbox.vocabulary import SETTINGS
 )
 @click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")
 @options.reporting
+@click.argument("more", nargs=-1, metavar="[FILE]...")
+@click.option("--once", is_flag=True, help="Teach nothing about this supplier's other invoices.")
+@click.option("--dry-run", is_flag=True, help="Show the effect in euros, and store nothing.")
+@click.option(
+    "--capital-good/--no-capital-good",
+    default=None,
+    help="Whether it buys or sells a bien de inversión.",
+)
+@click.option("--exchange-rate", metavar="RATE", help="Units of its currency for one euro.")
 def decide(
     file: str,
+    more: tuple[str, ...],
     pairs: tuple[str, ...],
     applies_to: Any,
     home: str | None,
     as_json: bool,
     **arguments: Any,
 ) -> None:
-    """Record a decision on a document."""
+    """Record a decision on one document or several."""
     if odd := next((pair for pair in pairs if "=" not in pair), None):
         raise click.UsageError(f"Write --set as FIELD=VALUE, such as total=1210, not {odd!r}.")
     fields = {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
-    path = os.path.realpath(file)
-    # A decision may move figures in any folder. If the file is not there its folder may be
+    real = [os.path.realpath(each) for each in (file, *more)]
+    # A decision may move figures in any folder. If a file is not there its folder may be
     # offline, and the index may still know it.
     named: list[str] | None = options.EVERY_FOLDER
-    if os.path.exists(path):
-        named = [os.path.dirname(path), *Inbox(options.EVERY_FOLDER, home).folders]
+    if present := [os.path.dirname(path) for path in real if os.path.exists(path)]:
+        named = [*dict.fromkeys(present), *Inbox(options.EVERY_FOLDER, home).folders]
+    first, *others = (
+        os.path.abspath(each) if os.path.islink(each) else path
+        for each, path in zip((file, *more), real, strict=True)
+    )
     ask(
         named,
         home,
         as_json,
         lambda inbox: inbox.record_decision(
-            os.path.abspath(file) if os.path.islink(file) else path,
-            fields=fields,
-            applies_to=applies_to or "document",
-            **arguments,
+            first, fields=fields, applies_to=applies_to or "document", paths=others, **arguments
         ),
     )
+
+
+@click.command()
+@options.folders
+@click.option("--own-tax-id", metavar="ID", help="Only this taxpayer's.")
+@options.paging
+@options.reporting
+def lessons(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
+    """List what decisions have taught, newest first."""
+    ask(folders, home, as_json, lambda inbox: inbox.lessons(**arguments))
 
 
 @click.command()
@@ -96,8 +117,8 @@ def decisions(folders: tuple[str, ...], home: str | None, as_json: bool, **argum
 @click.argument("number", type=int, metavar="N")
 @options.reporting
 def undo(number: int, home: str | None, as_json: bool) -> None:
-    """Reverse a decision."""
+    """Reverse a decision, and its lesson."""
     ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.undo(number))
 
 
-COMMANDS = [decide, decisions, undo]
+COMMANDS = [decide, decisions, lessons, undo]

@@ -11,6 +11,7 @@ from facturas.inbox.actions import decisions
 from facturas.inbox.actions.decisions import DecisionRequest
 from facturas.inbox.api import Inbox
 from facturas.inbox.questions import overview, pictures, summary
+from facturas.inbox.questions.clients import visible_clients
 from facturas.inbox.questions.document import OpenedDocument
 from facturas.inbox.questions.document_view import document_view, open_by_id
 from facturas.inbox.results.books import ClientRecord
@@ -49,7 +50,7 @@ class Review:
         """The client, if it is registered, and the quarter that it is likely to be filing."""
 
         def question(view: View) -> tuple[ClientRecord | None, Quarter]:
-            client = overview.visible_clients(view).get(tax_id)
+            client = visible_clients(view).get(tax_id)
             record = overview.client_record(self._workspace, client) if client else None
             return record, overview.usual_quarter(view, [tax_id])
 
@@ -78,7 +79,7 @@ class Review:
 
     def decide(self, id: str, request: DecisionRequest) -> Recorded:
         request = replace(request, client=self._client)
-        return decisions.record(self._workspace, self._open(id), request)
+        return decisions.record(self._workspace, [self._open(id)], request)
 
     def warm_up(self) -> None:
         pictures.warm_up(self._workspace)

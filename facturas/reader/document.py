@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from facturas.domain import rates
 from facturas.domain.invoice import INVOICE_TYPES, DocumentType, Reading
+from facturas.domain.particulars import with_particulars
 from facturas.reader.candidates.dates import dates_in
 from facturas.reader.candidates.mentions import parties_in
 from facturas.reader.candidates.numbers import numbers_in
 from facturas.reader.choose.amounts import choose_amounts
+from facturas.reader.choose.captioned import offer_captioned
 from facturas.reader.choose.choices import Choices
 from facturas.reader.choose.countries import with_countries
 from facturas.reader.choose.customs import customs_fields
@@ -17,6 +19,7 @@ from facturas.reader.choose.names import choose_names
 from facturas.reader.choose.notes import Notes
 from facturas.reader.choose.number import choose_number, referred_number
 from facturas.reader.choose.parties import choose_parties
+from facturas.reader.choose.payslips import payslip_in
 from facturas.reader.choose.sign import as_correction
 from facturas.reader.choose.treatment import legends_in, with_tax_system
 from facturas.reader.doubts import doubts_about
@@ -28,6 +31,7 @@ def read_document(headings: Headings) -> Reading:
     notes = Notes()
     choices = _choose(headings, notes)
     kind = choices.kind
+    layout = offer_captioned(headings, choices, notes)
     return Reading(
         type=choices.type,
         confidence=kind.confidence,
@@ -37,6 +41,7 @@ def read_document(headings: Headings) -> Reading:
         doubts=doubts_about(choices),
         evidence=notes.evidence,
         options=notes.options,
+        layout=layout,
     )
 
 
@@ -52,7 +57,7 @@ def _choose(headings: Headings, notes: Notes) -> Choices:
     all_dates = dates_in(
         headings, numbers, own, amounts.total.token if amounts.total else None, kind.own_word
     )
-    dates = choose_dates(all_dates, notes)
+    dates = choose_dates(text, all_dates, notes)
     ids = parties_in(headings, own.token if own else None)
     for party in ids:
         party.withheld = bool(amounts.invoice.irpf) and amounts.invoice.irpf_rate != rates.RENT_IRPF
@@ -73,6 +78,10 @@ def _choose(headings: Headings, notes: Notes) -> Choices:
     invoice = with_countries(text, invoice, issuer, recipient)
     invoice = replace(invoice, legends=legends_in(text, invoice, parties.outside_eu))
     invoice = with_tax_system(text, invoice, amounts)
+    if kind.type == "payroll":
+        invoice = replace(invoice, payslip=payslip_in(text))
+    else:
+        invoice = with_particulars(invoice, (phrase.text for phrase in text.of))
     reduces = kind.type in INVOICE_TYPES and (invoice.total or 0) < 0
     type: DocumentType = "credit_note" if reduces else kind.type
     certain = True
@@ -84,5 +93,5 @@ def _choose(headings: Headings, notes: Notes) -> Choices:
     elif type == "invoice":
         invoice = replace(invoice, replaces=referred_number(numbers, number.value, "simplified"))
     return Choices(
-        text, type, invoice, kind, amounts, number, dates, parties, certain, numbers, all_dates
+        text, type, invoice, kind, amounts, number, dates, parties, certain, numbers, all_dates, ids
     )

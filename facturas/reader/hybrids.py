@@ -91,6 +91,8 @@ def _with_printed(invoice: Invoice, printed: Invoice) -> Invoice:
         invoice,
         legends=legends.fitting({*invoice.legends, *(set(printed.legends) - _CODED)}, invoice),
         recipient_country=invoice.recipient_country or printed.recipient_country,
+        premises=invoice.premises or printed.premises,
+        payee_key=invoice.payee_key or printed.payee_key,
     )
     named = printed.tax_system == "foreign" and "one_stop_shop" in printed.legends
     return legends.with_one_stop_shop(invoice, named)

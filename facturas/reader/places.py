@@ -1,7 +1,10 @@
 """Where on the page a phrase stands, in the terms that clues use."""
 
-from facturas.reader.layout import Phrase
+from facturas.reader.layout import Phrase, Span
 from facturas.reader.tokens import Text
+
+# Below this, a character that OCR read cannot be trusted where no sum or checksum guards it.
+_SURE = 90
 
 
 def relative_size(phrase: Phrase) -> float:
@@ -35,3 +38,8 @@ def item_headings(text: Text) -> list[Phrase]:
 
 def is_below(phrase: Phrase, others: list[Phrase]) -> bool:
     return any(other.sheet is phrase.sheet and other.line < phrase.line for other in others)
+
+
+def is_illegible(phrases: list[Phrase], span: Span) -> bool:
+    words = (w for phrase in phrases for w in phrase.words if w.x0 < span.x1 and span.x0 < w.x1)
+    return any(word.confidence < _SURE for word in words)

@@ -10,7 +10,7 @@ from facturas.books.entry import ANYONE, BLANK, TO_REVIEW, UNDATED, Entry
 from facturas.books.facts import Fact
 from facturas.books.originals import keys_referred
 from facturas.domain.periods import Period
-from facturas.store import documents, entries
+from facturas.store import documents, entries, taught
 from facturas.store.journal import Journal
 from facturas.store.scope import Scope
 
@@ -29,6 +29,8 @@ def _nothing(db: Connection, fact: Fact) -> list[bytes]:
 
 
 def _books_of_taxpayer(db: Connection, fact: Fact) -> list[bytes]:
+    if fact.value.keys().isdisjoint(("scheme", "since", "prorrata", "final_prorrata")):
+        return []  # the rest of a profile changes no entry
     query = "SELECT DISTINCT path FROM entries WHERE taxpayer = ?"
     return [path for (path,) in db.execute(query, (fact.taxpayer,))]
 
@@ -60,7 +62,7 @@ def by_decision(db: Connection, decision: Decision) -> list[bytes]:
         query = """SELECT path FROM documents
             WHERE key_as_read > ? AND key_as_read < ? AND key_as_read != key"""
         paths += [path for (path,) in db.execute(query, values[:2])]
-    return [*paths, decision.path]
+    return [*paths, *taught.paths_within_reach(db, filter(None, [decision.lesson])), decision.path]
 
 
 def by_close(db: Connection, journal: Journal, closed: ClosedQuarter) -> list[bytes]:
@@ -77,6 +79,8 @@ def by_close(db: Connection, journal: Journal, closed: ClosedQuarter) -> list[by
     )
     query = f"SELECT path, {date}, {total} FROM entries WHERE taxpayer = ?"
     paths += [row[0] for row in db.execute(query, (closed.taxpayer,)) if row[1:] in invoices]
+    if closed.reopened:  # lessons that came after the close now reach its quarter
+        paths += taught.paths_within_reach(db, journal.lessons_of(closed.taxpayer))
     return paths + entries.paths_near(db, closed.taxpayer, closed.quarter.period)
 
 

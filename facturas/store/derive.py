@@ -7,15 +7,19 @@ The index's rows, the answers about one file and the preview of a decision all c
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from facturas.books.applying import apply_decisions, apply_defaults
+from facturas.books.applying import apply_decisions, apply_defaults, marked_as_taught
 from facturas.books.decisions import DecidedDocument, Decision
 from facturas.books.entry import Entry
-from facturas.books.following import reaching, was_taken_on
+from facturas.books.following import for_taught_copy, reaching, was_taken_on
+from facturas.books.groups import group_of
 from facturas.books.keys import figures_of, invoice_key
+from facturas.books.lessons import parties_of
 from facturas.books.posting import Location, entries_of
 from facturas.domain.invoice import Reading, compact
 from facturas.store.contents import Content
 from facturas.store.journal import Journal, Owners
+from facturas.store.lessons import Lessons
+from facturas.store.profiles import Profiles
 from facturas.store.recognising import Aliases, Filings
 
 
@@ -65,6 +69,8 @@ class Deriver:
         self._journal = journal
         self._defaults: dict[str, list[Decision]] = {}
         self._filings = Filings(journal)
+        self._profiles = Profiles(journal)
+        self._lessons = Lessons(journal)
         self.missed_its_close = self._filings.missed_its_close
         self.client_of = Owners(journal).of
 
@@ -91,13 +97,18 @@ class Deriver:
     ) -> Derived:
         id, key = content.document_id(reading, path), invoice_key(reading)
         location = Location(path, ordinal, id, self.client_of(path))
-        found = self._journal.decisions_on(id, key, figures_of(reading) if key else "")
-        if reading.problem and (shared := content.document_id(reading)) != id:
-            # In release 1.0.0 all empty files had one id.
-            older = self._journal.decisions_on(shared, "")
-            found[:0] = [replace(d, document=id) for d in older if d.path == path]
+        found = self._decisions_near(location, content, reading)
+        parties, as_read = parties_of(reading, location.client), reading
+        taught = self._lessons.applied(
+            parties, location.client, id, [*found, *unsaved], lambda: content.readings[ordinal]
+        )
+        if taught:
+            reading = taught.reading
+            found = self._with_those_on_taught(found, as_read, reading)
         decisions = [*reaching(found, location, reading), *unsaved] if found else unsaved
         document = apply_decisions(id, reading, decisions)
+        if taught:
+            document = marked_as_taught(document, taught)
         entries = entries_of(location, document)
         # Defaults are the buyer's, so they must not change the seller's entry.
         buyer = buyer_in(entries)
@@ -111,9 +122,32 @@ class Deriver:
                 e._replace(code="excluded") if e.taxpayer in excluded else e for e in entries
             ]
         applied = [decision for decision in decisions if decision.number in document.applied]
-        aliases = _aliases(reading, applied)
+        aliases = _aliases(as_read, applied)
+        entries = [self._profiles.applied_to(e, document) for e in entries]
         entries = [self._filings.on_counting_day(_citing(e, applied), aliases) for e in entries]
-        return Derived(location, key, document, entries)
+        return Derived(location, key, document, entries, parties, group_of(document, parties))
+
+    def _decisions_near(
+        self, location: Location, content: Content, reading: Reading
+    ) -> list[Decision]:
+        """Those on the document, or on its key or figures as they were read."""
+        id, key = location.document, invoice_key(reading)
+        found = self._journal.decisions_on(id, key, figures_of(reading) if key else "")
+        if reading.problem and (shared := content.document_id(reading)) != id:
+            # In release 1.0.0 all empty files had one id.
+            older = self._journal.decisions_on(shared, "")
+            found[:0] = [replace(d, document=id) for d in older if d.path == location.path]
+        return found
+
+    def _with_those_on_taught(
+        self, found: list[Decision], as_read: Reading, taught: Reading
+    ) -> list[Decision]:
+        key, figures = invoice_key(taught), figures_of(taught)
+        if (key, figures) == (invoice_key(as_read), figures_of(as_read)):
+            return found
+        more = self._journal.decisions_on("", key, figures) if key else []
+        by_number = {d.number: d for d in (*more, *for_taught_copy(found, as_read, taught))}
+        return [by_number[number] for number in sorted(by_number)]
 
     def _defaults_for(self, buyer: str, supplier: str) -> list[Decision]:
         if buyer not in self._defaults:

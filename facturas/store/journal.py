@@ -13,10 +13,11 @@ from typing import Literal
 
 from facturas.books.choices import Choices
 from facturas.books.closing import ClosedQuarter, FiledReturn
-from facturas.books.decisions import Decision
+from facturas.books.decisions import Decision, is_unchecked
 from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.facts import Fact
+from facturas.books.lessons import Lesson
 from facturas.books.returns import Draft
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Period, Quarter
@@ -45,6 +46,16 @@ _CLOSED_QUARTERS = """SELECT number, taxpayer, quarter, folders, made.at AS at, 
     FROM closings CROSS JOIN events made ON made.kind = 'close' AND made.subject = number
     LEFT JOIN events reopen ON reopen.kind = 'reopen' AND reopen.subject = number"""
 STILL_CLOSED = "NOT EXISTS (SELECT 1 FROM events WHERE kind = 'reopen' AND subject = {})"
+_LESSONS = f"""SELECT d.number AS number, lesson, document, (
+        SELECT json_group_array(json_array(c.number, c.quarter)) FROM closings c
+        CROSS JOIN events closed ON closed.kind = 'close' AND closed.subject = c.number
+        WHERE c.taxpayer IN (json_extract(lesson, '$.client'), json_extract(lesson, '$.issuer'),
+            json_extract(lesson, '$.recipient'))
+        AND closed.sequence < made.sequence AND {STILL_CLOSED.format("c.number")}) AS closes
+    FROM decisions d CROSS JOIN events made ON made.kind = 'decision' AND made.subject = d.number
+    WHERE lesson IS NOT NULL AND json_extract(lesson, '$.parties') = ?
+    AND NOT EXISTS (SELECT 1 FROM events WHERE kind = 'undo' AND subject = d.number)
+    ORDER BY d.number"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +64,13 @@ class Client:
     name: str
     activity: str | None = None
     folders: tuple[bytes, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StandingLesson:
+    lesson: Lesson
+    document: str  # that taught it
+    closed_before: dict[int, Quarter]  # by number, its taxpayers' closes that are older than it
 
 
 def _paths(joined: bytes) -> tuple[bytes, ...]:
@@ -66,7 +84,8 @@ def _decision_from(row: sqlite3.Row) -> Decision:
         stored = json.loads(columns["dismissal"])
         period = Period(date.fromisoformat(stored["first"]), date.fromisoformat(stored["last"]))
         columns["dismissal"] = Dismissal(stored["code"], period, frozenset(stored["covers"]))
-    del columns["lesson"], columns["unprinted"]
+    if columns["lesson"]:
+        columns["lesson"] = Lesson.from_stored(json.loads(columns["lesson"]), columns["number"])
     return Decision(**columns)
 
 
@@ -92,6 +111,7 @@ class Journal:
 
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._rehearsing = False
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
@@ -173,8 +193,17 @@ class Journal:
     def tokens_after(self, mark: str) -> list[str]:
         return [row["token"] for row in self._events_after(mark)]
 
+    def rehearse(self) -> None:
+        """From now on, what is added is seen by this object alone, and is lost when it closes."""
+        self._rows("BEGIN IMMEDIATE")
+        self._rehearsing = True
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
+        if self._rehearsing:
+            with self.guarded():
+                yield self._db
+            return
         with self.guarded(), self._db as db:
             if not self.is_empty():
                 backups.keep_daily(self._home, date.today())
@@ -188,6 +217,7 @@ class Journal:
                 columns = {name: getattr(decision, name) for name in _DECISION_COLUMNS}
                 columns["choices"] = json.dumps(decision.choices.as_stored())
                 columns["dismissal"] = decision.dismissal and _dismissal_text(decision.dismissal)
+                columns["lesson"] = decision.lesson and json.dumps(decision.lesson.as_stored())
                 number = sql.insert(db, "decisions", **columns)
                 if fact := decision.fact:
                     sql.insert(
@@ -240,6 +270,35 @@ class Journal:
         return sorted(
             (d for d in found if d.reach == "document" and not d.undone), key=lambda d: d.number
         )
+
+    def naming_decisions(self) -> list[Decision]:
+        """Those in force in which someone typed a party's name, oldest first."""
+        return self._decisions("""instr(choices, '_name"') AND undo.at IS NULL ORDER BY number""")
+
+    def unchecked_by_a_person(self) -> list[Decision]:
+        """Those in force with a value that is not printed, unless she has vouched for it since."""
+        found = self._decisions("unprinted != '' AND undo.at IS NULL ORDER BY number")
+        return [d for d in found if is_unchecked(d, self.decisions_on(d.document, d.key_after))]
+
+    def teaching_before(self, number: int, limit: int) -> list[Decision]:
+        """Those in force that have a lesson, newest first."""
+        condition = "lesson IS NOT NULL AND undo.at IS NULL AND number < ?"
+        return self._decisions(f"{condition} ORDER BY number DESC LIMIT ?", number, limit)
+
+    def lessons_on(self, parties: str) -> list[StandingLesson]:
+        """Those in force, oldest first."""
+        return [
+            StandingLesson(
+                Lesson.from_stored(json.loads(row["lesson"]), row["number"]),
+                row["document"],
+                {number: Quarter.parse(quarter) for number, quarter in json.loads(row["closes"])},
+            )
+            for row in self._rows(_LESSONS, parties)
+        ]
+
+    def lessons_of(self, taxpayer: str) -> list[Lesson]:
+        found = self._decisions("instr(lesson, ?) AND undo.at IS NULL", taxpayer)
+        return [decision.lesson for decision in found if decision.lesson]
 
     def defaults_of(self, taxpayer: str) -> list[Decision]:
         return self._decisions(

@@ -127,6 +127,7 @@ def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> Decisio
         action == "exclude",
         "supplier" if typed["reach"] else "document",
         typed["why"],
+        once=bool(form.get("once")),
     )
 
 

@@ -29,7 +29,7 @@ def test_a_quarter_from_the_inbox_to_the_close(office, run):
         {
             "a.pdf": bill(total=12500),
             "[bold]\x1b[2J.pdf".replace("\x1b", "\x1b" * (os.name != "nt")): b"",
-            "c.docx": b"x",
+            "c.doc": b"x",
         }
     )
     assert "2 files" in run("index", office.folder)
@@ -103,7 +103,7 @@ def test_exit_statuses_and_hints(run, arguments, status, hint):
 
 
 def test_folders_come_from_arguments_then_the_environment_then_the_config(office, run, monkeypatch):
-    a, b, c = (office.put(f"{name}/x.docx", b"x").parent for name in "abc")
+    a, b, c = (office.put(f"{name}/x.doc", b"x").parent for name in "abc")
     office.configure(folders=[str(a)])
     assert json.loads(run("scan", "--json"))["folder"] == str(a)
     monkeypatch.setenv("FACTURAS_INBOX_DIRS", f"{b}{os.pathsep}{c}")

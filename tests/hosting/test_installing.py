@@ -35,7 +35,7 @@ def test_service_install_writes_the_config_and_the_unit(office, run, monkeypatch
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
 def test_systemd_accepts_the_units(office, run):
-    odd = office.put('100% "años" $HOME/x.docx', b"x").parent
+    odd = office.put('100% "años" $HOME/x.doc', b"x").parent
     (written := office.place / "facturas.service").write_text(
         run("service", "install", odd, "--print")
     )
@@ -51,7 +51,7 @@ def test_systemd_accepts_the_units(office, run):
 
 
 def test_the_other_systems_get_their_own_files(office, run):
-    odd = office.put("R&D años/x.docx", b"x").parent
+    odd = office.put("R&D años/x.doc", b"x").parent
     assert plistlib.loads(
         run("service", "install", odd, "--print", "--platform", "darwin").encode()
     )["ProgramArguments"][-1] == str(odd)

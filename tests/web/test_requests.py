@@ -56,7 +56,7 @@ def site(tmp_path_factory):
         "two.pdf": pdf(bill("F-2").page(), bill("F-3").page()),
         "e.xml": facturae(facturae_invoice()),
     }
-    office.add(files | {"t.txt": plain_invoice(1), "cut.pdf": b"", "w.docx": b"x"}).sync()
+    office.add(files | {"t.txt": plain_invoice(1), "cut.pdf": b"", "w.doc": b"x"}).sync()
     made = Site(office)
     until(lambda: office.status().folders[0].watched)
     yield made
@@ -104,7 +104,7 @@ def test_every_screen_answers_in_both_languages_under_a_strict_policy(site):
         "/files?kind=unsupported",
     ]
     for path in screens + [
-        site.document(name) for name in ("a.pdf", "e.xml", "t.txt", "cut.pdf", "w.docx")
+        site.document(name) for name in ("a.pdf", "e.xml", "t.txt", "cut.pdf", "w.doc")
     ]:
         for language, word in (
             ("es-ES,en;q=0.5", "Por revisar"),

@@ -1,8 +1,11 @@
 """Decisions as tables."""
 
+import os
+
 from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import ShownBy, as_text
-from facturas.inbox.results.documents import DecisionRecord, Decisions, Recorded
+from facturas.inbox.results.documents import Decided, DecisionRecord, Decisions, Recorded
+from facturas.inbox.results.lessons import Lessons
 
 
 def show_decisions(result: Decisions) -> None:
@@ -26,22 +29,47 @@ def _choices_text(decision: DecisionRecord) -> str:
     return text + (f" (the {decision.applies_to}'s default)" if is_default else "")
 
 
-def show_recorded(result: Recorded) -> None:
+def show_lessons(result: Lessons) -> None:
+    name = Names(each.path for each in result.lessons)
+    rows = [
+        (
+            each.decision,
+            each.issuer_name or each.issuer_tax_id,
+            each.recipient_tax_id or each.client,
+            " ".join(each.untrusted_teaches),
+            each.applied,
+            name(each.path, each.part),
+        )
+        for each in result.lessons
+    ]
+    table("", ["Decision", "Seller", "Buyer", "Teaches", "Applied", "Learnt from"], rows)
+    line("`facturas undo N` removes one." if rows else "Nothing has been learnt yet.")
+    name.explain()
+    footer(None, result.next_cursor)
+
+
+def _show_decided(result: Decided, dry_run: bool, among_several: bool) -> None:
     decision = result.decision
-    line(
-        f"Decision {decision.number} {'undone' if decision.undone else 'recorded'}: {_choices_text(decision)}",
-        "bold",
-    )
+    done = f"Decision {decision.number} {'undone' if decision.undone else 'recorded'}"
+    line(f"{'It would record' if dry_run else done}: {_choices_text(decision)}", "bold")
+    if missing := [name for name, found in result.printed.items() if not found]:
+        line(f"Not printed on the page: {', '.join(missing)}.")
     if document := result.document:
         if document.status != "not_an_invoice":  # its warnings then say whether it is booked
             status = document.status.replace("needs_review", "for review")
-            line(f"The document is now {status}.")
+            which = os.path.basename(document.path) if among_several else "The document"
+            line(f"{which} {'would be' if dry_run else 'is now'} {status}.")
         for warning in document.warnings:
             line(warning)
         for check in (
             document.invoice.checks if document.invoice and document.status != "ok" else ()
         ):
             line(f"{check.id}: {check.detail}")
+
+
+def show_recorded(result: Recorded) -> None:
+    for decided in (result, *result.also):
+        _show_decided(decided, result.dry_run, bool(result.also))
     for notice in result.notices:
         line(notice)
     name = Names(moved.path for moved in result.other_documents)
@@ -56,4 +84,4 @@ def show_recorded(result: Recorded) -> None:
     name.explain()
 
 
-SHOWN_BY: ShownBy = {Decisions: show_decisions, Recorded: show_recorded}
+SHOWN_BY: ShownBy = {Decisions: show_decisions, Lessons: show_lessons, Recorded: show_recorded}

@@ -1,25 +1,31 @@
 """Recording and undoing decisions."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
 from facturas.books import corrections
 from facturas.books.choices import Choices, Reach, check_default, parse_choices
-from facturas.books.decisions import DecidedDocument, Decision
+from facturas.books.decisions import MODEL, DecidedDocument, Decision
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.books.posting import is_receipt
 from facturas.books.receipts import RECEIPT
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
+from facturas.domain.money import as_typed
 from facturas.inbox.access.arguments import author, checked_text
+from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View, Workspace
-from facturas.inbox.actions import aiming, effects
+from facturas.inbox.actions import aiming, effects, learning
+from facturas.inbox.actions.printed import printed_values
+from facturas.inbox.actions.rehearsal import deciding
 from facturas.inbox.questions.decisions import decision_record, is_visible
 from facturas.inbox.questions.document import OpenedDocument, extraction_of, open_document
-from facturas.inbox.results.documents import Recorded
+from facturas.inbox.questions.lessons import lesson_record
+from facturas.inbox.results.documents import Decided, Recorded
 from facturas.store import receipts
 from facturas.store.derive import Derived, Deriver, buyer_in, supplier_of
 from facturas.store.journal import AFTER_ALL_DECISIONS
@@ -40,6 +46,8 @@ class DecisionRequest:
     why: str = ""
     who: str | None = None
     client: str = ""  # whose books she had in view, if she said so
+    once: bool = False  # it teaches nothing
+    dry_run: bool = False
 
 
 def preview_decision(
@@ -50,6 +58,7 @@ def preview_decision(
     if request.reach != "document":
         check_default(choices)
     corrections.check_fits(file.document.reading, choices.fields)
+    choices = learning.with_taught_values(choices, file.document, file.as_read)
     reading, deriver = file.as_read, Deriver(view.journal)
     decision = Decision(
         number=AFTER_ALL_DECISIONS,
@@ -129,37 +138,92 @@ def _check_pays_no_invoice(view: View, accepted: list[Entry]) -> None:
         )
 
 
-def record(workspace: Workspace, file: OpenedDocument, request: DecisionRequest) -> Recorded:
+def record(
+    workspace: Workspace, files: Sequence[OpenedDocument], request: DecisionRequest
+) -> Recorded:
+    """The same decision on each file: all are stored, or none."""
+    files = list({(file.id, file.path): file for file in files}.values())
+    if len({file.id for file in files}) > 1 and request.fields.get("invoice_number"):
+        raise UsageError("One number cannot be given to several documents.", "bad_several_files")
     if request.exclude or request.reach != "document":
-        _look_for_neighbours(workspace, file.path)
-    with workspace.store.writing() as writer:
-        view = View(writer.db, writer.journal, workspace.scope, workspace)
-        decision, after = preview_decision(view, file, request)
-        _check_sense(decision.choices, after.document)
-        if request.accept and is_receipt(after.document.reading):
-            _check_pays_no_invoice(view, after.entries)
-        if request.reach != "document":
-            decision = _as_default(decision, after)
-        else:
-            decision = aiming.aimed(view, decision, file, request.client)
-        stored = writer.journal.decision(writer.journal.add_decisions([decision])[0])
-        assert stored
-        notices = aiming.reach_in_words(view, stored, file)
-        moved = effects.apply_and_measure(view, writer, [stored], [(file.path, file.ordinal)])
-        now = open_document(view, file.path, file.content, file.ordinal)
-        document = extraction_of(now, workspace.wording)
-        # A document that passes its checks may still not count, for want of a payment date, say.
-        codes = {entry.code for entry in now.entries}
-        waiting = sorted(codes & TO_REVIEW - {"needs_review", "unreadable"})
-        document.warnings += [workspace.wording.say("excluded", code) for code in waiting]
-        return moved.recorded(view, decision_record(view, stored), document, notices)
+        for folder in dict.fromkeys(os.path.dirname(file.path) for file in files):
+            _look_for_neighbours(workspace, folder)
+    typed = corrections.parse_fields({n: as_typed(v) for n, v in request.fields.items()})
+    printed = [printed_values(file, typed) for file in files]
+    with deciding(workspace, request.dry_run) as (writer, view):
+        made: list[Decision] = []
+        for file, on_page in zip(files, printed, strict=True):
+            with _naming(file, len(files) > 1):
+                made.append(_decision_on(view, file, request, on_page, made))
+        numbers = writer.journal.add_decisions(made)
+        stored = [decision for n in numbers if (decision := writer.journal.decision(n))]
+        pairs = list(zip(stored, files, strict=True))
+        notices = [said for pair in pairs for said in aiming.reach_in_words(view, *pair)]
+        moved = effects.apply_and_measure(
+            view, writer, stored, {(f.path, f.ordinal) for f in files}
+        )
+        decided = [_decided(view, *pair, each) for pair, each in zip(pairs, printed, strict=True)]
+        for file, each in zip(files, decided, strict=True):
+            notices += learning.in_words(view, file, each, request.once)
+        return moved.recorded(view, decided, dict.fromkeys(notices), request.dry_run)
 
 
-def _look_for_neighbours(workspace: Workspace, path: bytes) -> None:
+@contextmanager
+def _naming(file: OpenedDocument, among_several: bool) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        if not among_several:
+            raise
+        raise UsageError(f"{shown(file.path)}: {error} Nothing was stored.", error.says) from error
+
+
+def _decision_on(
+    view: View,
+    file: OpenedDocument,
+    request: DecisionRequest,
+    printed: Mapping[str, bool],
+    before: Sequence[Decision],
+) -> Decision:
+    """`before` are those of the same call, which are not stored yet."""
+    decision, after = preview_decision(view, file, request)
+    _check_sense(decision.choices, after.document)
+    if request.accept and is_receipt(after.document.reading):
+        _check_pays_no_invoice(view, after.entries)
+    if request.reach != "document":
+        return _as_default(decision, after)
+    unprinted = [name for name, found in printed.items() if not found and decision.who == MODEL]
+    decision = replace(
+        aiming.aimed(view, decision, file, request.client),
+        unprinted=" ".join(unprinted),
+        teaches=not request.once and not unprinted,
+    )
+    known = [earlier.lesson for earlier in before if earlier.lesson]
+    return replace(decision, lesson=learning.lesson_of(view, file, decision, after, known))
+
+
+def _decided(
+    view: View, decision: Decision, file: OpenedDocument, printed: dict[str, bool]
+) -> Decided:
+    now = open_document(view, file.path, file.content, file.ordinal)
+    document = extraction_of(now, view.wording)
+    # A document that passes its checks may still not count, for want of a payment date, say.
+    codes = {entry.code for entry in now.entries}
+    waiting = sorted(codes & TO_REVIEW - {"needs_review", "unreadable"})
+    document.warnings += [view.wording.say("excluded", code) for code in waiting]
+    return Decided(
+        decision=decision_record(view, decision),
+        document=document,
+        printed=printed,
+        lesson=lesson_record(view, decision),
+    )
+
+
+def _look_for_neighbours(workspace: Workspace, folder: bytes) -> None:
     """What it means depends on copies and other invoices, which may not have been read yet."""
     roots = workspace.home.roots()
-    if any(is_within(path, root) for root in roots):  # a stray file's folder is not taken in
-        workspace.answer(Scope((os.path.dirname(path),)), lambda view: None)
+    if any(is_within(folder, root) for root in roots):  # a stray file's folder is not taken in
+        workspace.answer(Scope((folder,)), lambda view: None)
 
 
 def _as_default(decision: Decision, after: Derived) -> Decision:
@@ -173,8 +237,7 @@ def _as_default(decision: Decision, after: Derived) -> Decision:
 
 
 def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:
-    with workspace.store.writing() as writer:
-        view = View(writer.db, writer.journal, workspace.scope, workspace)
+    with deciding(workspace, dry_run=False) as (writer, view):
         decision = writer.journal.decision(number) if 0 < number < AFTER_ALL_DECISIONS else None
         if not decision or not is_visible(view, decision):
             raise FacturasError(f"There is no decision {number}. `facturas decisions` lists them.")
@@ -184,6 +247,5 @@ def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:
         moved = effects.apply_and_measure(view, writer, [decision], ())
         # Those that it was taken on are no other documents.
         moved.documents = [each for each in moved.documents if each.id != decision.document]
-        return moved.recorded(
-            view, decision_record(view, writer.journal.decision(number) or decision)
-        )
+        undone = decision_record(view, writer.journal.decision(number) or decision)
+        return moved.recorded(view, [Decided(decision=undone, document=None)])

@@ -11,8 +11,7 @@ from facturas.inbox.access.paging import DEFAULT_LIMIT
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.results.documents import (
-    DecisionRecord,
-    Extraction,
+    Decided,
     MovedDocument,
     MovedQuarter,
     Recorded,
@@ -65,17 +64,19 @@ class Effects:
     def recorded(
         self,
         view: View,
-        decision: DecisionRecord,
-        document: Extraction | None = None,
+        decided: Sequence[Decided],
         notices: Iterable[str] = (),
+        dry_run: bool = False,
     ) -> Recorded:
+        rehearsed = [view.wording.say("notice", "dry_run")] * dry_run
         return Recorded(
-            decision=decision,
-            document=document,
+            **dict(decided[0]),
+            also=list(decided[1:]),
+            dry_run=dry_run,
             quarters=self.quarters,
             other_documents=self.documents[:DEFAULT_LIMIT],
             other_documents_total=len(self.documents),
-            notices=[*notices, *self.in_words(view.wording)],
+            notices=[*rehearsed, *notices, *self.in_words(view.wording)],
         )
 
 
@@ -87,9 +88,7 @@ def apply_and_measure(
     view: View, writer: IndexWriter, decisions: Sequence[Decision], at_hand: Collection[Place]
 ) -> Effects:
     """Call it when the journal has the decision, or its undoing, and the index does not yet."""
-    reached = [_quarters_touched(view, decision) for decision in decisions]
-    touched = sorted({each for quarters, _ in reached for each in quarters})
-    withholds = any(withholds for _, withholds in reached)
+    touched, withholds = _quarters_touched(view, decisions)
     before = [_figures(view, *each, withholds) for each in touched]
     writer.catch_up()
     effects = Effects()
@@ -121,17 +120,21 @@ def apply_and_measure(
     return effects
 
 
-def _quarters_touched(view: View, decision: Decision) -> tuple[list[tuple[str, Quarter]], bool]:
+def _quarters_touched(
+    view: View, decisions: Sequence[Decision]
+) -> tuple[list[tuple[str, Quarter]], bool]:
     """Each with its taxpayer, and whether any of the documents has withholding."""
-    paths = set(filter(view.scope.holds, affected.by_decision(view.db, decision)))
+    reached = {path for each in decisions for path in affected.by_decision(view.db, each)}
+    paths = set(filter(view.scope.holds, reached))
     found = [entry for path in paths for entry in entries.of_file(view.db, path)]
     deriver = Deriver(view.journal)
-    for path in paths if decision.reach in ("document", "fact") else ():  # a default moves no date
+    only_defaults = all(each.reach in ("supplier", "client") for each in decisions)
+    for path in () if only_defaults else paths:  # a default moves no date or party
         if content := contents.of_file(view.db, path):
             found += [e for derived in deriver.derive(path, content) for e in derived.entries]
     # Each party has books, but a supplier's are no news once one of the parties is a client.
     parties = {entry.taxpayer for entry in found} - {""}
-    taxpayers = parties & {*view.clients, decision.taxpayer} or parties
+    taxpayers = parties & {*view.clients, *(each.taxpayer for each in decisions)} or parties
     found = [entry for entry in found if entry.taxpayer in taxpayers]
     days = {(e.taxpayer, day) for e in found for day in (e.day, e.withheld_on or BLANK)}
     days |= affected.days_of_related(view.db, view.scope, found)

@@ -1,6 +1,7 @@
 """The queue, and the decisions that settle it."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import get_args
 
@@ -8,17 +9,20 @@ from facturas.books.choices import Reach
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import ALL_TIME, Quarter, year_period
 from facturas.inbox.access.arguments import month_period, period_between
-from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
+from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.actions import decisions, dismissals
 from facturas.inbox.methods import Methods
 from facturas.inbox.questions import document, queue
 from facturas.inbox.questions.decisions import list_decisions
+from facturas.inbox.questions.document import OpenedDocument
+from facturas.inbox.questions.lessons import list_lessons
 from facturas.inbox.results.books import ReviewQueue
 from facturas.inbox.results.documents import (
     Decisions,
     Recorded,
 )
+from facturas.inbox.results.lessons import Lessons
 
 
 class DecidingMethods(Methods):
@@ -58,17 +62,45 @@ class DecidingMethods(Methods):
         why: str = "",
         who: str | None = None,
         own_tax_id: str | None = None,
+        paths: Sequence[StrPath] = (),
+        once: bool = False,
+        dry_run: bool = False,
+        capital_good: bool | None = None,
+        exchange_rate: float | str | None = None,
     ) -> Recorded:
+        """`paths` are further files that get the same decision. `part` is of `path` alone."""
         if applies_to not in get_args(Reach):
             raise UsageError("applies_to must be document, supplier or client.")
-        settings = {"deductible": deductible, "received": received, "paid": paid, "nature": nature}
+        more = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        if len(more) >= MAX_LIMIT:
+            raise UsageError(f"One decision takes at most {MAX_LIMIT} files.")
+        settings = {
+            "deductible": deductible,
+            "received": received,
+            "paid": paid,
+            "nature": nature,
+            "capital_good": capital_good,
+            "exchange_rate": exchange_rate,
+        }
         client = self._taxpayer(own_tax_id) if own_tax_id else ""
         request = decisions.DecisionRequest(
-            fields or {}, settings, accept, exclude, applies_to, why, who, client
+            fields or {}, settings, accept, exclude, applies_to, why, who, client, once, dry_run
         )
-        link = document.open_link(self.workspace, path) if exclude and not fields else None
-        file = link or document.open_file(self.workspace, path, part, must_choose=True)
-        return decisions.record(self.workspace, file, request)
+        named = [(path, part), *((each, None) for each in more)]
+        files = [self._to_decide(*each, only_excluding=exclude and not fields) for each in named]
+        return decisions.record(self.workspace, files, request)
+
+    def _to_decide(self, path: StrPath, part: str | None, only_excluding: bool) -> OpenedDocument:
+        link = document.open_link(self.workspace, path) if only_excluding else None
+        return link or document.open_file(self.workspace, path, part, must_choose=True)
+
+    def lessons(
+        self, own_tax_id: str | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    ) -> Lessons:
+        taxpayer, pager = self._taxpayer(own_tax_id) if own_tax_id else "", Pager(limit, cursor)
+        return self.workspace.answer(
+            self.workspace.scope, lambda view: list_lessons(view, pager, taxpayer)
+        )
 
     def decisions(self, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Decisions:
         pager = Pager(limit, cursor)

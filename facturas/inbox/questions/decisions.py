@@ -75,6 +75,8 @@ def decision_record(view: View, decision: Decision) -> DecisionRecord:
         state=state,
         undone=decision.undone or None,
         limited_to=_LIMITS.get(decision.limited_to),
+        teaches=bool(decision.lesson),
+        unprinted=decision.unprinted.split(),
     )
 
 

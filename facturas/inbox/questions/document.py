@@ -158,6 +158,7 @@ def extraction_of(
         ),
         parts=[r.part for r in file.content.readings[:_PARTS_LISTED] if r.part],
         decisions=list(document.applied),
+        lessons=dict(document.taught),
     )
     if detailed:
         result.signals = list(reading.signals)
@@ -169,6 +170,7 @@ def extraction_of(
                 formula=e.formula,
                 clues=dict(e.clues),
                 runner_up=e.runner_up,
+                lesson=document.taught.get(name),
             )
             for name, e in (reading.evidence.items() if wanted else ())
         }
@@ -198,11 +200,20 @@ def _warnings(file: OpenedDocument, wording: Wording) -> list[str]:
         found.append(wording.say("notice", "from_ocr"))
     if file.content.ocr == "wanted" and not reading.problem:
         found.append(wording.say("notice", "has_pictures"))
+    found += _lessons_in_words(file.document, wording)
     if file.document.outdated:
         found.append(wording.say("excluded", "decision_outdated"))
     return found + [
         wording.finding(check) for check in reading.checks if check.says == "product_rounded"
     ]
+
+
+def _lessons_in_words(document: DecidedDocument, wording: Wording) -> Iterator[str]:
+    for number in document.lessons:
+        if names := [wording.say("field", f) for f, n in document.taught.items() if n == number]:
+            yield wording.say("notice", "by_lesson", number, ", ".join(names))
+        elif not any(str(number) in doubt.values for doubt in document.reading.doubts):
+            yield wording.say("notice", "waived_by_lesson", number)
 
 
 def checks_of(reading: Reading, wording: Wording, every: bool) -> list[Check]:

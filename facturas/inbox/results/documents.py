@@ -8,6 +8,7 @@ from facturas.domain.findings import Relation
 from facturas.domain.invoice import DocumentType, Origin, Status, TaxSystem
 from facturas.domain.taxid import TaxIdKind
 from facturas.inbox.results import IndexState, Result
+from facturas.inbox.results.lessons import LessonRecord
 
 DecisionState = Literal["in_force", "undone", "outdated", "document_gone"]
 
@@ -111,6 +112,7 @@ class FieldEvidence(Result):
     formula: str | None
     clues: dict[str, int]
     runner_up: str | None
+    lesson: int | None = None  # the decision whose lesson chose it
 
 
 class FieldOption(Result):
@@ -133,6 +135,9 @@ class Extraction(Result):
     warnings: list[str]
     parts: list[str]
     decisions: list[int]
+    lessons: dict[str, int] = Field(
+        default_factory=dict, description="Each field that a lesson chose, with its decision."
+    )
     signals: list[str] | None = None
     evidence: dict[str, FieldEvidence] | None = None
     options: dict[str, list[FieldOption]] | None = None
@@ -153,8 +158,25 @@ class Hit(DocumentRow):
     untrusted_snippet: str
 
 
+class HitSum(Result):
+    direction: Literal["issued", "received"]
+    documents: int
+    base_amount: float
+    vat_amount: float
+    irpf_amount: float
+    total: float
+
+
 class Hits(Result):
     documents: list[Hit]
+    total_documents: int | None = Field(default=None, description="On all pages. Null if too many to count."
+    )
+    sums: list[HitSum] | None = Field(default=None, description="Of a taxpayer's invoices, each once.")
+    not_summed: dict[str, int] = Field(
+        default_factory=dict, description="The other matches, by reason."
+    )
+    notices: list[str] = Field(default_factory=list)
+    omitted: list[str] = Field(default_factory=list, description="Lists left empty by `concise`.")
     next_cursor: str | None
     index: IndexState
 
@@ -171,6 +193,8 @@ class DecisionRecord(Result):
     state: DecisionState
     undone: str | None
     limited_to: Literal["copy", "client"] | None = None  # an exclusion of less than the invoice
+    teaches: bool = False
+    unprinted: list[str] = Field(default_factory=list)  # a model's values that the page lacks
 
 
 class Decisions(Result):
@@ -197,9 +221,18 @@ class MovedDocument(Result):
     effect: float
 
 
-class Recorded(Result):
+class Decided(Result):
     decision: DecisionRecord
     document: Extraction | None
+    printed: dict[str, bool] = Field(
+        default_factory=dict, description="For each value given, whether the page prints it."
+    )
+    lesson: LessonRecord | None = None
+
+
+class Recorded(Decided):
+    also: list[Decided] = Field(default_factory=list, description="For each further document.")
+    dry_run: bool = False
     quarters: list[MovedQuarter] = Field(default_factory=list)
     other_documents: list[MovedDocument] = Field(default_factory=list)  # the first 50
     other_documents_total: int = 0

@@ -11,15 +11,16 @@ from facturas.mcp.tools.clients import ClientTools
 from facturas.mcp.tools.deciding import DecidingTools
 from facturas.mcp.tools.documents import DocumentTools
 from facturas.mcp.tools.exports import ExportTools
+from facturas.mcp.tools.journal import JournalTools
 from facturas.mcp.tools.returns import ReturnTools
 
-_GROUPS = (DocumentTools, ReturnTools, ClientTools, DecidingTools, ExportTools)
+_GROUPS = (DocumentTools, ReturnTools, ClientTools, DecidingTools, ExportTools, JournalTools)
 
 
 def register(server: MCPServer[Any], inbox: Inbox, allow_decisions: bool) -> None:
     for group in (each(inbox) for each in _GROUPS):
         # A document may try to talk a model into deciding, so those tools are absent unless asked for.
-        for name in (*group.READING, *group.WRITING, *(group.DECIDING if allow_decisions else ())):
+        for name in group.offered(allow_decisions):
             tool = getattr(group, name)
             hints = ToolAnnotations(
                 read_only_hint=name in group.READING,

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from facturas.domain.findings import Anchor
 from facturas.domain.invoice import Invoice, Option, VatLine
 from facturas.domain.money import plain, rate_text
-from facturas.reader.anchors import anchor_of
+from facturas.reader.anchors import anchor_of, option_of
 from facturas.reader.candidates.figures import Figure, figures_in
 from facturas.reader.candidates.originals import Original, original_in
 from facturas.reader.candidates.roles import TAXES, TOTALS
 from facturas.reader.candidates.sums import Sums
-from facturas.reader.captions import words_before
+from facturas.reader.captions import Caption, words_before
 from facturas.reader.choose.breakdown import Breakdown
 from facturas.reader.choose.notes import Notes
 from facturas.reader.choose.search import Search
 from facturas.reader.clues import Weighed
 from facturas.reader.headings import Headings
-from facturas.reader.tokens import Text
+from facturas.reader.tokens import Text, Token
 
 
 @dataclass(slots=True)
@@ -126,19 +126,20 @@ def _stated_vat_total(breakdown: Breakdown, sums: Sums) -> int | None:
 
 
 def anchor_of_figure(text: Text, figure: Figure) -> Anchor | None:
-    if not (token := figure.token):
-        return None
+    token = figure.token
+    return anchor_of(token, _caption(text, figure, token)) if token else None
+
+
+def _caption(text: Text, figure: Figure, token: Token) -> Caption:
     by_heading = figure.beside == "none" and figure.head.phrase and not figure.head.items
     caption = figure.head if by_heading else figure.left
-    return anchor_of(
-        token, caption if caption.phrase else words_before(text, token.phrase, token.index)
-    )
+    return caption if caption.phrase else words_before(text, token.phrase, token.index)
 
 
 def _options(text: Text, best: Breakdown, totals: list[Weighed[Figure]]) -> Iterator[Option]:
     for score, figure, _ in (*filter(None, [best.total]), *totals):
-        if anchor := anchor_of_figure(text, figure):
-            yield Option(plain(figure.cents), anchor, score)
+        if token := figure.token:
+            yield option_of(token, _caption(text, figure, token), plain(figure.cents), score)
 
 
 def _note(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from facturas.domain.invoice import DocumentType, Invoice
 from facturas.reader.candidates.dates import Dated
+from facturas.reader.candidates.mentions import Party
 from facturas.reader.candidates.numbers import Number
 from facturas.reader.choose.amounts import Amounts
 from facturas.reader.choose.dates import ChosenDates
@@ -26,3 +27,10 @@ class Choices:
     sign_is_certain: bool
     all_numbers: list[Number]
     all_dates: list[Dated]
+    all_parties: list[Party]
+
+    @property
+    def may_be_month_first(self) -> bool:
+        """An American seller's dates, if none of them shows the order."""
+        american = self.parties.outside_eu or self.invoice.currency == "USD"
+        return american and self.dates.month_first is None

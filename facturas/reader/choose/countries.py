@@ -24,9 +24,20 @@ def with_countries(
     buyer = _place(buyers, invoice.recipient_tax_id)
     if not buyer and not recipient and any("outside_eu" in text.concepts(p) for p in taken):
         buyer = SOME_THIRD_COUNTRY  # by a legal form such as `LLC`
+    seller = _place(sellers, invoice.issuer_tax_id)
     return replace(
-        invoice, issuer_country=_place(sellers, invoice.issuer_tax_id), recipient_country=buyer
+        invoice,
+        issuer_country=seller,
+        recipient_country=buyer,
+        issuer_province=_province(sellers) if seller in places.SPAIN else None,
+        recipient_province=_province(buyers) if buyer in places.SPAIN else None,
     )
+
+
+def _province(blocks: list[Block]) -> str | None:
+    """None if its addresses disagree: only one of them is its tax domicile."""
+    found = {places.province_of_address([p.text for p in block]) for block in blocks} - {None}
+    return found.pop() if len(found) == 1 else None
 
 
 def _place(blocks: list[Block], tax_id: str | None) -> str | None:

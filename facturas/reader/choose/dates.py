@@ -1,15 +1,16 @@
 """The dates of issue and of the operation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from facturas.domain.invoice import Option
-from facturas.reader.anchors import anchor_of
+from facturas.reader.anchors import MONTH_FIRST, option_of
 from facturas.reader.candidates.dates import Dated
+from facturas.reader.captions import Caption
 from facturas.reader.choose.notes import Notes
 from facturas.reader.clues import Weighed, ranked
 from facturas.reader.clues.identity import DATE
-from facturas.reader.tokens import Token
+from facturas.reader.tokens import Text, Token
 
 
 @dataclass(slots=True)
@@ -21,7 +22,16 @@ class ChosenDates:
     operation: Dated | None = None
 
     def day_of(self, dated: Dated) -> date:
-        day = dated.token.day
+        return self._day(dated.token)
+
+    def option(self, text: Text, token: Token, caption: Caption, score: int = 0) -> Option:
+        option = option_of(token, caption, str(self._day(token)), score)
+        shape = MONTH_FIRST if self.month_first else option.anchor.shape
+        anchor = replace(option.anchor, shape=shape)
+        return replace(option, anchor=anchor, spot=text.all("date").index(token))
+
+    def _day(self, token: Token) -> date:
+        day = token.day
         found = (day.month_first if self.month_first else None) or day.day_first or day.month_first
         assert found
         return found
@@ -35,11 +45,13 @@ class ChosenDates:
         return self.day_of(self.operation) if self.operation else None
 
 
-def choose_dates(dates: list[Dated], notes: Notes) -> ChosenDates:
+def choose_dates(text: Text, dates: list[Dated], notes: Notes) -> ChosenDates:
     chosen = ChosenDates(_month_comes_first([dated.token for dated in dates]))
     weighed = ranked(DATE, dates)
     own = [w for w in weighed if not w.candidate.away]
-    notes.offer("issue_date", (_option(chosen, w) for w in own))
+    notes.offer(
+        "issue_date", (chosen.option(text, d.token, d.caption, score) for score, d, _ in own)
+    )
     offered = [w for w in weighed if w.score > 0] or [w for w in own if _may_stand_in(w.candidate)][
         :1
     ]
@@ -75,8 +87,3 @@ def _is_of_the_operation(dated: Dated) -> bool:
     caption = dated.caption
     plain = not caption.noise and not caption.has("corrected", "reference", "number")
     return caption.has("operation") and plain and not (dated.away or dated.listed or dated.in_range)
-
-
-def _option(chosen: ChosenDates, weighed: Weighed[Dated]) -> Option:
-    score, dated, _ = weighed
-    return Option(str(chosen.day_of(dated)), anchor_of(dated.token, dated.caption), score)

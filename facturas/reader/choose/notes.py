@@ -42,3 +42,11 @@ class Notes:
                 break
         if kept:
             self.options[name] = tuple(kept.values())
+
+    def add(self, name: str, options: Iterable[Option]) -> None:
+        """After those that were weighed."""
+        kept = {(o.value, o.anchor, o.spot): o for o in self.options.get(name, ())}
+        for option in options:
+            kept.setdefault((option.value, option.anchor, option.spot), option)
+        if kept:
+            self.options[name] = tuple(kept.values())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from facturas.domain.findings import Anchor
 from facturas.domain.invoice import Option, compact
-from facturas.reader.anchors import anchor_of
+from facturas.reader.anchors import anchor_of, option_of
 from facturas.reader.candidates.numbers import INVOICE_WORDS, Number
 from facturas.reader.candidates.serials import series_apart
 from facturas.reader.choose.notes import Notes
@@ -80,7 +80,7 @@ def _options(text: Text, weighed: list[Weighed[Number]]) -> list[Option]:
     possible = [w for w in possible if not w.candidate.other_role or w.score > 0]
     possible.sort(key=lambda w: (w.score < OFFERED_NUMBER, not w.candidate.near_date_or_title))
     return [
-        Option(_with_series(text, number), anchor_of_number(number), score)
+        option_of(number.token, number.caption, _with_series(text, number), score, number.printed)
         for score, number, _ in possible[:10]
     ]
 

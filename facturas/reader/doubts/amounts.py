@@ -8,7 +8,8 @@ from facturas.reader.candidates.figures import Figure, comes_before, lines_apart
 from facturas.reader.candidates.roles import TOTALS, Role
 from facturas.reader.choose.amounts import Amounts, anchor_of_figure, states_vat_total
 from facturas.reader.choose.choices import Choices
-from facturas.reader.doubts.grounds import Ground, Grounds, is_illegible
+from facturas.reader.doubts.grounds import Ground, Grounds
+from facturas.reader.places import is_illegible
 from facturas.reader.weights import FAIR, LEAD, STRONG, WEAK
 
 

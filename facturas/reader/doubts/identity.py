@@ -8,8 +8,9 @@ from facturas.reader.captions import Caption, caption_of
 from facturas.reader.choose.choices import Choices
 from facturas.reader.choose.number import anchor_of_number
 from facturas.reader.clues.identity import names_this
-from facturas.reader.doubts.grounds import Ground, Grounds, is_illegible
+from facturas.reader.doubts.grounds import Ground, Grounds
 from facturas.reader.layout import Phrase
+from facturas.reader.places import is_illegible
 from facturas.reader.tokens import Text
 from facturas.reader.weights import ENOUGH_FOR_DATE, ENOUGH_FOR_NUMBER, LEAD
 
@@ -145,13 +146,12 @@ def two_dates(choices: Choices) -> Grounds:
     if not dates.best:
         return
     day = dates.best.candidate.token.day
-    american = choices.parties.outside_eu or choices.invoice.currency == "USD"
     if dates.rival and (
         dates.best.score - dates.rival.score < LEAD or dates.rival.has("date_of_a_sale")
     ):
         rival = dates.rival.candidate
         yield Ground((str(dates.issued), str(dates.day_of(rival))), _anchor(rival))
-    elif american and dates.month_first is None and day.month_first not in (None, day.day_first):
+    elif choices.may_be_month_first and day.month_first not in (None, day.day_first):
         yield Ground((str(day.day_first), str(day.month_first)), _anchor(dates.best.candidate))
 
 

@@ -71,7 +71,7 @@ def test_a_correction_goes_through_the_checks_again(office):
     ],
 )
 def test_a_file_that_cannot_be_read_is_typed_in(office, amounts):
-    recorded = office.add({"foto.heic": b"x"}).record_decision("foto.heic", fields=TYPED | amounts)
+    recorded = office.add({"foto.gif": b"x"}).record_decision("foto.gif", fields=TYPED | amounts)
     assert (
         recorded.document.status,
         recorded.document.source,

@@ -132,12 +132,12 @@ def test_a_late_copy_of_a_renumbered_invoice_is_not_deducted(closed):
 
 
 def test_what_was_waiting_or_unread_at_the_close_is_marked_when_it_is_deducted(office):
-    inbox = office.add({"sale.pdf": sale(), "a.pdf": bill(total=1), "b.heic": b"x"})
+    inbox = office.add({"sale.pdf": sale(), "a.pdf": bill(total=1), "b.gif": b"x"})
     inbox.close_quarter(ID, Q3)
     inbox.record_decision("a.pdf", fields={"total": 121})
     typed = {"invoice_number": "M-1", "issue_date": "3/7/26", "issuer_tax_id": OTHER.tax_id}
     typed |= {"recipient_tax_id": ID, "base_amount": 10, "vat_total": 1, "total": 11}
-    inbox.record_decision("b.heic", fields=typed)
+    inbox.record_decision("b.gif", fields=typed)
     office.add({"c.pdf": bill("F-3", 500)})
     assert [each.notes for each in office.vat(Q4).included] == [
         *[["late", "pending_at_close"]] * 3,  # the last may be the unread file, saved again

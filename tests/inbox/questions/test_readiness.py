@@ -74,11 +74,11 @@ def test_a_bar_whose_takings_are_in_a_spreadsheet_is_told_so_first(office):
 
 
 def test_an_unread_file_is_work_in_the_queue_until_it_is_settled(bar):
-    inbox = bar.add({"bar/circular.docx": b"a", "bar/caja.xlsx": b"b"})
+    inbox = bar.add({"bar/circular.doc": b"a", "bar/caja.xlsx": b"b"})
     for queue in (inbox.review_queue(), inbox.review_queue(ID, Q3)):
         assert (queue.total, {item.code for item in queue.documents}) == (2, {"unsupported"})
     assert (row(inbox).to_review, codes(bar.vat())) == (2, {"unread": 2})
-    inbox.record_decision("bar/circular.docx", exclude=True)
+    inbox.record_decision("bar/circular.doc", exclude=True)
     takings = {"type": "simplified_invoice", "issuer_tax_id": ID, "invoice_number": "CAJA-3T"}
     amounts = {"issue_date": "2026-09-30", "base_amount": 40000, "vat_total": 4000, "total": 44000}
     inbox.record_decision("bar/caja.xlsx", fields=takings | amounts)

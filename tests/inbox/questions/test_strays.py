@@ -48,7 +48,7 @@ def test_a_file_named_for_the_typed_quarter_or_a_broken_invoice_is_settled(bar, 
     assert (held_back(inbox), codes(bar.vat(Q4)), codes(bar.vat("2027-Q3"))) == ("", {}, {})
 
 
-@pytest.mark.parametrize(("name", "blockers"), [("luz.docx", {}), ("luz.xlsx", {"unread": 1})])
+@pytest.mark.parametrize(("name", "blockers"), [("luz.doc", {}), ("luz.xlsx", {"unread": 1})])
 def test_a_word_invoice_that_is_typed_in_is_asked_about_once(bar, name, blockers):
     parties = {"type": "invoice", "issuer_tax_id": OTHER.tax_id, "recipient_tax_id": ID}
     amounts = {"issue_date": "2026-09-30", "base_amount": 100, "vat_total": 21, "total": 121}

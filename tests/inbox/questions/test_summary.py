@@ -126,7 +126,7 @@ def test_whatever_is_left_out_is_listed_but_other_taxpayers_invoices_are_not(off
             ),
             "nobody.pdf": bill("F-2", recipient=None),
             "cut.pdf": b"%PDF-1.4",
-            "word.docx": b"x",
+            "word.doc": b"x",
             "proforma.pdf": bill("P-1", title="PROFORMA"),
             "dollars.pdf": bill("F-3", currency="USD"),
             "cash.pdf": bill("F-4", notes=["Régimen especial del criterio de caja"]),
@@ -145,7 +145,7 @@ def test_whatever_is_left_out_is_listed_but_other_taxpayers_invoices_are_not(off
     )
     assert office.codes() == {
         "undated.txt": "needs_review", "nobody.pdf": "recipient_unknown", "cut.pdf": "unreadable",
-        "word.docx": "unsupported", "proforma.pdf": "not_an_invoice", "dollars.pdf": "currency",
+        "word.doc": "unsupported", "proforma.pdf": "not_an_invoice", "dollars.pdf": "currency",
         "cash.pdf": "cash_basis", "goods.pdf": "import_goods", "french.pdf": "foreign_vat",
         "retailer.pdf": "surcharge_regime",
     }  # fmt: skip
@@ -156,7 +156,7 @@ def test_whatever_is_left_out_is_listed_but_other_taxpayers_invoices_are_not(off
 def test_pages_cover_every_document_once_with_the_same_totals(office):
     office.add(
         {f"{n}.pdf": bill(f"F-{n}", recipient=CLIENT if n % 2 else None) for n in range(9)}
-        | {f"{n}.docx": b"x" for n in range(4)}
+        | {f"{n}.doc": b"x" for n in range(4)}
     )
     paths, cursor = [], None
     while cursor or not paths:
