@@ -31,9 +31,12 @@ class Supplier:
     def __post_init__(self):
         self.rng = rng = random.Random(self.seed)
         self.name, self.tax_id = f"{rng.choice(NAMES)}, S.L.", fictional_id(rng)
-        self.words = {name: self._nonsense() for name in ("number", "date", "due", "order", "total")}
+        self.words = {
+            name: self._nonsense() for name in ("number", "date", "due", "order", "total")
+        }
         self.words |= {
-            name: known if rng.random() < 0.6 else self._like(known) for name, known in _KNOWN.items()
+            name: known if rng.random() < 0.6 else self._like(known)
+            for name, known in _KNOWN.items()
         }
         self.way = rng.choice(["inline", "beside", "above"])
         self.fields = ["number", "date", *rng.sample(["due", "order"], rng.randrange(3))]
@@ -78,8 +81,15 @@ class Supplier:
 
     def _head(self, truth, rng, alter):
         words = self.words
-        seller = ["Calle Inventada, 3", "28001 Madrid"] + [self._own_id(alter)] * (not self.id_in_footer)
-        buyer = [words["customer"], CLIENT.name, "Avenida Supuesta, 40", f"{words['id']}: {self.buyer}"]
+        seller = ["Calle Inventada, 3", "28001 Madrid"] + [self._own_id(alter)] * (
+            not self.id_in_footer
+        )
+        buyer = [
+            words["customer"],
+            CLIENT.name,
+            "Avenida Supuesta, 40",
+            f"{words['id']}: {self.buyer}",
+        ]
         marks = [Mark(50, 50, self.name, 14), Mark(50, 195, words["title"], 16)]
         marks += [Mark(50, 66 + 12 * i, text, 9) for i, text in enumerate(seller)]
         marks += [Mark(330, 120 + 12 * i, text, 9) for i, text in enumerate(buyer)]
@@ -109,7 +119,10 @@ class Supplier:
             if y > _LAST_LINE:
                 pages.append([])
                 y = 60
-            pages[-1] += [Mark(x, y, cell, 9, right=x > 50) for x, cell in zip((50, 420, 545), row, strict=True)]
+            pages[-1] += [
+                Mark(x, y, cell, 9, right=x > 50)
+                for x, cell in zip((50, 420, 545), row, strict=True)
+            ]
             y += 15
         return y + 25
 
@@ -118,12 +131,18 @@ class Supplier:
         for rate, base, tax, _ in truth.lines:
             percent = f" {rate // 100} %"
             several = len(truth.lines) > 1
-            rows += [(self.words["base"] + percent * several, base), (self.words["vat"] + percent, tax)]
+            rows += [
+                (self.words["base"] + percent * several, base),
+                (self.words["vat"] + percent, tax),
+            ]
         if y + 15 * len(rows) > _LAST_LINE:
             pages.append([])
             y = 60
         for i, (caption, cents) in enumerate([*rows, (self.words["total"], total)]):
-            pages[-1] += [Mark(320, y + 15 * i, caption, 9), Mark(545, y + 15 * i, money(cents), 9, right=True)]
+            pages[-1] += [
+                Mark(320, y + 15 * i, caption, 9),
+                Mark(545, y + 15 * i, money(cents), 9, right=True),
+            ]
 
 
 def corrections(reading, truth):
@@ -139,7 +158,9 @@ def corrections(reading, truth):
     }
     fields = {name: right for name, (read, right) in pairs.items() if read != right}
     if sorted((v.rate or 0, v.base, v.amount, 0) for v in invoice.vat) != sorted(truth.lines):
-        fields |= {f"{part}_{(v.rate or 0) // 100}": "0" for v in invoice.vat for part in ("base", "vat")}
+        fields |= {
+            f"{part}_{(v.rate or 0) // 100}": "0" for v in invoice.vat for part in ("base", "vat")
+        }
         for rate, base, tax, _ in truth.lines:
             fields |= {f"base_{rate // 100}": money(base), f"vat_{rate // 100}": money(tax)}
     return fields

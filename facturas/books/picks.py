@@ -79,9 +79,15 @@ def pick_for(reading: Reading, name: str, value: str) -> Pick | None:
 def found_by(pick: Pick, reading: Reading, name: str) -> Option | None:
     """The one option that the anchors find. None if they find none, or several that differ."""
     options = reading.options.get(name, ())
-    places = [[o for o in options if any(_is_at(o, a) for a in place)] for place in pick.places]
-    found = [option for place in places for option in place]
+    places = [[[o for o in options if _is_at(o, a)] for a in place] for place in pick.places]
     # Two dates may have been equal by chance, so neither stands in for the other.
-    if not found or not _agree(name, found) or (name == "issue_date" and not all(places)):
+    if name == "issue_date" and not all(map(any, places)):
         return None
-    return max(found, key=lambda option: (not option.blurred, option.score))
+    hits = [found for place in places for found in place if found]
+    # A column's heading names many values. It has only to name this one too.
+    sure = [option for found in hits if _agree(name, found) for option in found]
+    if not sure or not _agree(name, sure):
+        return None
+    if not all(any(same(name, o.value, sure[0].value) for o in found) for found in hits):
+        return None
+    return max(sure, key=lambda option: (not option.blurred, option.score))

@@ -57,7 +57,11 @@ def holds_for(lesson: Lesson, reading: Reading, client: str) -> bool:
 def _is_same_kind(lesson: Lesson, reading: Reading) -> bool:
     """A supplier's quotes share the layout of its invoices, in all but the title."""
     layout = reading.layout or Layout()
-    if (reading.type, layout.headings) != (lesson.type_as_read, lesson.layout.headings):
+    # With its amounts misread, an untitled invoice looks like any paper, and must not drop out.
+    made_out_nothing = reading.type == "other" and not reading.signals and lesson.type in INVOICE_TYPES
+    if layout.headings != lesson.layout.headings:
+        return False
+    if reading.type != lesson.type_as_read and not made_out_nothing:
         return False
     if reading.type in INVOICE_TYPES and lesson.type not in ("", *INVOICE_TYPES):
         return lesson.waived == {waiver_of(d) for d in reading.doubts if d.id == "document_type"}

@@ -99,7 +99,11 @@ def review(folders: tuple[str, ...], demo: bool, port: int, home: str | None) ->
 @click.command()
 @options.folders
 @demo
-@click.option("--allow-decisions", is_flag=True, help="Offer the tools that decide, undo and register clients.")
+@click.option(
+    "--allow-decisions",
+    is_flag=True,
+    help="Offer the tools that decide, undo and register clients.",
+)
 @click.option("--http", is_flag=True, help="Streamable HTTP instead of stdio.")
 @click.option("--host", default="127.0.0.1", help="With --http, the address to listen on.")
 @click.option(

@@ -169,9 +169,12 @@ class HitSum(Result):
 
 class Hits(Result):
     documents: list[Hit]
-    total_documents: int | None = Field(default=None, description="On all pages. Null if too many to count."
+    total_documents: int | None = Field(
+        default=None, description="On all pages. Null if too many to count."
     )
-    sums: list[HitSum] | None = Field(default=None, description="Of a taxpayer's invoices, each once.")
+    sums: list[HitSum] | None = Field(
+        default=None, description="Of a taxpayer's invoices, each once."
+    )
     not_summed: dict[str, int] = Field(
         default_factory=dict, description="The other matches, by reason."
     )

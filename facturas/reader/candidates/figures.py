@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from facturas.domain import rates
+from facturas.domain.money import percent_of
 from facturas.reader import places
 from facturas.reader.candidates.roles import TAXES, TOTALS, Role, role_of
 from facturas.reader.captions import NO_CAPTION, Caption, caption_of, left_of
@@ -11,6 +13,7 @@ from facturas.reader.headings import Column, Heading, Headings
 from facturas.reader.tokens import Text, Token, is_figure, is_money, is_value
 
 _SUMS: tuple[Role, ...] = ("base", "subtotal", "vat", "irpf", *TOTALS)
+_CLOSING_ROWS = 12
 
 
 @dataclass(slots=True, eq=False)
@@ -83,7 +86,21 @@ def figures_in(headings: Headings) -> list[Figure]:
         figures.append(figure)
         if pieces := token.amount.pieces:
             figures.append(replace(figure, cents=pieces[1], piece=True, claim="none"))
+    if not any(figure.named("vat", "tax") for figure in figures):
+        _end_items_by_arithmetic(text, figures)
     return figures
+
+
+def _end_items_by_arithmetic(text: Text, figures: list[Figure]) -> None:
+    """With no known caption, the totals begin at a figure that the next row takes a rate of."""
+    last = figures[-_CLOSING_ROWS:]
+    for start, (base, quota) in enumerate(pairwise(last)):
+        stated = percents_in_row(text, quota) & set(rates.USUAL_IVA)
+        alone = sum(token.kind == "amount" for token in _row(text, quota)) == 1
+        if quota.item and alone and any(abs(percent_of(base.cents, r) - quota.cents) <= 1 for r in stated):
+            for figure in (each for each in last[start:] if each.item):
+                figure.item, figure.head, figure.under = False, NO_CAPTION, "none"
+            return
 
 
 def _captioned(text: Text, token: Token, heading: Heading) -> Figure:
