@@ -58,7 +58,9 @@ def _is_same_kind(lesson: Lesson, reading: Reading) -> bool:
     """A supplier's quotes share the layout of its invoices, in all but the title."""
     layout = reading.layout or Layout()
     # With its amounts misread, an untitled invoice looks like any paper, and must not drop out.
-    made_out_nothing = reading.type == "other" and not reading.signals and lesson.type in INVOICE_TYPES
+    made_out_nothing = (
+        reading.type == "other" and not reading.signals and lesson.type in INVOICE_TYPES
+    )
     if layout.headings != lesson.layout.headings:
         return False
     if reading.type != lesson.type_as_read and not made_out_nothing:

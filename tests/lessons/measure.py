@@ -33,12 +33,16 @@ def taught(reading, *lessons, client=CLIENT.tax_id):
     return with_lessons(reading, holding).reading
 
 
+def first_lesson(supplier):
+    data, truth = supplier.invoice(0)
+    first = read_all(data)[0]
+    return learnt(first, corrections(first, truth))
+
+
 def outcomes(seed, invoices):
     """For each later invoice, its outcome and what failed. One in four is also altered."""
     supplier = Supplier(seed)
-    data, truth = supplier.invoice(0)
-    first = read_all(data)[0]
-    lesson = learnt(first, corrections(first, truth))
+    lesson = first_lesson(supplier)
     for n in range(1, invoices + 1):
         data, truth = supplier.invoice(n)
         readings = [taught(reading, lesson) for reading in read_all(data)]

@@ -1,6 +1,6 @@
 """Disturbs documents' stored words, and counts the outcomes. The property: the same values, or review.
 
-    python -m tests.reader.harness FOLDER... [--count 5000] [--seed 1] [--verbose]
+    python -m tests.reader.harness FOLDER... [--count 5000] [--seed 1] [--lessons] [--verbose]
 
 It exits with 1 if a disturbed document is `ok` with other values, or no longer counts as an invoice.
 """
@@ -17,8 +17,10 @@ from typing import NamedTuple
 from facturas.domain.invoice import INVOICE_TYPES, compact
 from facturas.reader import lexicon
 from facturas.reader.member import read_members
+from tests.lessons.measure import first_lesson, learnt, taught
 from tests.papers import content_of
 from tests.reader.disturbances import DISTURBANCES, STAMPS
+from tests.suppliers import Supplier
 
 FAULTS = ("wrong but ok", "lost")
 OUTCOMES = ("same", "review", "as before", *FAULTS)
@@ -71,26 +73,43 @@ def disturbed(member, before, disturbance, seed):
     return pages and replace(member, pages=pages)
 
 
-def trials(documents, count, seed=1):
-    """`documents` are files' bytes by name. Each disturbance in turn, on documents drawn at random."""
+def accepted(name, reading):
+    return learnt(reading)
+
+
+def with_suppliers(documents, count):
+    """More documents, from generated suppliers, and what teaches each document's lesson."""
+    lessons = {f"supplier {seed}": first_lesson(Supplier(seed)) for seed in range(count)}
+    later = {f"supplier {seed}.pdf": Supplier(seed).invoice(1, 4)[0] for seed in range(count)}
+    return documents | later, lambda name, r: lessons.get(name[:-4]) or accepted(name, r)
+
+
+def trials(documents, count, seed=1, teach=None):
+    """`documents` are files' bytes by name. Each disturbance in turn, on documents drawn at random.
+
+    `teach` gives the lesson in force on a document. Those that have none are then left out.
+    """
     usable = []
     for name, data in documents.items():
         content = content_of(data, name)
         first = content.readings[0]
         upright = any(not word.angle for page in content.members[0].pages for word in page.words)
         if len(content.readings) == 1 and first.origin == "text" and first.invoice and upright:
-            usable.append((name, content.members[0], first))
+            lesson = teach and teach(name, first)
+            if lesson or not teach:
+                usable.append((name, content.members[0], first, lesson))
     if not usable:
         raise ValueError("No file holds one document with a text layer.")
     rng = random.Random(seed)
     for disturbance in cycle(DISTURBANCES):
         if not count:
             return
-        name, member, before = rng.choice(usable)
+        name, member, before, lesson = rng.choice(usable)
         own_seed = f"{seed}-{count}"
         if changed := disturbed(member, before, disturbance, own_seed):
             count -= 1
-            outcome = judge(before, read_members([changed], lexicon.load()))
+            readings = read_members([changed], lexicon.load())
+            outcome = judge(taught(before, lesson), [taught(each, lesson) for each in readings])
             yield Trial(name, disturbance.__name__, own_seed, *outcome)
 
 
@@ -107,9 +126,17 @@ def main():
     parser.add_argument("--count", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--verbose", action="store_true", help="also list what went to review")
+    parser.add_argument(
+        "--lessons",
+        action="store_true",
+        help="with 60 generated suppliers, and all doubts accepted",
+    )
     options = parser.parse_args()
     paths = sorted(path for folder in options.folders for path in folder.rglob("*.pdf"))
-    done = list(trials({str(p): p.read_bytes() for p in paths}, options.count, options.seed))
+    documents, teach = {str(path): path.read_bytes() for path in paths}, None
+    if options.lessons:
+        documents, teach = with_suppliers(documents, 60)
+    done = list(trials(documents, options.count, options.seed, teach))
     tallies = defaultdict(Counter)
     for trial in done:
         tallies[trial.disturbance][trial.outcome] += 1

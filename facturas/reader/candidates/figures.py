@@ -97,7 +97,11 @@ def _end_items_by_arithmetic(text: Text, figures: list[Figure]) -> None:
     for start, (base, quota) in enumerate(pairwise(last)):
         stated = percents_in_row(text, quota) & set(rates.USUAL_IVA)
         alone = sum(token.kind == "amount" for token in _row(text, quota)) == 1
-        if quota.item and alone and any(abs(percent_of(base.cents, r) - quota.cents) <= 1 for r in stated):
+        if (
+            quota.item
+            and alone
+            and any(abs(percent_of(base.cents, r) - quota.cents) <= 1 for r in stated)
+        ):
             for figure in (each for each in last[start:] if each.item):
                 figure.item, figure.head, figure.under = False, NO_CAPTION, "none"
             return
