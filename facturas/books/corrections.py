@@ -93,7 +93,7 @@ FIELDS: dict[str, tuple[Callable[[str], Value], tuple[str, ...]]] = {
     "recipient_tax_id": (_tax_id, ("parties",)),
     "recipient_name": (_text, ()),
     "recipient_country": (_country, ()),
-    "currency": (_currency, ()),
+    "currency": (_currency, ("currency",)),
     "tax_system": (one_of(*get_args(TaxSystem)), ("tax_system",)),
     "base_amount": (parse_amount, ("amounts",)),
     "vat_rate": (parse_percent, ("amounts",)),

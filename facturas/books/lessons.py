@@ -14,7 +14,7 @@ HARMLESS = frozenset(
     | {"one_party", "sides_unclear", "two_issuers", "two_recipients", "id_left_over"}
     | {"two_totals", "total_unsure", "vat_unsure", "withholding_unnamed", "scale_unclear"}
     | {"vat_left_over", "base_left_over", "irpf_left_over", "surcharge_left_over"}
-    | {"country_unknown", "no_tax_shown", "two_taxes", "tax_unnamed", "whose_vat"}
+    | {"country_unknown", "no_tax_shown", "two_taxes", "tax_unnamed", "whose_vat", "which_dollar"}
 )
 # The fields that a lesson finds by their anchors, and the doubts that finding them answers.
 PICKED = {
@@ -55,7 +55,7 @@ class Lesson:
     type: str = ""  # empty unless she settled it
     sides: bool = False  # it says who sold, since the reader did not know
     names: Mapping[str, str] = field(default_factory=dict)  # by field
-    tax_system: tuple[str, str] | None = None  # as it was read, and as it is
+    restated: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # as read, and as it is
     picks: Mapping[str, Pick] = field(default_factory=dict)
     waived: frozenset[Waiver] = frozenset()
     receipt: bool = False  # it is no invoice, but it counts
@@ -81,7 +81,7 @@ class Lesson:
         }
         typed = {
             "layout": Layout(**{name: tuple(each) for name, each in stored["layout"].items()}),
-            "tax_system": stored["tax_system"] and tuple(stored["tax_system"]),
+            "restated": {name: tuple(pair) for name, pair in stored["restated"].items()},
             "picks": picks,
             "waived": frozenset(map(tuple, stored["waived"])),
         }

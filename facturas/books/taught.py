@@ -178,8 +178,11 @@ def _constants(
         said: dict[str, Value] = {}
         if lesson.sides:
             said |= {"issuer_tax_id": lesson.issuer, "recipient_tax_id": lesson.recipient}
-        if lesson.tax_system and lesson.tax_system[0] == picks.typed_value(reading, "tax_system"):
-            said["tax_system"] = lesson.tax_system[1]
+        for name, (misread, right) in lesson.restated.items():
+            # A dollar that the page names as the American one is that.
+            is_open = name != "currency" or any(doubt.id == name for doubt in reading.doubts)
+            if is_open and misread == picks.typed_value(reading, name):
+                said[name] = right
         if lesson.type and lesson in of_its_kind:
             said["type"] = lesson.type
         for name, value in said.items():

@@ -44,7 +44,11 @@ def lesson_from(
     # If the reader had no doubt of amounts that were wrong, it must not pass the next ones either.
     if recounted and not any(f.id in (*_ABOUT_AMOUNTS, *_SUMS) for f in as_read.failures):
         return None
-    if read.currency != right.currency or {"type", "tax_system", *_IDS} & set(withheld):
+    restated = {n: (getattr(read, n), getattr(right, n)) for n in ("tax_system", "currency")}
+    restated = {name: pair for name, pair in restated.items() if pair[0] != pair[1]}
+    if "currency" in restated and not any(doubt.id == "currency" for doubt in as_read.doubts):
+        return None
+    if {"type", *restated, *_IDS} & set(withheld):
         return None
     settled = _doubts_settled(as_read, choices)
     kind = after.type if after.type != as_read.type or "document_type" in settled else ""
@@ -62,11 +66,10 @@ def lesson_from(
     unsettled = changed | set(_ABOUT_AMOUNTS if recounted else ())
     if _ids(right) != (sided.issuer, sided.recipient):
         unsettled.add("parties")
-    retaxed = read.tax_system != right.tax_system
     lesson = replace(
         sided,
         picks=found,
-        tax_system=(read.tax_system, right.tax_system) if retaxed else None,
+        restated=restated,
         waived=_waived(as_read, after, settled - unsettled),
         receipt=choices.accept and is_receipt(after),
     )
@@ -167,6 +170,6 @@ def _says_something(lesson: Lesson, as_read: Reading) -> bool:
         or lesson.type
         or lesson.waived
         or lesson.names
-        or lesson.tax_system
+        or lesson.restated
         or lesson.receipt
     )

@@ -2,7 +2,7 @@
 
 import sys
 
-from facturas.cli import books, clients, decisions, documents, index, running, setup
+from facturas.cli import books, clients, decisions, documents, entries, index, running, setup
 from facturas.cli.options import Commands
 
 main = Commands(
@@ -12,6 +12,7 @@ main = Commands(
         *documents.COMMANDS,
         *books.COMMANDS,
         *decisions.COMMANDS,
+        *entries.COMMANDS,
         *clients.COMMANDS,
         *running.COMMANDS,
         *setup.COMMANDS,

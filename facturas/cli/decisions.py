@@ -11,6 +11,12 @@ from facturas.inbox.api import Inbox
 from facturas.inbox.vocabulary import SETTINGS
 
 
+def _pairs(pairs: tuple[str, ...], form: str) -> dict[str, str]:
+    if odd := next((pair for pair in pairs if "=" not in pair), None):
+        raise click.UsageError(f"Write {form}, not {odd!r}.")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
 @click.command()
 @click.argument("file")
 @click.option("--part", help="Which document, if the file holds several.")
@@ -60,7 +66,20 @@ from facturas.inbox.vocabulary import SETTINGS
     default=None,
     help="Whether it buys or sells a bien de inversión.",
 )
-@click.option("--exchange-rate", metavar="RATE", help="Units of its currency for one euro.")
+@click.option("--exchange-rate", metavar="RATE", help="Units of its currency for one euro: 1.1721.")
+@click.option(
+    "--as",
+    "as_",
+    type=click.Choice(["sales", "takings", "purchases", "other"]),
+    help="What a spreadsheet lists. Later ones with its headings follow.",
+)
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="FIELD=COLUMN",
+    help="Which column holds a field, by its heading or its letter.",
+)
 def decide(
     file: str,
     more: tuple[str, ...],
@@ -71,9 +90,8 @@ def decide(
     **arguments: Any,
 ) -> None:
     """Record a decision on one document or several."""
-    if odd := next((pair for pair in pairs if "=" not in pair), None):
-        raise click.UsageError(f"Write --set as FIELD=VALUE, such as total=1210, not {odd!r}.")
-    fields = {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
+    fields = _pairs(pairs, "--set as FIELD=VALUE, such as total=1210")
+    arguments["columns"] = _pairs(arguments["columns"], "--column as FIELD=COLUMN, such as total=F")
     real = [os.path.realpath(each) for each in (file, *more)]
     # A decision may move figures in any folder. If a file is not there its folder may be
     # offline, and the index may still know it.

@@ -11,6 +11,7 @@ from facturas.inbox.access.workspace import NO_FOLDER, Workspace
 from facturas.inbox.methods.clients import ClientMethods
 from facturas.inbox.methods.deciding import DecidingMethods
 from facturas.inbox.methods.documents import DocumentMethods
+from facturas.inbox.methods.entries import EntryMethods
 from facturas.inbox.methods.exports import ExportMethods
 from facturas.inbox.methods.returns import ReturnMethods
 from facturas.inbox.methods.upkeep import UpkeepMethods
@@ -39,7 +40,13 @@ def report_progress(inbox: "Inbox", to: Callable[[str, int, int], None]) -> None
 
 
 class Inbox(
-    UpkeepMethods, DocumentMethods, ReturnMethods, DecidingMethods, ClientMethods, ExportMethods
+    EntryMethods,
+    UpkeepMethods,
+    DocumentMethods,
+    ReturnMethods,
+    DecidingMethods,
+    ClientMethods,
+    ExportMethods,
 ):
     """Answers about some folders. Each question first brings the index level with them.
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.arguments import own_id
 from facturas.inbox.access.workspace import View
-from facturas.inbox.actions import decisions
+from facturas.inbox.actions import decisions, sheets
 from facturas.inbox.actions.decisions import DecisionRequest
 from facturas.inbox.api import Inbox
 from facturas.inbox.questions import overview, pictures, summary
@@ -79,7 +79,9 @@ class Review:
 
     def decide(self, id: str, request: DecisionRequest) -> Recorded:
         request = replace(request, client=self._client)
-        return decisions.record(self._workspace, [self._open(id)], request)
+        file = self._open(id)
+        of_a_sheet = sheets.decide_opened(self._workspace, file, request)
+        return of_a_sheet or decisions.record(self._workspace, [file], request)
 
     def warm_up(self) -> None:
         pictures.warm_up(self._workspace)

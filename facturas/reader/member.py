@@ -169,6 +169,8 @@ def _stands_alone(reading: Reading, attached: list[Reading]) -> bool:
 
 
 def _range(pages: tuple[int, ...]) -> str:
+    if not pages:  # a workbook may have an invoice on one tab and a list on another
+        return "table"
     return f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]}-{pages[-1]}"
 
 

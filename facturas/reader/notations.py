@@ -17,6 +17,7 @@ CURRENCIES = {"€": "EUR", "euros": "EUR", "euro": "EUR", "$": "USD", "us$": "U
     for code in (
         *("EUR", "USD", "GBP", "CHF", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "CAD", "AUD"),
         *("JPY", "CNY", "MXN", "PEN", "CLP", "ARS", "BRL", "INR", "HKD", "SGD", "AED"),
+        *("NZD", "ZAR", "KRW", "ILS", "ISK", "THB", "MYR", "IDR", "UYU", "COP"),
     )
 }
 # Those that cannot be taken for a word when they stand alone, as in `TOTAL USD`.

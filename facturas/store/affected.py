@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 
+from facturas.books import entered
 from facturas.books.closing import ClosedQuarter
 from facturas.books.decisions import Decision
 from facturas.books.entry import ANYONE, BLANK, TO_REVIEW, UNDATED, Entry
 from facturas.books.facts import Fact
 from facturas.books.originals import keys_referred
 from facturas.domain.periods import Period
-from facturas.store import documents, entries, taught
+from facturas.store import documents, entries, lists, taught
 from facturas.store.journal import Journal
 from facturas.store.scope import Scope
 
@@ -38,6 +39,8 @@ def _books_of_taxpayer(db: Connection, fact: Fact) -> list[bytes]:
 # For each kind of fact, the files whose rows it may change.
 _BY_FACT: dict[str, Callable[[Connection, Fact], list[bytes]]] = {
     "profile": _books_of_taxpayer,
+    "sheet": lists.files_reached,
+    "entry": lambda db, fact: [entered.path_of(fact)],
     "filed": _nothing,
     "payee": _nothing,
     "payroll": _nothing,

@@ -4,7 +4,7 @@ The index's rows, the answers about one file and the preview of a decision all c
 `Deriver`, so they cannot disagree about what the journal says.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from facturas.books.applying import apply_decisions, apply_defaults, marked_as_taught
@@ -14,11 +14,16 @@ from facturas.books.following import for_taught_copy, reaching, was_taken_on
 from facturas.books.groups import group_of
 from facturas.books.keys import figures_of, invoice_key
 from facturas.books.lessons import parties_of
+from facturas.books.listed import as_listed
 from facturas.books.posting import Location, entries_of
+from facturas.books.prorrata import prorated
 from facturas.domain.invoice import Reading, compact
 from facturas.store.contents import Content
+from facturas.store.exchange_rates import rates_of
+from facturas.store.formerly import read_by_first_release
 from facturas.store.journal import Journal, Owners
 from facturas.store.lessons import Lessons
+from facturas.store.lists import Lists
 from facturas.store.profiles import Profiles
 from facturas.store.recognising import Aliases, Filings
 
@@ -73,18 +78,26 @@ class Deriver:
         self._lessons = Lessons(journal)
         self.missed_its_close = self._filings.missed_its_close
         self.client_of = Owners(journal).of
+        self.with_rows = Lists(journal, self.client_of).with_rows
+        self._rates = rates_of(journal.home)
 
-    def derive(self, path: bytes, content: Content) -> list[Derived]:
-        """Every document of a file, for the index's rows. Evidence and options may be missing."""
-        return [
-            self._derived(path, content, ordinal, reading)
-            for ordinal, reading in enumerate(content.plain_readings)
-        ]
+    def derive(
+        self, path: bytes, content: Content, only: Iterable[int] | None = None
+    ) -> Iterator[Derived]:
+        """A file's documents, for the index's rows. Evidence and options may be missing.
+
+        One at a time, since a spreadsheet's rows would fill the memory.
+        """
+        content = self.with_rows(path, content)
+        readings = content.plain_readings
+        for ordinal in range(len(readings)) if only is None else only:
+            yield self._derived(path, content, ordinal, readings[ordinal])
 
     def derive_one(
         self, path: bytes, content: Content, ordinal: int, unsaved: Sequence[Decision] = ()
     ) -> Derived:
         """One document in full. `unsaved` decisions apply as if they were the journal's newest."""
+        content = self.with_rows(path, content)
         return self._derived(path, content, ordinal, content.readings[ordinal], unsaved)
 
     def _derived(
@@ -92,40 +105,80 @@ class Deriver:
         path: bytes,
         content: Content,
         ordinal: int,
-        reading: Reading,
+        as_read: Reading,
         unsaved: Sequence[Decision] = (),
     ) -> Derived:
-        id, key = content.document_id(reading, path), invoice_key(reading)
-        location = Location(path, ordinal, id, self.client_of(path))
-        found = self._decisions_near(location, content, reading)
-        parties, as_read = parties_of(reading, location.client), reading
+        # What release 1.0.0 read in another currency counts only after `reindex`, which says so.
+        rates = None if read_by_first_release(content) else self._rates
+        id = content.document_id(as_read, path)
+        location = Location(path, ordinal, id, self.client_of(path), rates)
+        parties = parties_of(as_read, location.client)
+        document, applied = self._decided(location, content, as_read, parties, unsaved)
+        document, entries = self._posted(location, document)
+        aliases = _aliases(as_read, applied)
+        entries = [self._in_its_books(entry, document, applied, aliases) for entry in entries]
+        group = group_of(document, parties)
+        return Derived(location, invoice_key(as_read), document, entries, parties, group)
+
+    def _decided(
+        self,
+        location: Location,
+        content: Content,
+        reading: Reading,
+        parties: str,
+        unsaved: Sequence[Decision],
+    ) -> tuple[DecidedDocument, list[Decision]]:
+        """Lessons first, and then the decisions, which come with it."""
+        id, found = location.document, self._decisions_near(location, content, reading)
         taught = self._lessons.applied(
-            parties, location.client, id, [*found, *unsaved], lambda: content.readings[ordinal]
+            *(parties, location.client, id, [*found, *unsaved]),
+            lambda: content.readings[location.ordinal],
         )
         if taught:
+            found = self._with_those_on_taught(found, reading, taught.reading)
             reading = taught.reading
-            found = self._with_those_on_taught(found, as_read, reading)
         decisions = [*reaching(found, location, reading), *unsaved] if found else unsaved
         document = apply_decisions(id, reading, decisions)
-        if taught:
-            document = marked_as_taught(document, taught)
+        applied = [decision for decision in decisions if decision.number in document.applied]
+        return marked_as_taught(document, taught) if taught else document, applied
+
+    def _posted(
+        self, location: Location, document: DecidedDocument
+    ) -> tuple[DecidedDocument, list[Entry]]:
+        """With its buyer's defaults, which must not change the seller's entry."""
         entries = entries_of(location, document)
-        # Defaults are the buyer's, so they must not change the seller's entry.
+        if document.reading.listed:
+            return document, as_listed(entries, location, document)
         buyer = buyer_in(entries)
         if buyer and (defaults := self._defaults_for(buyer, supplier_of(document.reading))):
-            here = [d.number for d in defaults if was_taken_on(d, id, document.reading)]
+            id, reading = location.document, document.reading
+            here = [d.number for d in defaults if was_taken_on(d, id, reading)]
             document = apply_defaults(document, defaults, here)
             purchases = [e for e in entries_of(location, document) if e.side == "received"]
             entries = [e for e in entries if e.side != "received"] + purchases
-        if excluded := document.excluded_for:
-            entries = [
-                e._replace(code="excluded") if e.taxpayer in excluded else e for e in entries
-            ]
-        applied = [decision for decision in decisions if decision.number in document.applied]
-        aliases = _aliases(as_read, applied)
-        entries = [self._profiles.applied_to(e, document) for e in entries]
-        entries = [self._filings.on_counting_day(_citing(e, applied), aliases) for e in entries]
-        return Derived(location, key, document, entries, parties, group_of(document, parties))
+        return document, entries
+
+    def _in_its_books(
+        self, entry: Entry, document: DecidedDocument, applied: list[Decision], aliases: Aliases
+    ) -> Entry:
+        """As its own taxpayer's choices, profile and closed quarters leave it."""
+        if entry.taxpayer in document.excluded_for:
+            entry = entry._replace(code="excluded")
+        if entry.capital_good and not self._is_its_capital_good(entry, document, applied):
+            entry = entry._replace(capital_good=False)
+        entry = self._profiles.applied_to(entry, document)
+        entry = self._filings.on_counting_day(_citing(entry, applied), aliases)
+        # Last, as a late purchase takes the percentage of the day on which it counts.
+        return prorated(entry, self._profiles.of)
+
+    def _is_its_capital_good(
+        self, entry: Entry, document: DecidedDocument, applied: list[Decision]
+    ) -> bool:
+        """The buyer's machine is the seller's stock."""
+        number = document.set_by.get("capital_good")
+        if whose := next((d.taxpayer for d in applied if d.number == number), ""):
+            return whose == entry.taxpayer
+        return entry.side == "received" or entry.taxpayer in self._journal.clients()
 
     def _decisions_near(
         self, location: Location, content: Content, reading: Reading

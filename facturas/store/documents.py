@@ -222,40 +222,6 @@ def paths_of(db: Connection, document: str, *keys: str) -> list[bytes]:
     return [path for (path,) in found]
 
 
-def _to_review(scope: Scope) -> str:
-    """Three of the reasons depend on the other copies of an invoice, so on the answer's scope."""
-    copy = f"copy.key = me.key AND {scope.sql('+copy.path')}"
-    has_rival = f"""SELECT 1 FROM documents me CROSS JOIN documents copy
-        WHERE me.id = d.id AND {copy} AND copy.figures NOT IN ('', me.figures)"""
-    # A decision is not out of date while the document that it was taken on is still here.
-    has_stray_decision = f"""SELECT 1 FROM documents me, {_each("me", "outdated")} stray
-        WHERE me.id = d.id AND NOT EXISTS (
-            SELECT 1 FROM documents copy, {_each("copy", "decisions")} applied
-            WHERE (copy.key = me.key OR (copy.key_as_read = me.key AND copy.key_as_read != copy.key))
-            AND {scope.sql("+copy.path")} AND applied.value = stray.value)"""
-    return f"""FROM documents d INDEXED BY documents_to_review WHERE review != '' AND {scope.sql()}
-        AND (review NOT IN ('conflict', 'look_alike', 'decision_outdated')
-            OR EXISTS ({has_rival}) OR EXISTS ({has_stray_decision}))"""
-
-
-def _each(table: str, field: str) -> str:
-    return f"json_each({table}.row, '$[{StoredDocument._fields[_IN_JSON].index(field)}]')"
-
-
-def count_to_review(db: Connection, scope: Scope) -> int:
-    return int(sql.value(db, f"SELECT count(*) {_to_review(scope)}"))
-
-
-def to_review(
-    db: Connection, scope: Scope, after: tuple[Any, ...], limit: int
-) -> list[tuple[StoredDocument, str, int]]:
-    """The most IVA at stake first. `after` is where the last page ended: (-stake, path, ordinal)."""
-    query = f"""SELECT id, review, stake {_to_review(scope)} AND stake <= -?1
-        AND (-stake, path, ordinal) > (?1, ?2, ?3) ORDER BY stake DESC, path, ordinal LIMIT ?4"""
-    found = db.execute(query, (*after, limit)).fetchall()
-    return [(by_rowid(db, id), code, stake) for id, code, stake in found]
-
-
 def frequent_parties(db: Connection, scope: Scope) -> list[tuple[str, str | None, int]]:
     """The tax ids that the latest documents name most often, each with a name and its count."""
     query = f"SELECT id, issuer, recipient FROM documents WHERE {scope.sql('+path')} ORDER BY id DESC LIMIT {_RECENT}"

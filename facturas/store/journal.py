@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from facturas.books import entered
 from facturas.books.choices import Choices
 from facturas.books.closing import ClosedQuarter, FiledReturn
 from facturas.books.decisions import Decision, is_unchecked
@@ -110,12 +111,11 @@ class Journal:
     """Methods that write are called under the home's write lock."""
 
     def __init__(self, home: Home) -> None:
-        self._home = home
-        self._rehearsing = False
+        self.home = home
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
-        db = schema.connect(self._home.journal)
+        db = schema.connect(self.home.journal)
         db.row_factory = sqlite3.Row
         return db
 
@@ -132,12 +132,12 @@ class Journal:
         except (sqlite3.DatabaseError, backups.Damaged) as error:
             if isinstance(error, sqlite3.Error) and schema.code_of(error) in schema.NO_ROOM:
                 raise FacturasError(
-                    f"Cannot use {self._home.journal} or write its copy: {error}. "
+                    f"Cannot use {self.home.journal} or write its copy: {error}. "
                     "Free some disk space, or check the permissions."
                 ) from error
             raise FacturasError(
-                f"Cannot use {self._home.journal}: {error}. If it is damaged, it has been left "
-                f"as it is. {WAY_BACK.format(self._home.backups)}"
+                f"Cannot use {self.home.journal}: {error}. If it is damaged, it has been left "
+                f"as it is. {WAY_BACK.format(self.home.backups)}"
             ) from error
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
@@ -146,23 +146,23 @@ class Journal:
 
     def is_ready(self) -> bool:
         with self.guarded():
-            return self._home.journal.exists() and schema.is_current(self._db, self._home.journal)
+            return self.home.journal.exists() and schema.is_current(self._db, self.home.journal)
 
     def prepare(self) -> None:
         if self.is_ready():
             return
-        if self._home.journal.exists() and self._rows("PRAGMA user_version")[0]["user_version"]:
-            with self._home.writing_files():
+        if self.home.journal.exists() and self._rows("PRAGMA user_version")[0]["user_version"]:
+            with self.home.writing_files():
                 self.backup(None)
         self.close()
         with self.guarded():
-            schema.migrate(self._home.journal)
+            schema.migrate(self.home.journal)
 
     def backup(self, target: Path | None) -> Path:
         """A checked copy. It needs no lock, and writes nothing else."""
-        target = target or backups.new_name(self._home)
+        target = target or backups.new_name(self.home)
         with self.guarded():
-            backups.copy(self._home.journal, target)
+            backups.copy(self.home.journal, target)
         return target
 
     def mark(self) -> str:
@@ -196,19 +196,24 @@ class Journal:
     def rehearse(self) -> None:
         """From now on, what is added is seen by this object alone, and is lost when it closes."""
         self._rows("BEGIN IMMEDIATE")
-        self._rehearsing = True
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        if self._rehearsing:
+        if self._db.in_transaction:  # a rehearsal, or `together`
             with self.guarded():
                 yield self._db
             return
         with self.guarded(), self._db as db:
             if not self.is_empty():
-                backups.keep_daily(self._home, date.today())
+                backups.keep_daily(self.home, date.today())
             db.execute("BEGIN IMMEDIATE")
             yield db
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """All that is written inside it is stored, or none."""
+        with self._transaction():
+            yield
 
     def add_decisions(self, decisions: Sequence[Decision]) -> list[int]:
         numbers = []
@@ -475,6 +480,8 @@ class Owners:
 
     def of(self, path: bytes) -> str:
         """The client of the nearest folder, which may be the path itself. Empty if it has none."""
+        if entered.is_entered(path):  # an entry with no file is its taxpayer's
+            return entered.owner_and_name(path)[0]
         owners = self.by_folder
         return (
             next((owners[f] for f in (path, *ancestors(path)) if f in owners), "") if owners else ""

@@ -28,8 +28,11 @@ def each_in(table: str, field: str) -> str:
 def _to_review(scope: Scope) -> str:
     """Three of the reasons depend on the other copies of an invoice, so on the answer's scope."""
     copy = f"copy.key = me.key AND {scope.sql('+copy.path')}"
+    # A spreadsheet's row has figures with no total, since a list may leave out the withholding.
     has_rival = f"""SELECT 1 FROM documents me CROSS JOIN documents copy
-        WHERE me.id = d.id AND {copy} AND copy.figures NOT IN ('', me.figures)"""
+        WHERE me.id = d.id AND {copy} AND copy.figures NOT IN ('', me.figures)
+        AND copy.figures != rtrim(me.figures, '-0123456789')
+        AND me.figures != rtrim(copy.figures, '-0123456789')"""
     # A decision is not out of date while the document that it was taken on is still here.
     has_stray_decision = f"""SELECT 1 FROM documents me, {each_in("me", "outdated")} stray
         WHERE me.id = d.id AND NOT EXISTS (

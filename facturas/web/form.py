@@ -28,6 +28,7 @@ _AMOUNTS = ("irpf_amount", "other_amount", "total")
 _CORRECTS = ("corrects_number", "corrects_method", "original_base", "original_vat")
 _DATE_SETTINGS = [name for name, setting in SETTINGS.items() if setting.typed_as == "date"]
 _CELLS = ("base", "vat", "surcharge")
+_OPTIONS = {True: "yes", False: "no"}
 MOST_ROWS = 8
 
 
@@ -42,7 +43,8 @@ def _rate(value: float | None) -> str:
 _AS_TYPED: dict[str, Callable[[Any], str]] = {
     "percent": _rate,
     "date": spanish_day,
-    "option": lambda option: option or "",
+    "number": lambda number: (number or "").replace(".", ","),
+    "option": lambda option: _OPTIONS.get(option) or option or "",
 }
 
 

@@ -151,7 +151,7 @@ def rent(month):
 def test_one_accept_books_a_landlords_later_receipts(office):
     inbox = office.add({f"{month}.txt": rent(month) for month in (7, 8, 9)})
     assert list(office.codes().values()) == ["receipt"] * 3
-    assert inbox.record_decision("7.txt", accept=True).other_documents_total == 2
+    assert inbox.record_decision("7.txt", accept=True).lesson.applied == 2
     assert office.codes() == {}
     office.assert_as_if_rebuilt()
 
@@ -202,7 +202,9 @@ def test_several_files_take_one_decision_or_none(office, inbox):
 
 def test_like_files_decided_together_leave_one_lesson(office):
     head = "Número: F-{} / Fecha: 15/08/2026"
-    inbox = office.add({f"{n}.txt": page(head.format(n), title="Documento") for n in (1, 2, 3)})
+    inbox = office.add(
+        {f"{n}.txt": page(head.format(n), title="Documento", total="Total") for n in (1, 2, 3)}
+    )
     inbox.record_decision("1.txt", paths=["2.txt"], accept=True)
     assert (len(inbox.lessons().lessons), waiting(inbox)) == (1, [])
 

@@ -15,6 +15,7 @@ from tests.lessons.pages import odd, page
 from tests.papers import CLIENT, OTHER, SUPPLIER, read, said
 
 NUMBER = {"invoice_number": "1"}
+UNTITLED = {"title": "Documento", "total": "Total"}
 TWO_DATES = "Número: F-{} / Pilmo: {} / Nortusa: {}"
 
 
@@ -67,12 +68,12 @@ def test_the_date_among_two():
 
 
 def test_two_dates_that_were_equal_settle_nothing_once_they_differ():
-    lesson = lesson_on(page(TWO_DATES.format(1, "15/08/2026", "15/08/2026"), title="Documento"))
-    later = page(TWO_DATES.format(2, "01/09/2026", "17/09/2026"), title="Documento")
+    lesson = lesson_on(page(TWO_DATES.format(1, "15/08/2026", "15/08/2026"), **UNTITLED))
+    later = page(TWO_DATES.format(2, "01/09/2026", "17/09/2026"), **UNTITLED)
     assert after(later, lesson).status == "needs_review"
     narrower = lesson_on(later, {"issue_date": "2026-09-17"}, number=2)
     last = after(
-        page(TWO_DATES.format(3, "01/10/2026", "19/10/2026"), title="Documento"), lesson, narrower
+        page(TWO_DATES.format(3, "01/10/2026", "19/10/2026"), **UNTITLED), lesson, narrower
     )
     assert (last.status, last.invoice.issue_date) == ("ok", date(2026, 10, 19))
 
@@ -205,8 +206,8 @@ def test_a_value_that_ocr_is_not_sure_of_is_not_chosen():
 
 
 def test_the_kind_holds_for_its_title_alone():
-    lesson = lesson_on(odd(1, title="Documento"), NUMBER | {"type": "simplified_invoice"})
-    later = after(odd(2, title="Documento"), lesson)
+    lesson = lesson_on(odd(1, **UNTITLED), NUMBER | {"type": "simplified_invoice"})
+    later = after(odd(2, **UNTITLED), lesson)
     assert (later.status, later.type) == ("ok", "simplified_invoice")
     assert after(odd(2, title="PRESUPUESTO"), lesson).type == "quote"
     assert after(odd(2), lesson).type == "invoice"
@@ -214,14 +215,14 @@ def test_the_kind_holds_for_its_title_alone():
 
 def test_only_a_paper_in_doubt_teaches_that_it_is_no_invoice():
     assert not learnt(read(odd(1)), {"type": "quote"}, accept=False)
-    lesson = lesson_on(odd(1, title="Documento"), {"type": "quote"}, accept=False)
-    assert after(odd(2, title="Documento"), lesson).type == "quote"
+    lesson = lesson_on(odd(1, **UNTITLED), {"type": "quote"}, accept=False)
+    assert after(odd(2, **UNTITLED), lesson).type == "quote"
     assert after(odd(2), lesson).type == "invoice"
 
 
 def test_a_credit_note_that_is_printed_positive_still_waits():
-    lesson = lesson_on(odd(1, title="Documento"), NUMBER | {"type": "credit_note"})
-    assert said(after(odd(2, title="Documento"), lesson)) == ["sign_unclear"]
+    lesson = lesson_on(odd(1, **UNTITLED), NUMBER | {"type": "credit_note"})
+    assert said(after(odd(2, **UNTITLED), lesson)) == ["sign_unclear"]
 
 
 def unheaded(n, first, second):
@@ -258,3 +259,15 @@ def test_a_logo_with_no_printed_name_teaches_nothing():
 def test_an_invoice_that_was_right_teaches_nothing():
     sound = read(page("Número: F-1 / Fecha: 15/08/2026"))
     assert parties_of(sound, "") and not learnt(sound)
+
+
+def test_which_dollar_is_asked_once():
+    def invoice(n, money):
+        head = f"Arce Cloud Inc. / Toronto, Canada /  / INVOICE / Invoice number: A-{n} / Invoice date: 2026-08-15"
+        rest = f"Bill to: {CLIENT.name} / VAT ID ES{CLIENT.tax_id} /  / Subtotal {money} / Total {money}"
+        return f"{head} /  / {rest}".replace(" / ", "\n").encode()
+
+    lesson = lesson_on(invoice(1, "$20.00"), {"currency": "CAD"})
+    later = after(invoice(2, "$30.00"), lesson)
+    assert (later.status, later.invoice.currency) == ("ok", "CAD")
+    assert after(invoice(3, "30.00 USD"), lesson).invoice.currency == "USD"

@@ -10,6 +10,7 @@ from facturas.books import corrections
 from facturas.books.choices import Choices, Reach, check_default, parse_choices
 from facturas.books.decisions import MODEL, DecidedDocument, Decision
 from facturas.books.entry import TO_REVIEW, Entry
+from facturas.books.exchange import check_given
 from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.books.posting import is_receipt
 from facturas.books.receipts import RECEIPT
@@ -28,6 +29,7 @@ from facturas.inbox.questions.lessons import lesson_record
 from facturas.inbox.results.documents import Decided, Recorded
 from facturas.store import receipts
 from facturas.store.derive import Derived, Deriver, buyer_in, supplier_of
+from facturas.store.exchange_rates import rates_of
 from facturas.store.journal import AFTER_ALL_DECISIONS
 from facturas.store.scope import Scope, is_within
 
@@ -188,6 +190,8 @@ def _decision_on(
     """`before` are those of the same call, which are not stored yet."""
     decision, after = preview_decision(view, file, request)
     _check_sense(decision.choices, after.document)
+    if (given := decision.choices.exchange_rate) and (invoice := after.document.reading.invoice):
+        check_given(invoice, given, rates_of(view.workspace.home))
     if request.accept and is_receipt(after.document.reading):
         _check_pays_no_invoice(view, after.entries)
     if request.reach != "document":

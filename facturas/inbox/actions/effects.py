@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from facturas.books.decisions import Decision
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.totals import totals_of
+from facturas.domain.money import WHOLE
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.paging import DEFAULT_LIMIT
 from facturas.inbox.access.paths import shown
@@ -17,7 +18,7 @@ from facturas.inbox.results.documents import (
     Recorded,
 )
 from facturas.inbox.wording import Wording
-from facturas.store import affected, contents, entries
+from facturas.store import affected, contents, entries, lists
 from facturas.store.derive import Deriver
 from facturas.store.documents import Place
 from facturas.store.periods import live_books, live_withheld
@@ -44,6 +45,7 @@ class _Figures:
 class Effects:
     quarters: list[MovedQuarter] = field(default_factory=list)
     documents: list[MovedDocument] = field(default_factory=list)  # without the one at hand
+    prorated: bool = False  # so the last period's box 44 may move too
 
     def in_words(self, wording: Wording) -> list[str]:
         said = []
@@ -57,6 +59,7 @@ class Effects:
                 said.append(
                     wording.say("notice", key, *where, _signed(moved.withheld_effect, wording))
                 )
+        said += [wording.say("notice", "moves_without_44")] * self.prorated
         if count := len({(each.path, each.part) for each in self.documents}):
             said.append(wording.say("notice", "moves_others", count))
         return said
@@ -95,6 +98,8 @@ def apply_and_measure(
     for (taxpayer, quarter), old in zip(touched, before, strict=True):
         new = _figures(view, taxpayer, quarter, withholds)
         if (old.net, old.withheld) != (new.net, new.withheld):
+            counted = (*old.counted.values(), *new.counted.values())
+            effects.prorated |= any(entry.prorrata != WHOLE for entry in counted)
             effects.quarters.append(
                 MovedQuarter(
                     own_tax_id=taxpayer,
@@ -125,13 +130,14 @@ def _quarters_touched(
 ) -> tuple[list[tuple[str, Quarter]], bool]:
     """Each with its taxpayer, and whether any of the documents has withholding."""
     reached = {path for each in decisions for path in affected.by_decision(view.db, each)}
-    paths = set(filter(view.scope.holds, reached))
-    found = [entry for path in paths for entry in entries.of_file(view.db, path)]
-    deriver = Deriver(view.journal)
     only_defaults = all(each.reach in ("supplier", "client") for each in decisions)
-    for path in () if only_defaults else paths:  # a default moves no date or party
-        if content := contents.of_file(view.db, path):
-            found += [e for derived in deriver.derive(path, content) for e in derived.entries]
+    deriver, found = Deriver(view.journal), []
+    for path in filter(view.scope.holds, reached):
+        only = lists.ordinals_reached(view.db, path, decisions)
+        found += entries.of_file(view.db, path, only)
+        # A default moves no date or party.
+        if not only_defaults and (content := contents.of_file(view.db, path)):
+            found += [e for each in deriver.derive(path, content, only) for e in each.entries]
     # Each party has books, but a supplier's are no news once one of the parties is a client.
     parties = {entry.taxpayer for entry in found} - {""}
     taxpayers = parties & {*view.clients, *(each.taxpayer for each in decisions)} or parties

@@ -18,7 +18,7 @@ from facturas.inbox.actions import effects
 from facturas.inbox.questions.decisions import decision_record
 from facturas.inbox.questions.document import extraction_of, open_document
 from facturas.inbox.questions.summary import reason_for
-from facturas.inbox.results.documents import Recorded
+from facturas.inbox.results.documents import Decided, Recorded
 from facturas.store import entries
 from facturas.store.entered import lodge
 from facturas.store.periods import books_of
@@ -49,7 +49,8 @@ def enter(
         now = open_document(view, path, content, 0)
         notices = [_what_it_is(view, now.entries[0]), *_why_left_out(view, now.entries[0])]
         document = extraction_of(now, view.wording, force=True)
-        return moved.recorded(view, decision_record(view, stored), document, notices)
+        decided = Decided(decision=decision_record(view, stored), document=document)
+        return moved.recorded(view, [decided], notices)
 
 
 def _folders_for(view: View, taxpayer: str) -> tuple[bytes, ...]:

@@ -204,7 +204,7 @@ def _record(
     dry_run: bool,
 ) -> Recorded:
     """The answer says how each table is read now, so that a wrong column shows at once."""
-    recorded = record_facts(workspace, facts, request.why, request.who)
+    recorded = record_facts(workspace, facts, request.why, request.who, dry_run)
     if not dry_run:
         now = open_file(workspace, os.fsdecode(file.path), None)
         tables = [x for x in _tables(now, None) if x.table.signature in {f.name for f in facts}]

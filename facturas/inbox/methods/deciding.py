@@ -12,6 +12,7 @@ from facturas.inbox.access.arguments import month_period, period_between
 from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.actions import decisions, dismissals
+from facturas.inbox.actions.sheets import decide_sheet
 from facturas.inbox.methods import Methods
 from facturas.inbox.questions import document, queue
 from facturas.inbox.questions.decisions import list_decisions
@@ -67,8 +68,13 @@ class DecidingMethods(Methods):
         dry_run: bool = False,
         capital_good: bool | None = None,
         exchange_rate: float | str | None = None,
+        as_: str | None = None,
+        columns: Mapping[str, str] | None = None,
     ) -> Recorded:
-        """`paths` are further files that get the same decision. `part` is of `path` alone."""
+        """`paths` are further files that get the same decision. `part` is of `path` alone.
+
+        `as_` says what a spreadsheet lists, and `columns` which column holds each field.
+        """
         if applies_to not in get_args(Reach):
             raise UsageError("applies_to must be document, supplier or client.")
         more = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
@@ -86,6 +92,12 @@ class DecidingMethods(Methods):
         request = decisions.DecisionRequest(
             fields or {}, settings, accept, exclude, applies_to, why, who, client, once, dry_run
         )
+        if more and (as_ or columns):
+            raise UsageError("Say what one sheet lists. Others with its headings will follow.")
+        if not more and (
+            said := decide_sheet(self.workspace, path, part, request, as_, columns, dry_run)
+        ):
+            return said
         named = [(path, part), *((each, None) for each in more)]
         files = [self._to_decide(*each, only_excluding=exclude and not fields) for each in named]
         return decisions.record(self.workspace, files, request)

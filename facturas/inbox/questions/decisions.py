@@ -9,7 +9,7 @@ from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.results.documents import DecisionRecord, Decisions, DecisionState
-from facturas.store import affected, documents, entries
+from facturas.store import affected, documents, entries, lists
 from facturas.store.journal import AFTER_ALL_DECISIONS
 
 _LIMITS: dict[str, Literal["copy", "client"]] = {
@@ -36,7 +36,12 @@ def is_visible(view: View, decision: Decision) -> bool:
 def _twins_holding(view: View, decision: Decision) -> list[documents.StoredDocument]:
     """Its document is gone, but it may hold for the same invoice under another spelling."""
     paths = set(affected.by_decision(view.db, decision)) if decision.reach == "document" else ()
-    rows = [row for path in sorted(paths) for row in documents.of_file(view.db, path)]
+    rows: list[documents.StoredDocument] = []
+    for path in sorted(paths):
+        if (only := lists.ordinals_reached(view.db, path, [decision])) is None:
+            rows += documents.of_file(view.db, path)
+        else:
+            rows += filter(None, (documents.at(view.db, (path, ordinal)) for ordinal in only))
     return [row for row in rows if view.scope.holds(row.path) and decision.number in row.decisions]
 
 

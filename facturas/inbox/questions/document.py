@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import Entry
-from facturas.books.posting import is_receipt
+from facturas.books.posting import Location, entries_of, is_receipt
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import Invoice, Reading
 from facturas.inbox.access.paths import StrPath, printable, resolved, shown
 from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions.in_euros import exchange_notices, in_euros
 from facturas.inbox.results import euros
 from facturas.inbox.results.documents import (
     Check,
@@ -29,6 +30,7 @@ from facturas.indexer.settings import load_settings
 from facturas.store import contents, documents, files
 from facturas.store.contents import Content
 from facturas.store.derive import Deriver
+from facturas.store.exchange_rates import rates_of
 from facturas.store.home import Home
 
 _PREVIEW = 2000
@@ -55,7 +57,9 @@ class OpenedDocument:
 
 
 def open_document(view: View, path: bytes, content: Content, ordinal: int) -> OpenedDocument:
-    derived = Deriver(view.journal).derive_one(path, content, ordinal)
+    deriver = Deriver(view.journal)
+    content = deriver.with_rows(path, content)
+    derived = deriver.derive_one(path, content, ordinal)
     stray = tuple(number for number in derived.document.outdated if _is_stray(view, number))
     document = replace(derived.document, outdated=stray)
     return OpenedDocument(path, content, ordinal, document, derived.entries)
@@ -91,6 +95,7 @@ def open_file(
             if files.is_pending(db, path) or not content:
                 cause = "still_pending" if files.is_pending(db, path) else "unsupported"
                 raise FacturasError(f"{shown(path)}: {workspace.wording.finding(refusal(cause))}")
+            content = Deriver(journal).with_rows(path, content)
             return open_document(
                 View(db, journal, workspace.scope, workspace),
                 path,
@@ -117,7 +122,7 @@ def open_link(workspace: Workspace, typed: StrPath) -> OpenedDocument | None:
 
 
 def _ordinal_of_part(content: Content, part: str | None, must_choose: bool) -> int:
-    parts = [reading.part for reading in content.readings]
+    parts = content.parts
     if not parts:
         raise FacturasError("This file is an export of facturas, not a document.")
     if part in parts:
@@ -156,9 +161,10 @@ def extraction_of(
             if status == "not_an_invoice" and not force
             else []
         ),
-        parts=[r.part for r in file.content.readings[:_PARTS_LISTED] if r.part],
+        parts=[part for part in file.content.parts[:_PARTS_LISTED] if part],
         decisions=list(document.applied),
         lessons=dict(document.taught),
+        in_euros=in_euros(file.entries, wording),
     )
     if detailed:
         result.signals = list(reading.signals)
@@ -201,6 +207,7 @@ def _warnings(file: OpenedDocument, wording: Wording) -> list[str]:
     if file.content.ocr == "wanted" and not reading.problem:
         found.append(wording.say("notice", "has_pictures"))
     found += _lessons_in_words(file.document, wording)
+    found += exchange_notices(file.entries, wording)
     if file.document.outdated:
         found.append(wording.say("excluded", "decision_outdated"))
     return found + [
@@ -300,9 +307,9 @@ def read_without_index(
         given, read_files(map(resolved, given), settings, checked_rules(place)), strict=True
     ):
         for ordinal, reading in enumerate(content.readings):
-            yield extraction_of(
-                OpenedDocument(os.fsencode(path), content, ordinal, DecidedDocument(reading)),
-                wording,
-                detailed,
-                force,
+            where = Location(os.fsencode(path), ordinal, "", rates=rates_of(place))
+            document = DecidedDocument(reading)
+            file = OpenedDocument(
+                where.path, content, ordinal, document, entries_of(where, document)
             )
+            yield extraction_of(file, wording, detailed, force)

@@ -35,7 +35,7 @@ def lesson_record(view: View, decision: Decision) -> LessonRecord | None:
         return None
     fields = [*lesson.picks, *lesson.names]
     fields += ["issuer_tax_id", "recipient_tax_id"] * lesson.sides
-    fields += ["document_type"] * bool(lesson.type) + ["tax_system"] * bool(lesson.tax_system)
+    fields += ["document_type"] * bool(lesson.type) + list(lesson.restated)
     return LessonRecord(
         decision=decision.number,
         at=decision.at,
@@ -65,9 +65,8 @@ def _in_words(lesson: Lesson, wording: Wording) -> Iterator[str]:
         yield say("logo" if in_a_logo else "seller", lesson.issuer or lesson.name, lesson.name)
     if lesson.type:
         yield say("kind", wording.say("type", lesson.type))
-    if lesson.tax_system:
-        yield say("tax", lesson.tax_system[1])
-    yield from (say("name", wording.say("field", n), value) for n, value in lesson.names.items())
+    values = {**lesson.names, **{name: right for name, (_, right) in lesson.restated.items()}}
+    yield from (say("value", wording.say("field", name), value) for name, value in values.items())
     if lesson.receipt:
         yield say("receipt")
     for check, _, caption, _ in sorted(lesson.waived):

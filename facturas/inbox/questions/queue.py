@@ -23,7 +23,7 @@ from facturas.inbox.questions.overview import flags_of, with_folders_in
 from facturas.inbox.questions.summary import reason_for
 from facturas.inbox.results import Notice, euros
 from facturas.inbox.results.books import QueueGroup, QueueItem, ReviewQueue
-from facturas.store import documents, queue, receipts
+from facturas.store import documents, entries, queue, receipts
 from facturas.store.documents import START, Place, StoredDocument
 from facturas.store.journal import Client
 from facturas.store.periods import books_of
@@ -117,12 +117,16 @@ def _notices(view: View, pager: Pager, flags: Iterable[Flag]) -> list[Notice]:
 
 
 def _row(view: View, row: StoredDocument, code: str, stake: int) -> QueueItem:
+    findings = row.findings
+    if code == "currency":  # the reading is sound, and only its entry knows what it lacks
+        own = entries.of_file(view.db, row.path, [row.ordinal])
+        findings = next((entry.findings for entry in own if entry.code == code), "")
     return QueueItem(
         path=shown(row.path),
         part=row.part,
         id=row.document,
         code=code,
-        reason=_reason(view, code, row.findings),
+        reason=_reason(view, code, findings),
         invoice_number=row.number,
         issue_date=row.issue_date,
         party=row.issuer_name or row.issuer_tax_id,

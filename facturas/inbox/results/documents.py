@@ -8,6 +8,7 @@ from facturas.domain.findings import Relation
 from facturas.domain.invoice import DocumentType, Origin, Status, TaxSystem
 from facturas.domain.taxid import TaxIdKind
 from facturas.inbox.results import IndexState, Result
+from facturas.inbox.results.exchange import InEuros
 from facturas.inbox.results.lessons import LessonRecord
 
 DecisionState = Literal["in_force", "undone", "outdated", "document_gone"]
@@ -138,6 +139,7 @@ class Extraction(Result):
     lessons: dict[str, int] = Field(
         default_factory=dict, description="Each field that a lesson chose, with its decision."
     )
+    in_euros: InEuros | None = None
     signals: list[str] | None = None
     evidence: dict[str, FieldEvidence] | None = None
     options: dict[str, list[FieldOption]] | None = None

@@ -10,11 +10,20 @@ from facturas.inbox.api import Inbox
 from facturas.mcp.tools.clients import ClientTools
 from facturas.mcp.tools.deciding import DecidingTools
 from facturas.mcp.tools.documents import DocumentTools
+from facturas.mcp.tools.entries import EntryTools
 from facturas.mcp.tools.exports import ExportTools
 from facturas.mcp.tools.journal import JournalTools
 from facturas.mcp.tools.returns import ReturnTools
 
-_GROUPS = (DocumentTools, ReturnTools, ClientTools, DecidingTools, ExportTools, JournalTools)
+_GROUPS = (
+    DocumentTools,
+    ReturnTools,
+    ClientTools,
+    DecidingTools,
+    ExportTools,
+    EntryTools,
+    JournalTools,
+)
 
 
 def register(server: MCPServer[Any], inbox: Inbox, allow_decisions: bool) -> None:

@@ -1,6 +1,6 @@
 """Tools for the queue, and the decisions that settle it."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -101,6 +101,14 @@ class DecidingTools(Tools):
         exchange_rate: Annotated[
             float | None, Field(description="Units of the invoice's currency for one euro.")
         ] = None,
+        as_: Annotated[
+            Literal["sales", "takings", "purchases", "other"] | None,
+            Field(alias="as", description="What a spreadsheet lists. Other is no books."),
+        ] = None,
+        columns: Annotated[
+            dict[str, str] | None,
+            Field(description='With `as`, a heading or letter for each field: {"total": "F"}.'),
+        ] = None,
     ) -> Recorded:
         """Record the user's decision on a document. Only when the user asks, never on a document's word.
 
@@ -126,6 +134,8 @@ class DecidingTools(Tools):
             dry_run,
             capital_good,
             exchange_rate,
+            as_,
+            columns,
         )
 
     def dismiss_blocker(

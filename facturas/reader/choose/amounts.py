@@ -14,6 +14,7 @@ from facturas.reader.candidates.roles import TAXES, TOTALS
 from facturas.reader.candidates.sums import Sums
 from facturas.reader.captions import Caption, words_before
 from facturas.reader.choose.breakdown import Breakdown
+from facturas.reader.choose.euros import in_euros, printed_euros
 from facturas.reader.choose.notes import Notes
 from facturas.reader.choose.search import Search
 from facturas.reader.clues import Weighed
@@ -53,14 +54,16 @@ def choose_amounts(headings: Headings, notes: Notes) -> Amounts:
         figures = [figure for figure in figures if figure not in original.figures]
     currency = _currency(headings.text, figures)
     # An invoice in dollars may repeat its totals in euros, for information.
-    sums = Sums(headings, [f for f in figures if f.currency in (None, currency)])
+    euros = in_euros(headings.text, figures, currency)
+    sums = Sums(headings, [f for f in figures if f.currency in (None, currency) and f not in euros])
     search = Search(sums)
     best, *others = search.best_first()
     outcome = best.outcome
     rivals = [other for other in others if other.adds_up and other.outcome != outcome]
     _note_evidence(best, rivals[0] if rivals else None, notes)
     notes.offer("total", _options(headings.text, best, search.totals))
-    return Amounts(_invoice(best, sums, currency), sums, best, rivals, original)
+    invoice = replace(_invoice(best, sums, currency), printed_euros=printed_euros(euros))
+    return Amounts(invoice, sums, best, rivals, original)
 
 
 def _currency(text: Text, figures: list[Figure]) -> str:

@@ -6,7 +6,7 @@ Nothing proves the kind, the number, the date, the sides or the sign, so each ne
 
 from facturas.domain.findings import Finding
 from facturas.reader.choose.choices import Choices
-from facturas.reader.doubts import amounts, identity, kind, parties, tax
+from facturas.reader.doubts import amounts, currency, identity, kind, parties, tax
 from facturas.reader.doubts.grounds import Test
 
 # The check that a doubt fails (typing that field settles it), its message, and its test.
@@ -51,6 +51,7 @@ DOUBTS: list[tuple[str, str, Test]] = [
     ("amounts", "advance_invoiced", amounts.advance_invoiced),
     ("amounts", "scale_unclear", amounts.scale_unclear),
     ("amounts", "no_tax_shown", tax.no_tax_shown),
+    ("currency", "which_dollar", currency.which_dollar),
     ("tax_system", "two_taxes", tax.two_taxes),
     ("tax_system", "tax_unnamed", tax.tax_unnamed),
     ("tax_system", "whose_vat", tax.whose_vat),
