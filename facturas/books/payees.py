@@ -1,16 +1,18 @@
 """What the returns need to know of a taxpayer's counterparties and staff, beyond the invoices."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
+from facturas.books.returns import History
 from facturas.domain.periods import Period
 
 PAYEE, PREMISES, PAYROLL = "payee", "premises", "payroll"  # the kinds of their facts
 EVERYONE = ""  # as an employee: the figures are the totals of the whole staff
+NO_REFERENCE = "none"  # of a property to which the land registry has given none
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,7 @@ class Premises:
     """A property that the taxpayer rents from a party, or lets to it."""
 
     party: str
-    reference: str  # empty if the land registry has given it none
+    reference: str  # in the land registry
     share: int | None = None  # of the rent on an invoice that covers several properties
     street_type: str | None = None
     street: str | None = None
@@ -53,33 +55,18 @@ class Pay:
     employee: str
     gross: int
     withheld: int
-    contributions: int | None = None  # the employee's own social security
-    people: int | None = None  # for the totals of the whole staff
-
-
-@dataclass(frozen=True, slots=True)
-class FiledPeriod:
-    """One of the returns that a yearly summary must add up to."""
-
-    period: Period
-    filed: Mapping[str, int]  # its boxes as filed, or as they stand if nobody has said
-    drafted: Mapping[str, int]  # those that `entries` and the payroll gave
-    entries: Sequence[Entry]
-    is_known: bool  # it was closed, or a person gave its figures
+    contributions: int | None = 0  # the employee's own social security; None if it is not known
+    people: int = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Payees:
-    stated: Mapping[str, Payee] = field(default_factory=dict)  # by tax id
-    elsewhere: Mapping[str, Payee] = field(default_factory=dict)  # said for another client
-    premises: Sequence[Premises] = ()
-    pay: Sequence[Pay] = ()  # as stated
-    payslips: Sequence[Entry] = ()
-    # By a correction's key, the invoice that it corrects, if the books hold it.
-    originals: Mapping[str, Entry] = field(default_factory=dict)
-    # What earlier returns of modelo 349 hold now, by period and row. None leaves corrections netted.
-    declared: Mapping[tuple[Period, str], int] | None = None
-    returns: Sequence[FiledPeriod] = ()
+    stated: Mapping[str, Payee]  # by tax id
+    elsewhere: Mapping[str, Payee]  # a name or a province that was given for any client
+
+    @classmethod
+    def known_to(cls, history: History) -> "Payees":
+        return cls(_payees_in(history.facts(PAYEE)), _payees_in(history.office_facts(PAYEE)))
 
     def of(self, tax_id: str) -> Payee:
         return self.stated.get(tax_id, Payee())
@@ -100,7 +87,7 @@ def _latest(entries: Sequence[Entry], what: str) -> str | None:
     return getattr(last, what) if last else None
 
 
-def payees_in(facts: Iterable[Fact]) -> dict[str, Payee]:
+def _payees_in(facts: Iterable[Fact]) -> dict[str, Payee]:
     """From facts, oldest first. A later one adds to those before it."""
     said: dict[str, dict[str, Any]] = {}
     for fact in facts:
@@ -112,6 +99,7 @@ def payees_in(facts: Iterable[Fact]) -> dict[str, Payee]:
 
 
 def premises_in(facts: Iterable[Fact]) -> list[Premises]:
+    """From facts, oldest first, each named for a party and a reference."""
     said: dict[str, dict[str, Any]] = {}
     for fact in facts:
         said.setdefault(fact.name, {}).update(fact.value)

@@ -29,7 +29,7 @@ _REGISTERED = re.compile(
 _POSTCODE_CAPTION = re.compile(r"\b(?:c\W{0,2}p|codigo postal|codi postal)\W*$")
 _TOWN = re.compile(r"[ ,.(–-]*[a-z][a-z' ]{2}")
 # The returns of withholding give this island, which is in Santa Cruz de Tenerife, a code of its own.
-LA_PALMA, TENERIFE = "53", "38"
+LA_PALMA, _TENERIFE = "53", "38"
 
 
 def plain(text: str) -> str:
@@ -139,6 +139,11 @@ def province_of_address(lines: Sequence[str]) -> str | None:
             if _TOWN.match(after) or beside_its_name or _POSTCODE_CAPTION.search(before):
                 found.add(province_of_postcode(postcode[0]))
     return found.pop() if len(found) == 1 else None
+
+
+def without_islands(province: str) -> str:
+    """As modelo 347 has it."""
+    return _TENERIFE if province == LA_PALMA else province
 
 
 def _provinces_named(words: str) -> set[str]:

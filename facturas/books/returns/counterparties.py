@@ -1,11 +1,15 @@
 """Modelo 349 (trade within the EU) and modelo 347 (each party's yearly total)."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from facturas.books.entry import Entry
+from facturas.books.payees import Payees
+from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Draft, DraftRow, Filing
-from facturas.domain import taxid
-from facturas.domain.periods import Quarter
+from facturas.books.returns.corrected_periods import CorrectedPeriods
+from facturas.domain import places, taxid
+from facturas.domain.periods import Period, Quarter, is_month, name_of
 
 THRESHOLD = 300_506  # RGAT 33.1: a party is listed if its year, with IVA, is over this
 _MONTHLY_349 = 5_000_000  # RIVA 81: it is monthly once a quarter's sales pass this
@@ -20,21 +24,57 @@ _EU_KEYS = {
 def draft_349(filing: Filing) -> Draft:
     draft = Draft()
     sold: dict[Quarter, int] = defaultdict(int)
+    corrections = [entry for entry in filing.entries if entry.is_correction and _eu_bases(entry)]
+    periods, corrected = CorrectedPeriods(filing, corrections), dict[str, tuple[str, Period]]()
     for entry in filing.entries:
-        share: dict[str, int] = defaultdict(int)
-        for line in entry.lines:
-            key = _EU_KEYS.get((entry.side, entry.regime_of(line)))
-            if key and (line.self_assessed or not line.vat):
-                share[f"{key}:{taxid.as_in_vies(entry.counterparty)}"] += line.base
-                sold[Quarter.of_text(entry.day)] += line.base if key in "ES" else 0
-        if share:
-            noted = entry.noting("correction_netted") if entry.is_correction else entry
-            draft.add(noted, dict(share))
-        elif _is_with_abroad(entry):
-            draft.left_out.append(entry._replace(code="not_intra_eu"))
-    if any(base > _MONTHLY_349 for base in sold.values()):
+        share = _eu_bases(entry)
+        sold[Quarter.of_text(entry.day)] += sum(c for row, c in share.items() if row[0] in "ES")
+        if not share:
+            draft.left_out += [entry._replace(code="not_intra_eu")] * _is_with_abroad(entry)
+        elif not entry.is_correction:
+            draft.add(entry, share)
+        elif period := periods.of(entry):
+            corrected |= {f"{row}:{name_of(period)}": (row, period) for row in share}
+            draft.add(entry, {f"{row}:{name_of(period)}": c for row, c in share.items()})
+        else:
+            draft.add(entry.noting("correction_netted"), share)
+            if periods.is_undated(entry):
+                values = entry.counterparty, entry.day
+                draft.holds.append(Hold("data", "corrected_period", values, entry.document))
+    if any(base > _MONTHLY_349 for base in sold.values()) and not is_month(filing.period):
         draft.assumptions.append("monthly_349")
-    return _as_rows(draft, by_quarter=False)
+    draft = _as_rows(draft, Payees.known_to(filing.history), by_quarter=False)
+    draft.rows = [
+        _as_correction(draft, row, periods, *corrected[row.id]) if row.id in corrected else row
+        for row in draft.rows
+    ]
+    if filing.history.is_closed(filing.period):  # nothing that she could say would move it
+        draft.holds = []
+    return draft
+
+
+def _eu_bases(entry: Entry) -> dict[str, int]:
+    """By row."""
+    share: dict[str, int] = {}
+    for line in entry.lines:
+        key = _EU_KEYS.get((entry.side, entry.regime_of(line)))
+        if key and (line.self_assessed or not line.vat):
+            row = f"{key}:{taxid.as_in_vies(entry.counterparty)}"
+            share[row] = share.get(row, 0) + line.base
+    return share
+
+
+def _as_correction(
+    draft: Draft, row: DraftRow, periods: CorrectedPeriods, corrects: str, period: Period
+) -> DraftRow:
+    """Its amount becomes the period's new total."""
+    before = periods.declared(corrects, period)
+    corrections = [entry for entry, share in draft.shares if row.id in share]
+    total = (before or 0) + row.amount
+    if before is None or total < 0 or not periods.is_declared_known(corrects, period, corrections):
+        draft.holds.append(periods.asking(corrects, period))
+    parts = {"before": before or 0, "change": row.amount}
+    return replace(row, amount=total, parts=parts, details={"corrects": name_of(period)})
 
 
 def _is_with_abroad(entry: Entry) -> bool:
@@ -56,12 +96,13 @@ def draft_347(filing: Filing) -> Draft:
                 everyone.left_out.append(entry._replace(code="goods_abroad"))
                 continue
         key = "B" if entry.side == "issued" else "A"
-        # Business premises and reverse charge are declared on lines of their own (RGAT 34.1).
+        # Business premises, reverse charge and the cash basis have lines of their own (RGAT 34.1).
         apart = ":reverse_charge" if entry.regime == "reverse_charge" else ""
         if entry.rent and (entry.vat or entry.irpf):
             apart = ":rent"
         elif entry.rent:  # the rent of premises is never exempt (LIVA 20.Uno.23)
             entry = entry.noting("exempt_rent")
+        apart += ":cash_basis" * ("cash_paid" in entry.notes)
         amount = sum(line.charged for line in lines)
         if entry.irpf and not filing.withheld_in_347:
             everyone.left_out.append(entry._replace(code="withheld"))
@@ -77,7 +118,35 @@ def draft_347(filing: Filing) -> Draft:
             draft.add(entry, share)
         else:
             draft.left_out.append(entry._replace(code="under_threshold"))
-    return _as_rows(draft, by_quarter=True)
+    payees = Payees.known_to(filing.history)
+    return _with_provinces(_as_rows(draft, payees, by_quarter=True), filing, payees)
+
+
+def _with_provinces(draft: Draft, filing: Filing, payees: Payees) -> Draft:
+    """The figures stand without them, so the draft only says what its file will wait for."""
+    of_party: dict[str | None, list[Entry]] = defaultdict(list)
+    for entry in filing.entries:
+        of_party[entry.counterparty].append(entry)
+    for row in draft.rows:
+        if province := payees.province(row.tax_id or "", of_party[row.tax_id]):
+            row.details["province"] = places.without_islands(province)
+    if lacking := without_province(draft):
+        command = f"facturas payee {lacking[0]} --own-tax-id {filing.taxpayer} --province PROVINCE"
+        draft.remarks.append(Remark("provinces_347", (str(len(lacking)), command)))
+    if premises_let(draft):
+        draft.remarks.append(Remark("premises_347"))
+    return draft
+
+
+def without_province(draft: Draft) -> list[str]:
+    return sorted({row.tax_id or "" for row in draft.rows if "province" not in row.details})
+
+
+def premises_let(draft: Draft) -> list[Entry]:
+    """A landlord's invoices for premises. The 347's file lists each property, whatever its rent."""
+    small = [entry for entry in draft.left_out if entry.code == "under_threshold"]
+    entries = *(entry for entry, _ in draft.shares), *small
+    return [e for e in entries if e.side == "issued" and e.rent and (e.vat or e.irpf)]
 
 
 def _why_no_row(entry: Entry) -> str:
@@ -109,7 +178,7 @@ def _party(row: str) -> str:
     return ":".join(row.split(":")[:2])
 
 
-def _as_rows(draft: Draft, by_quarter: bool) -> Draft:
+def _as_rows(draft: Draft, payees: Payees, by_quarter: bool) -> Draft:
     names: dict[str, str | None] = {}
     quarters = {row: dict.fromkeys(("Q1", "Q2", "Q3", "Q4"), 0) for row in draft.boxes}
     for entry, share in sorted(draft.shares, key=lambda pair: (pair[0].day, pair[0].key)):
@@ -122,7 +191,7 @@ def _as_rows(draft: Draft, by_quarter: bool) -> Draft:
             amount,
             row.split(":")[0],
             row.split(":")[1],
-            names[row],
+            payees.name(row.split(":")[1], ()) or names[row],
             quarters[row] if by_quarter else {},
         )
         for row, amount in sorted(draft.boxes.items())

@@ -1,23 +1,60 @@
-"""Modelo 111 (its boxes for invoices) and modelo 115: IRPF withheld from suppliers."""
+"""Modelo 111 and modelo 115: IRPF withheld from suppliers and from wages."""
 
 from collections.abc import Mapping
 
 from facturas.books.entry import Entry
+from facturas.books.remarks import Remark
 from facturas.books.returns import Draft, Filing
+from facturas.books.returns.payroll import Payroll
 from facturas.domain import rates, taxid
+from facturas.domain.periods import Quarter, filing_periods, is_year
 
-SUMS_111 = {"28": {"09": 1}, "30": {"09": 1}}
+SUMS_111 = {"28": {"03": 1, "09": 1}, "30": {"03": 1, "09": 1}}
 SUMS_115 = {"05": {"03": 1}}
+WAGES_111 = ("01", "02", "03")  # people, paid and withheld
 
 
 def draft_111(filing: Filing) -> Draft:
+    draft = invoices_of_111(filing)
+    people, paid, withheld = _wages(filing, draft)
+    if not paid:
+        draft.assumptions.append("invoices_only")
+        return draft
+    draft.counts = {"01": people} | draft.counts
+    draft.boxes = {"02": paid, "03": withheld} | draft.boxes
+    draft.boxes |= dict.fromkeys(SUMS_111, withheld + draft.boxes["09"])
+    return draft
+
+
+def _wages(filing: Filing, draft: Draft) -> tuple[int, int, int]:
+    """The figures of `WAGES_111`. What they assume or lack goes into the draft."""
+    history, payroll, year = filing.history, Payroll(filing), filing.period.first.year
+    parts = []
+    for period in filing_periods(year, False) if is_year(filing.period) else [filing.period]:
+        if history.is_closed(period):
+            frozen = history.closed_draft("111", period)
+            quarter = history.closed_draft("111", Quarter.of(period.first).period)
+            # A month that its close did not store has wages only if the quarter had any.
+            if frozen or not quarter or "02" not in quarter.boxes:
+                figures = frozen.counts | frozen.boxes if frozen else {}
+                parts.append([figures.get(box, 0) for box in WAGES_111])
+                continue
+        wages = payroll.of_period(period)
+        paid = [pay for pay in wages.paid if pay.gross]
+        parts.append([sum(getattr(p, n) for p in paid) for n in ("people", "gross", "withheld")])
+        draft.holds += wages.holds
+    people, gross, withheld = zip(*parts, strict=True)
+    if payroll.has_used_payslips and any(gross):
+        draft.remarks.append(Remark("wages_from_payslips"))
+    return max(people), sum(gross), sum(withheld)
+
+
+def invoices_of_111(filing: Filing) -> Draft:
     # 19 % is also withheld on hired equipment, so the rate alone never makes a person's invoice rent.
     entries = [
         e.noting("not_rent") if _at_rent_rate(e) else e for e in filing.entries if not e.rent
     ]
-    draft = _draft(entries, "07", "08", "09", tuple(SUMS_111))
-    draft.assumptions.append("invoices_only")
-    return draft
+    return _draft(entries, "07", "08", "09", tuple(SUMS_111))
 
 
 def draft_115(filing: Filing) -> Draft:
@@ -30,8 +67,8 @@ def draft_115(filing: Filing) -> Draft:
 
 
 def is_behind(box: str, entry: Entry, share: Mapping[str, int]) -> bool:
-    """Every box of these forms sums or counts the same documents."""
-    return True
+    """Every box of these forms sums or counts the same invoices, but for the 111's wages."""
+    return box not in WAGES_111 or "08" not in share
 
 
 def _at_rent_rate(entry: Entry) -> bool:

@@ -1,0 +1,185 @@
+"""Wages for modelos 111 and 190: from payslips where they cover a period, else as a person gave them.
+
+Pay that is known only in part is never summed. It is asked for, with the part that is known.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+
+from facturas.books.entry import Entry
+from facturas.books.payees import EVERYONE, PAYROLL, Pay, pay_in
+from facturas.books.remarks import Hold
+from facturas.books.returns import Filing
+from facturas.books.spans import span_of
+from facturas.domain.money import plain
+from facturas.domain.periods import Period, filing_periods, is_month, is_year, month_of, name_of
+
+_REMEMBERED = timedelta(days=366)  # how long someone who was paid is expected to be paid again
+
+
+@dataclass(slots=True)
+class Wages:
+    paid: list[Pay] = field(default_factory=list)  # one for each employee, or the staff's totals
+    holds: list[Hold] = field(default_factory=list)
+
+
+class Payroll:
+    def __init__(self, filing: Filing) -> None:
+        history, self._taxpayer = filing.history, filing.taxpayer
+        # Whoever keeps books may be someone else's employee too.
+        slips = history.payslips(filing.period.last.year)
+        self.payslips = [slip for slip in slips if slip.counterparty != filing.taxpayer]
+        filed = [
+            Pay(period, EVERYONE, boxes["02"], boxes["03"], people=boxes["01"])
+            for period, boxes in history.stated("111").items()
+            if boxes.keys() >= {"01", "02", "03"}
+        ]
+        given = [*filed, *pay_in(history.facts(PAYROLL))]
+        self._stated = {(pay.employee, pay.period): pay for pay in given}
+        self._known = [*self._stated.values(), *_read(self.payslips)]
+        self.has_used_payslips = False
+
+    def of_period(self, period: Period) -> Wages:
+        """For a quarter or a month."""
+        if totals := self._whole(EVERYONE, period):
+            return Wages([totals])
+        wages = Wages(holds=self._unidentified(period))
+        for employee in self._expected(period):
+            if pay := self._whole(employee, period):
+                wages.paid.append(pay)
+            else:
+                wages.holds.append(self._asking(employee, period))
+        return wages
+
+    def by_employee(self, year: Period) -> Wages:
+        quarters = filing_periods(year.first.year, monthly=False)
+        employed = {quarter: self._expected(quarter) for quarter in quarters}
+        yearly = {employee for employee, period in self._stated if period == year}
+        wages = Wages()
+        for employee in sorted(yearly.union(*employed.values()) - {EVERYONE}):
+            if employee in yearly:
+                wages.paid.append(self._stated[employee, year])
+                continue
+            parts = [self._whole(employee, q) for q in quarters if employee in employed[q]]
+            pay = _summed(employee, year, filter(None, parts))
+            if all(parts) and pay.contributions is not None:
+                wages.paid.append(pay)
+            else:
+                wages.holds.append(self._asking(employee, year))
+        # Where the staff's totals are known, squaring the year shows whether anyone is missing.
+        open_to = [quarter for quarter in quarters if not self._whole(EVERYONE, quarter)]
+        wages.holds += [hold for quarter in open_to for hold in self._unidentified(quarter)]
+        wages.holds += [self._asking(EVERYONE, q) for q in open_to if EVERYONE in employed[q]]
+        return wages
+
+    def _whole(self, employee: str, period: Period) -> Pay | None:
+        if stated := self._stated.get((employee, period)):
+            return stated
+        if not is_month(period):
+            months = [self._whole(employee, month) for month in _months(period)]
+            found = _summed(employee, period, filter(None, months)) if all(months) else None
+            doubtful = (s for s in self._slips(employee, period) if not s.operation_date)
+            return None if next(doubtful, None) else found
+        slips = self._slips(employee, period)
+        if employee == EVERYONE:
+            # Totals that were entered add up, but may or may not include a payslip of that month.
+            named = any(s.counterparty and _may_be_of(s, period) for s in self.payslips)
+            totals = set(_read(slips))
+            people = sum(pay.people for pay in totals)
+            whole = replace(_summed(EVERYONE, period, totals), people=people)
+            return whole if totals and not named else None
+        read = set(_read(slips))  # copies are one; two that differ may add up or replace each other
+        if len(read) != 1 or not all(slip.irpf_base for slip in slips):
+            return None
+        self.has_used_payslips = True
+        return read.pop()
+
+    def _slips(self, employee: str, period: Period) -> list[Entry]:
+        own = (s for s in self.payslips if s.counterparty == employee and (employee or s.irpf_base))
+        return [slip for slip in own if _may_be_of(slip, period)]
+
+    def _expected(self, period: Period) -> list[str]:
+        """Those with some pay in the period, and those who were still paid when it began."""
+        known = [pay for pay in self._known if not is_year(pay.period)]
+        found = {s.counterparty for s in self.payslips if s.counterparty and _may_be_of(s, period)}
+        found |= {pay.employee for pay in known if _overlap(pay.period, period)}
+        earlier = [p for p in known if period.first - _REMEMBERED <= p.period.last < period.first]
+        last = {pay.employee: pay for pay in sorted(earlier, key=lambda p: p.period.last)}
+        totals = last.pop(EVERYONE, None)
+        since = totals.period.last if totals else date.min
+        found |= {pay.employee for pay in last.values() if pay.gross and pay.period.last > since}
+        superseded = any(pay.period.last > since for pay in last.values())
+        if not found and totals and totals.gross and not superseded:
+            return [EVERYONE]
+        return sorted(found)
+
+    def _unidentified(self, period: Period) -> list[Hold]:
+        blank = (slip for slip in self.payslips if not slip.counterparty and not slip.irpf_base)
+        if not (unread := {slip.document for slip in blank if _may_be_of(slip, period)}):
+            return []
+        values = str(len(unread)), name_of(period), self._command(period)
+        return [Hold("data", "payslips_unread", values, f"payslips:{' '.join(sorted(unread))}")]
+
+    def _asking(self, employee: str, period: Period) -> Hold:
+        within = [
+            pay
+            for pay in set(self._known)
+            if pay.employee == employee and _overlap(pay.period, period)
+        ]
+        # What was said of a quarter takes the place of its months.
+        widest = [p for p in within if not any(_is_part(p.period, o.period) for o in within)]
+        part = _summed(employee, period, widest)
+        amounts = part.gross, part.withheld, part.contributions
+        figures = ["EUROS" if cents is None else plain(cents) for cents in amounts]
+        if employee == EVERYONE:
+            says = "totals_in_part" if widest else "totals_unknown"
+            values = name_of(period), self._command(period), str(part.people), *figures[:2]
+            return Hold("data", says, values)
+        says = "pay_in_part" if widest else "pay_unknown"
+        return Hold("data", says, (employee, name_of(period), self._command(period), *figures))
+
+    def _command(self, period: Period) -> str:
+        option = "month" if is_month(period) else "year" if is_year(period) else "quarter"
+        return f"facturas payroll --own-tax-id {self._taxpayer} --{option} {name_of(period)}"
+
+
+def _read(slips: Iterable[Entry]) -> Iterator[Pay]:
+    for slip in slips:
+        if slip.irpf_base and slip.operation_date:
+            month = month_of(date.fromisoformat(slip.operation_date))
+            contributions = slip.irpf_base - slip.irpf - slip.total if slip.total else None
+            figures = slip.irpf_base, slip.irpf, contributions
+            yield Pay(month, slip.counterparty, *figures, people=slip.payees or 1)
+
+
+def _may_be_of(slip: Entry, period: Period) -> bool:
+    if day := slip.operation_date or slip.issue_date:
+        return str(period.first) <= day <= str(period.last)
+    return span_of(slip.path, slip.part, 0).is_named_for(period)
+
+
+def _months(period: Period) -> list[Period]:
+    return [month for month in filing_periods(period.first.year, True) if _overlap(month, period)]
+
+
+def _overlap(one: Period, other: Period) -> bool:
+    return one.first <= other.last and other.first <= one.last
+
+
+def _is_part(part: Period, whole: Period) -> bool:
+    return part != whole and whole.first <= part.first and part.last <= whole.last
+
+
+def _summed(employee: str, period: Period, parts: Iterable[Pay]) -> Pay:
+    """Totals do not say who was paid, so the staff is taken to be that of the largest part."""
+    pay = list(parts)
+    contributions = [each.contributions for each in pay]
+    return Pay(
+        period,
+        employee,
+        sum(each.gross for each in pay),
+        sum(each.withheld for each in pay),
+        None if None in contributions else sum(filter(None, contributions)),
+        max((each.people for each in pay), default=0),
+    )

@@ -1,0 +1,111 @@
+"""Wages in modelos 111 and 190."""
+
+import pytest
+
+from tests.books.records import BUYER
+from tests.books.returns.stated import LUIS, NOA, Books, amounts, fee, held, payslip
+
+SUMMER = [payslip(f"2026-0{month}") for month in (7, 8, 9)]
+COMMAND = f"facturas payroll --own-tax-id {BUYER} --quarter 2026-Q3"
+
+
+def wages(draft):
+    return draft.counts.get("01"), draft.boxes.get("02"), draft.boxes.get("03")
+
+
+def total(month, gross=500000, people=3):
+    return payslip(month, "", gross, payees=people, total=None)
+
+
+def test_a_quarter_s_payslips_go_into_the_111_each_once():
+    copy, own = SUMMER[0]._replace(path=b"/copy.pdf"), payslip("2026-07", BUYER)
+    draft = Books([fee("F1", "2026-08-01")], [*SUMMER, copy, own]).of("111", "2026-Q3")
+    assert wages(draft) == (1, 480000, 48000)
+    assert (draft.boxes["28"], draft.boxes["30"]) == (63000, 63000)
+    assert (draft.holds, draft.assumptions) == ([], [])
+    assert wages(Books([], SUMMER).of("111", "2026-08")) == (1, 160000, 16000)
+
+
+@pytest.mark.parametrize(
+    ("papers", "so_far"),
+    [
+        (SUMMER[:2], ("3200.00", "320.00", "200.00")),
+        ([*SUMMER, payslip("2026-07", gross=100000)], ("5800.00", "580.00", "400.00")),
+        ([*SUMMER[:2], payslip("2026-09", gross=0)], ("3200.00", "320.00", "200.00")),
+        (
+            [*SUMMER, payslip("2026-07", gross=0, operation_date=None, issue_date="2026-07-15")],
+            ("4800.00", "480.00", "300.00"),
+        ),
+    ],
+)
+def test_pay_that_is_known_in_part_is_asked_for_and_not_summed(papers, so_far):
+    books = Books([], papers)
+    draft = books.of("111", "2026-Q3")
+    assert wages(draft) == (None, None, None)
+    assert [hold.values for hold in draft.holds] == [(NOA, "2026-Q3", COMMAND, *so_far)]
+    books.payroll("2026-Q3", 3200, 320, 200, NOA)
+    draft = books.of("111", "2026-Q3")
+    assert (wages(draft), draft.holds) == ((1, 320000, 32000), [])
+
+
+def test_an_employee_is_expected_until_a_period_with_no_pay():
+    books = Books([], SUMMER)
+    assert held(books.of("111", "2026-Q2")) == []
+    assert held(books.of("111", "2026-Q4")) == ["pay_unknown"]
+    books.payroll("2026-Q4", 0, employee=NOA)
+    assert held(books.of("111", "2026-Q4")) == held(books.of("111", "2027-Q1")) == []
+    assert wages(books.of("111", "2026-Q4")) == (None, None, None)
+
+
+def test_the_staff_s_totals_take_the_place_of_every_payslip():
+    books = Books([], [*SUMMER, payslip("2026-08", "", 0)])
+    assert held(books.of("111", "2026-Q3")) == ["payslips_unread"]
+    books.payroll("2026-Q3", "9.000,00", 900, people=2)
+    draft = books.of("111", "2026-Q3")
+    assert (wages(draft), draft.holds) == ((2, 900000, 90000), [])
+    assert held(books.of("111", "2026-Q4")) == ["totals_unknown"]
+
+
+def test_totals_that_were_entered_add_up_unless_they_overlap_with_payslips():
+    totals = [total("2026-07"), total("2026-07", 100000, 1), total("2026-08"), total("2026-09")]
+    assert wages(Books([], totals).of("111", "2026-Q3")) == (4, 1600000, 160000)
+    assert held(Books([], totals[:3]).of("111", "2026-Q3")) == ["totals_in_part"]
+    assert held(Books([], totals + SUMMER).of("111", "2026-Q3")) == ["totals_in_part"]
+    assert held(Books([], totals).of("190")) == ["totals_unknown"]  # for the fourth quarter
+
+
+def test_a_closed_quarter_keeps_its_wages_in_the_year_s_111():
+    books = Books([], SUMMER)
+    books.close("2026-Q3")
+    books.payroll("2026-Q3", 1, 0, 0, NOA)
+    books.payroll("2026-Q4", 1000, 100, 60, NOA)
+    assert wages(books.of("111")) == (1, 580000, 58000)
+
+
+def test_an_employee_s_row_needs_what_no_payslip_says():
+    books = Books([], [payslip(f"2026-{month}") for month in (10, 11, 12)])
+    (hold,) = books.of("190").holds
+    assert hold.values[1].endswith(
+        "--birth-year YEAR --family 1|2|3 --contract 1|2|3|4 --province PROVINCE"
+    )
+    books.payee(NOA, birth_year=1990, family=2, contract=1, province="28")
+    assert books.of("190").holds[0].values[1].endswith(f"{BUYER} --spouse ID")
+    books.payee(NOA, spouse=LUIS)
+    draft = books.of("190")
+    (row,) = draft.rows
+    assert (row.id, row.name, row.amount, row.parts) == (
+        *(f"A:{NOA}", "Noa Rey"),
+        *(480000, {"withheld": 48000}),
+    )
+    assert (row.details["social_security"], draft.holds, draft.differences) == ("300.00", [], [])
+
+
+def test_wages_that_were_filed_hold_the_190_back_until_its_rows_add_up_to_them():
+    books = Books(filed={("111", "2026-Q4"): {"01": 2, "02": 900000, "03": 90000}})
+    for employee in (NOA, LUIS):
+        assert held(books.of("190")) == ["wages_not_squared"]
+        books.payroll(2026, 4500, 450, 290, employee)
+        books.payee(employee, name="X Y", birth_year=1990, family=3, contract=1, province="28")
+    draft = books.of("190")
+    assert amounts(draft) == {f"A:{LUIS}": 450000, f"A:{NOA}": 450000}
+    assert (draft.holds, draft.differences) == ([], [])
