@@ -12,6 +12,7 @@ from facturas.domain.periods import Quarter, filing_periods, is_year
 SUMS_111 = {"28": {"03": 1, "09": 1}, "30": {"03": 1, "09": 1}}
 SUMS_115 = {"05": {"03": 1}}
 WAGES_111 = ("01", "02", "03")  # people, paid and withheld
+ROWS_111 = tuple((None, box) for box in (*WAGES_111, "07", "08", "09", *SUMS_111))
 
 
 def draft_111(filing: Filing) -> Draft:

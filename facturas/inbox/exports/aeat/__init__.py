@@ -1,0 +1,1 @@
+"""The files that AEAT's site imports."""

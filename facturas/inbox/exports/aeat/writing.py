@@ -1,0 +1,119 @@
+"""A draft as the file that AEAT's site imports."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from facturas.books.entry import Entry
+from facturas.books.remarks import Remark
+from facturas.books.returns import Draft
+from facturas.books.returns.forms import FORMS
+from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.periods import Period, is_year
+from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
+from facturas.inbox.exports.aeat import listings, pages, records
+from facturas.inbox.exports.aeat.contents import Contents
+from facturas.inbox.exports.aeat.layouts import Layout, layout_for
+from facturas.inbox.exports.output import new_file
+from facturas.inbox.questions import returns
+from facturas.inbox.questions.holds import worded
+from facturas.inbox.questions.readiness import readiness
+from facturas.inbox.results.filing import FileWarning, ReturnFile
+from facturas.store import documents
+
+_BY_SHAPE = {"pages": (pages.lines, pages.joined), "rows": (listings.lines, listings.joined)}
+_SAMPLE = 20  # of its documents, to learn a taxpayer's name from
+
+
+def checked_layout(form: str, period: Period) -> Layout:
+    layout = layout_for(form, period.last.year)
+    if is_year(period) and not FORMS[form].yearly:
+        raise UsageError(f"A file of modelo {form} is for a quarter or a month, not for a year.")
+    return layout
+
+
+def laid_out(contents: Contents) -> bytes:
+    """Raises if a figure does not fit. What else there is to say is added to `contents`."""
+    layout = contents.layout
+    if not layout.was_seen_for(contents.year):
+        values = layout.form, str(contents.year), str(layout.year)
+        contents.warnings.append(Remark("design_not_seen", values))
+    lines_of, joined = _BY_SHAPE[layout.shape]
+    texts = []
+    for line in lines_of(contents):
+        text, altered = records.written(layout.records[line.record], line)
+        contents.warnings += [
+            Remark(how, (about, given[:200], kept)) for how, about, given, kept in altered
+        ]
+        texts.append(text)
+    return joined(contents, texts).encode(records.ENCODING)
+
+
+def export_return(
+    view: View,
+    pager: Pager,
+    path: bytes,
+    layout: Layout,
+    taxpayer: str,
+    period: Period,
+    force: bool,
+) -> ReturnFile:
+    form, history = layout.form, returns.history_of(view, taxpayer)
+    if not (profile := history.profile(period.last.year)).files(form):
+        raise FacturasError(
+            f"No file was written: by its profile, {taxpayer} files no modelo {form} for {period.last.year}."
+        )
+    account, draft = history.accounted(form, period)
+    name = _name(view, taxpayer, [*(e for e, _ in draft.shares), *account.whole_period.counted])
+    contents = Contents(layout, draft, period, taxpayer, name, profile, history)
+    contents.straddles_years = _straddles_years(draft, account.books.settled.left_out, period)
+    if layout.required and layout.required not in draft.boxes:
+        contents.lacks("no_return", layout.required)
+    data = laid_out(contents)
+    account.books.holds = [*account.books.holds, *contents.holds]
+    state = readiness(account, view.state(taxpayer), form)
+    if not state["ready"]:
+        if not force:
+            why = " ".join(f"({each.code}) {each.detail}" for each in state["blockers"])
+            raise FacturasError(f"{view.wording.say('file', 'not_ready', form)} {why}")
+        contents.warnings.insert(0, Remark("forced"))
+    if period in history.stated(form):
+        contents.warnings.append(Remark("already_filed"))
+    drafted = returns.tax_return(view, pager, form, taxpayer, period, None)
+    with new_file(path) as temporary:
+        Path(temporary).write_bytes(data)
+    return ReturnFile(
+        **dict(drafted) | state,
+        path=shown(path),
+        design=view.wording.say("file", "design", form, layout.year),
+        warnings=[
+            FileWarning(code=says, detail=worded(view.wording, "file", says, values))
+            for says, values in dict.fromkeys(contents.warnings)
+        ],
+    )
+
+
+def _name(view: View, taxpayer: str, entries: Sequence[Entry]) -> str:
+    """The one that it was registered with, else the one that its documents print most."""
+    if client := view.clients.get(taxpayer):
+        return client.name
+    rows = [row for entry in entries[:_SAMPLE] for row in documents.of_file(view.db, entry.path)]
+    names = Counter(
+        name
+        for row in rows
+        for tax_id, name in (
+            (row.issuer_tax_id, row.issuer_name),
+            (row.recipient_tax_id, row.recipient_name),
+        )
+        if tax_id == taxpayer and name
+    )
+    return names.most_common(1)[0][0] if names else ""
+
+
+def _straddles_years(draft: Draft, left_out: Sequence[Entry], period: Period) -> bool:
+    """Whether an invoice on the cash basis was issued in one year and paid in another."""
+    paid = [entry for entry, _ in draft.shares if "cash_paid" in entry.notes]
+    earlier = any((entry.issue_date or entry.day) < str(period.first) for entry in paid)
+    return earlier or any(entry.code == "paid_next_year" for entry in left_out)
