@@ -1,7 +1,7 @@
 """The files that AEAT's site imports, and the data that the returns ask beyond the invoices."""
 
 from facturas.books.returns.forms import period_for
-from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
+from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager, ResponseFormat, lists_to_omit
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.actions import payees
 from facturas.inbox.actions.facts import record_facts
@@ -25,10 +25,12 @@ class FilingMethods(Methods):
         force: bool = False,
         anywhere: bool = False,
         limit: int = DEFAULT_LIMIT,
+        response_format: ResponseFormat = "detailed",
     ) -> ReturnFile:
         """A form that is not ready is written only with `force`. `anywhere` also allows any name."""
         taxpayer, period = self._taxpayer(own_tax_id), period_for(str(form), quarter, year, month)
-        layout, pager = writing.checked_layout(str(form), period), Pager(limit, None)
+        layout = writing.checked_layout(str(form), period)
+        pager = Pager(limit, None, lists_to_omit(response_format, "excluded", "documents"))
         endings = ("",) if anywhere else (f".{form}", ".txt")
         path = output.checked_path(self.workspace, output_path, endings, anywhere)
         return self.workspace.answer(
