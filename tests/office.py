@@ -139,6 +139,8 @@ class Office:
         fresh = self.place / f"home-{time.monotonic_ns()}"
         fresh.mkdir()
         shutil.copy(self.home / "config.toml", fresh)
+        for rates in self.home.glob("eurofxref*"):
+            shutil.copy(rates, fresh)
         self.inbox.backup(fresh / "decisions.db")
         assert self.inbox.index_status(verify=True).differences == []
         inboxes = self.inbox, facturas.Inbox([self.folder], fresh)

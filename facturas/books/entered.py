@@ -16,7 +16,7 @@ from facturas.books.facts import Fact
 from facturas.domain.checks import expected_total
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Evidence, Invoice, Legend, Payslip, Reading
-from facturas.domain.money import as_typed, net_of, parse_percent, percent_of
+from facturas.domain.money import as_typed, net_of, parse_percent, percent_of, plain, rate_text
 
 KIND = "entry"
 ROOT = b"entered"
@@ -221,6 +221,35 @@ def _read(fields: Fields) -> Reading:
 def reading_of(fact: Fact) -> Reading:
     evidence = {name: Evidence(formula=text) for name, text in fact.value["formulas"].items()}
     return replace(_read(fact.value["fields"]), evidence=evidence)
+
+
+def is_takings(taxpayer: str, invoice: Invoice) -> bool:
+    """A sale with no number and no buyer."""
+    named = invoice.number or invoice.recipient_tax_id or invoice.recipient_name
+    return invoice.issuer_tax_id == taxpayer and not named
+
+
+def with_what_follows(
+    path: bytes, invoice: Invoice | None, typed: Mapping[str, object]
+) -> Mapping[str, object]:
+    """A correction of entered takings, with the bases and IVA that its new totals include."""
+    if not (is_entered(path) and invoice and is_takings(owner_and_name(path)[0], invoice)):
+        return typed
+    if any(re.fullmatch(r"base_.*|vat_(?!rate).*", name) for name in typed):
+        return typed  # she gives them herself
+    prices = {n: v for n, v in typed.items() if n == "vat_rate" or n.partition("_")[0] == "total"}
+    if not (fields := _parsed(prices)):
+        return typed
+    if fields.keys() <= {"total", "vat_rate"}:
+        if len(invoice.vat) != 1:
+            raise _missing(min(fields), "it has several rates. Set each, as in total_10=440.")
+        fields = {"total": invoice.total, "vat_rate": invoice.vat[0].rate} | fields
+    else:
+        held = {f"total_{rate_text(v.rate or 0)}": (v.base or 0) + v.amount for v in invoice.vat}
+        fields = held | fields
+    _work_out_amounts(fields)
+    others = {name: value for name, value in typed.items() if name not in prices}
+    return others | {name: plain(hundredths) for name, hundredths in fields.items()}
 
 
 def with_payslip(taxpayer: str, payroll: Invoice) -> Invoice:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from facturas.books.decisions import DecidedDocument
-from facturas.books.entered import is_entered, with_payslip
+from facturas.books.entered import is_entered, is_takings, with_payslip
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, EntrySide, Line
 from facturas.books.exchange import to_euros
 from facturas.books.keys import figures_of, invoice_key, key_for
@@ -119,11 +119,18 @@ def _entries_in_euros(
         sides = [("issued", reading.listed.owner)]
     elif is_entered(location.path):  # nor is what she entered in the other party's books
         sides = [(side, taxpayer) for side, taxpayer in sides if taxpayer == location.client]
+        entry = _as_takings(entry, document) if is_takings(location.client, invoice) else entry
     entries = [_for_party(entry, document, invoice, side, taxpayer) for side, taxpayer in sides]
     if location.client and all(taxpayer != location.client for _, taxpayer in sides):
         day = UNDATED if _has_absurd_date(document) else entry.issue_date
         entries.append(entry._replace(side="misfiled", day=day or UNDATED))
     return entries
+
+
+def _as_takings(entry: Entry, document: DecidedDocument) -> Entry:
+    """A sheet of takings may hold the same day. Accepting the entry says that it does not."""
+    entry = entry._replace(listed="takings")
+    return entry.noting("apart") if document.choices.accept else entry
 
 
 def _has_absurd_date(document: DecidedDocument) -> bool:

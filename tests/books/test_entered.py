@@ -1,6 +1,7 @@
 import pytest
 
 from facturas.books import entered
+from facturas.books.corrections import corrected, parse_fields
 from facturas.books.decisions import DecidedDocument
 from facturas.books.posting import Location, entries_of, findings_in
 from facturas.domain.errors import FieldError
@@ -119,3 +120,25 @@ def test_payroll_is_booked_as_a_payslip_is():
     assert (total.type, total.irpf_base, total.irpf, total.lines) == ("payroll", 400000, 48000, ())
     assert (total.counterparty, total.payees, total.operation_date) == ("", 3, "2026-08-01")
     assert (one.counterparty, one.payees, one.irpf) == ("99900006N", 0, 48000)
+
+
+@pytest.mark.parametrize(
+    ("first", "correction", "lines"),
+    [
+        ({"total": 110, "vat_rate": 10}, {"total": "220"}, [(1000, 20000, 2000)]),
+        ({"total": 121, "vat_rate": 10}, {"vat_rate": "21"}, [(2100, 10000, 2100)]),
+        (
+            {"total_10": 11, "total_21": 1},
+            {"total_21": 121},
+            [(2100, 10000, 2100), (1000, 1000, 100)],
+        ),
+        ({"total_10": 11, "total_21": 1}, {"total_21": 0}, [(1000, 1000, 100)]),
+    ],
+)
+def test_correcting_the_total_of_takings_corrects_their_base_and_iva(first, correction, lines):
+    fact = entered.fact_for(BUYER, {"issue_date": "2026-08-15"} | first, (), "abc")
+    reading = entered.reading_of(fact)
+    typed = entered.with_what_follows(entered.path_of(fact), reading.invoice, correction)
+    after = corrected(reading, parse_fields(typed))
+    assert (after.failures, [(v.rate, v.base, v.amount) for v in after.invoice.vat]) == ([], lines)
+    assert entered.with_what_follows(b"/a.pdf", reading.invoice, correction) == correction

@@ -76,7 +76,7 @@ def _what_it_is(view: View, entry: Entry) -> str:
     elif entry.side == "received":
         kind = "purchase"
     else:
-        kind = "sale" if entry.number or entry.counterparty or entry.name else "takings"
+        kind = entry.listed or "sale"
     return view.wording.say("entered", kind, entry.taxpayer, shown(entry.path))
 
 

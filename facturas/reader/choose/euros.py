@@ -23,8 +23,7 @@ def in_euros(text: Text, figures: list[Figure], currency: str) -> list[Figure]:
 
 def _currency_in_caption(text: Text, figure: Figure) -> str:
     for caption in (figure.left, figure.head):
-        tokens = text.of[caption.phrase] if caption.phrase else ()
-        if named := {token.name for token in tokens if token.kind == "currency"}:
+        if named := {t.name for t in text.all("currency") if t.phrase is caption.phrase}:
             return named.pop() if len(named) == 1 else ""
     return ""
 
