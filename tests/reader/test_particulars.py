@@ -7,34 +7,10 @@ import pytest
 from examples.paper import Party
 from facturas.domain.invoice import Payslip
 from tests.papers import bill, read, text
+from tests.payslips import payslip
 
 SHOP, FLAT = "9872023VH5797S0001WX", "13077A018000390000MS"
 RENT = "Alquiler del local / {} / Base 100,00 / IVA 21% 21,00 / IRPF 19% -19,00 / Total 102,00"
-PAYSLIP = """RECIBO DE SALARIOS
-
-Empresa: Gestoría Demo, S.L.
-CIF B87654323
-
-Trabajador: Noa Prueba Rey
-NIF Y9990011K
-Periodo de liquidación: {period}
-
-Salario base    1.600,00
-Total devengado    1.600,00
-Contingencias comunes    4,70 %    75,20
-Desempleo    1,55 %    24,80
-Total aportaciones    100,00
-{more}
-Retención IRPF    10,00 %    160,00
-Líquido a percibir    {net}
-
-Base sujeta a retención del IRPF    {base}
-Aportación de la empresa, contingencias comunes    377,60
-"""
-
-
-def payslip(period="julio de 2026", more="", net="1.340,00", base="1.600,00"):
-    return PAYSLIP.format(period=period, more=more, net=net, base=base)
 
 
 def test_each_party_has_the_province_of_its_own_address():

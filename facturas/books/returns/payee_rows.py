@@ -140,6 +140,8 @@ def draft_190(filing: Filing) -> Draft:
     draft = summary.finished(BOXES_111.withheld)
     if any(pay.gross for pay in wages.paid):
         draft.remarks.append(Remark("plain_wages"))
+    elif draft.rows and not wages.holds:
+        draft.remarks.append(Remark("no_wages"))
     square(draft, filing, BOXES_111, wages)
     return draft
 

@@ -137,7 +137,12 @@ class Payroll:
             values = name_of(period), self._command(period), str(part.people), *figures[:2]
             return Hold("data", says, values)
         says = "pay_in_part" if widest else "pay_unknown"
-        return Hold("data", says, (employee, name_of(period), self._command(period), *figures))
+        values = employee, name_of(period), self._command(period), *figures
+        # A payslip with no date may be of another period, which only a person can tell.
+        undated = [
+            s for s in self._slips(employee, period) if not s.operation_date and not s.issue_date
+        ]
+        return Hold("data", says, values, f"pay:{employee}" if undated and not widest else "")
 
     def _command(self, period: Period) -> str:
         option = "month" if is_month(period) else "year" if is_year(period) else "quarter"

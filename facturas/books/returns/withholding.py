@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from facturas.books.entry import Entry
-from facturas.books.remarks import Remark
-from facturas.books.returns import Draft, Filing
+from facturas.books.remarks import Hold, Remark
+from facturas.books.returns import Draft, Filing, History
 from facturas.books.returns.payroll import Payroll
 from facturas.domain import rates, taxid
-from facturas.domain.periods import Quarter, filing_periods, is_year
+from facturas.domain.periods import Period, Quarter, filing_periods, is_year, name_of
 
 SUMS_111 = {"28": {"03": 1, "09": 1}, "30": {"03": 1, "09": 1}}
 SUMS_115 = {"05": {"03": 1}}
@@ -32,22 +32,36 @@ def _wages(filing: Filing, draft: Draft) -> tuple[int, int, int]:
     history, payroll, year = filing.history, Payroll(filing), filing.period.first.year
     parts = []
     for period in filing_periods(year, False) if is_year(filing.period) else [filing.period]:
-        if history.is_closed(period):
-            frozen = history.closed_draft("111", period)
-            quarter = history.closed_draft("111", Quarter.of(period.first).period)
-            # A month that its close did not store has wages only if the quarter had any.
-            if frozen or not quarter or "02" not in quarter.boxes:
-                figures = frozen.counts | frozen.boxes if frozen else {}
-                parts.append([figures.get(box, 0) for box in WAGES_111])
-                continue
         wages = payroll.of_period(period)
         paid = [pay for pay in wages.paid if pay.gross]
-        parts.append([sum(getattr(p, n) for p in paid) for n in ("people", "gross", "withheld")])
-        draft.holds += wages.holds
+        today = [sum(getattr(p, n) for p in paid) for n in ("people", "gross", "withheld")]
+        frozen = _frozen_wages(history, period)
+        parts.append(frozen or today)
+        if frozen is None:
+            draft.holds += wages.holds
+        elif (wages.holds or today != frozen) and _was_drafted_with_wages(history, period):
+            id = f"closed wages:{name_of(period)}:{today}"
+            draft.holds.append(Hold("data", "wages_since_close", (name_of(period),), id))
     people, gross, withheld = zip(*parts, strict=True)
     if payroll.has_used_payslips and any(gross):
         draft.remarks.append(Remark("wages_from_payslips"))
     return max(people), sum(gross), sum(withheld)
+
+
+def _frozen_wages(history: History, period: Period) -> list[int] | None:
+    """None if the period is open, or is a month that a quarter with wages does not tell apart."""
+    if not history.is_closed(period):
+        return None
+    if frozen := history.closed_draft("111", period):
+        return [(frozen.counts | frozen.boxes).get(box, 0) for box in WAGES_111]
+    quarter = history.closed_draft("111", Quarter.of(period.first).period)
+    return None if quarter and "02" in quarter.boxes else [0] * len(WAGES_111)
+
+
+def _was_drafted_with_wages(history: History, period: Period) -> bool:
+    """Not by release 1.0.0, which had none, nor if a person has said which ones were filed."""
+    is_stated = "03" in history.stated("111").get(period, {})
+    return bool(history.closed_draft("111", period)) and not is_stated
 
 
 def invoices_of_111(filing: Filing) -> Draft:

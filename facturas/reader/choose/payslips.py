@@ -12,7 +12,7 @@ from facturas.reader.layout import Phrase, Span
 from facturas.reader.tokens import Text, is_money
 
 _EMPLOYEE = re.compile(r"(?:trabajador|empleado|treballador)(?:/?a)?\b\W*")
-_PERIOD = re.compile(r"(?:periodo?|periode|mes)\b")
+_PERIOD = re.compile(r"(?:periodo?|periode|mes|nomina)\b")
 _GROSS = re.compile(r"\b(?:total (?:devengado|devengos|meritat|bruto)|t\. devengado)")
 _NET = re.compile(r"\b(?:liquido?|neto) (?:total )?a (?:percibir|percebre|pagar)|total liquido")
 _IRPF = re.compile(r"\bi\.?r\.?p\.?f\b|impuesto sobre la renta")

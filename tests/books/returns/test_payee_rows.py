@@ -104,7 +104,7 @@ def test_each_change_since_a_close_is_a_difference_with_its_invoice():
         ("2026-Q1", "09", 7500, "withheld_not_filed", "F3"),
         ("2026-Q1", "09", -4500, "withheld_gone", "F2"),
     ]
-    assert (draft.holds, draft.remarks) == ([], [])
+    assert (draft.holds, draft.remarks) == ([], [("no_wages", ())])
     books.filed["111", "2026-Q1"] = {"08": 170000, "09": 25500}  # she amended it
     assert books.of("190").differences == []
 
@@ -136,7 +136,7 @@ def test_an_invoice_filed_a_quarter_late_is_shown_and_holds_nothing_back():
 def test_periods_that_were_not_recorded_are_named_and_those_filed_elsewhere_are_asked_for():
     books = Books([fee("F1", "2026-08-01")], settings=Profile(since="2026-04-01"))
     draft = books.of("190")
-    assert draft.remarks == [("squared_with_drafts", ("111", "2026-Q3"))]
+    assert draft.remarks[1:] == [("squared_with_drafts", ("111", "2026-Q3"))]
     assert [hold.values[1] for hold in draft.holds] == ["2026-Q1"]
     books.filed["111", "2026-Q1"] = {"08": 0, "09": 0}
     assert books.of("190").holds == []

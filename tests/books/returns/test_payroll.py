@@ -82,6 +82,20 @@ def test_a_closed_quarter_keeps_its_wages_in_the_year_s_111():
     assert wages(books.of("111")) == (1, 580000, 58000)
 
 
+def test_a_quarter_that_was_closed_without_its_wages_says_so_until_they_are_recorded_as_filed():
+    books = Books([], SUMMER[:1])
+    books.close("2026-Q3")
+    assert held(books.of("111")) == ["wages_since_close", "pay_unknown"]
+    books.filed["111", "2026-Q3"] = {"01": 1, "02": 160000, "03": 16000}
+    assert held(books.of("111")) == ["totals_unknown"]  # for the fourth quarter
+
+
+def test_a_payslip_with_no_date_is_asked_about_wherever_its_name_allows_and_may_be_dismissed():
+    slip = payslip("2026-07", gross=0, operation_date=None, path=b"/2026/3T/noa.pdf")
+    assert [bool(hold.id) for hold in Books([], [slip]).of("111", "2026-Q3").holds] == [True]
+    assert Books([], [slip]).of("111", "2026-Q1").holds == []
+
+
 def test_an_employee_s_row_needs_what_no_payslip_says():
     books = Books([], [payslip(f"2026-{month}") for month in (10, 11, 12)])
     (hold,) = books.of("190").holds
