@@ -76,6 +76,7 @@ def test_a_payslip_that_adds_up_is_read(period):
         {"more": "Salario en especie    50,00"},
         {"base": "1.500,00"},
         {"period": "01/01/2026 - 30/06/2026"},
+        {"more": "Periodo: agosto de 2026"},
     ],
 )
 def test_any_other_payslip_gives_its_employee_and_no_figure(changes):

@@ -29,8 +29,9 @@ def payslip_in(text: Text) -> Payslip | None:
     if len(text.of) > _LONGEST or not (parties := _parties(text)):
         return None
     employer, employee = parties
-    slip = Payslip(employer, employee, _name(text), _month(text))
-    if not (figures := _figures(text)) or not slip.day:
+    months = _months(text)
+    slip = Payslip(employer, employee, _name(text), months[-1] if months else None)
+    if len(months) != 1 or not (figures := _figures(text)):
         return slip
     gross, withheld, net = figures
     return replace(slip, gross=gross, withheld=withheld, net=net)
@@ -66,14 +67,15 @@ def _below(phrase: Phrase) -> list[Phrase]:
     return phrase.stacked(1, Span(phrase.x0, phrase.x1), 1.2)
 
 
-def _month(text: Text) -> date | None:
-    """The one month that its period lies in. A bonus may be for half a year, and has none."""
+def _months(text: Text) -> list[date]:
+    """Those of every period that it prints. A bonus may be for half a year."""
+    found: set[date] = set()
     for phrase in text.of:
         if _PERIOD.match(plain(phrase.text)):
-            for near in ([phrase], [phrase, *phrase.rightwards()[:3]], _below(phrase)):
-                if months := _months_in(text, plain(" ".join(each.text for each in near))):
-                    return months.pop() if len(months) == 1 else None
-    return None
+            places = [phrase], [phrase, *phrase.rightwards()[:3]], _below(phrase)
+            words = (plain(" ".join(each.text for each in near)) for near in places)
+            found |= next(filter(None, (_months_in(text, each) for each in words)), set())
+    return sorted(found)
 
 
 def _months_in(text: Text, words: str) -> set[date]:
