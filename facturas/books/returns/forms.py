@@ -12,6 +12,7 @@ from facturas.books.returns import (
     has_share_in,
     iva,
     occasional,
+    payee_rows,
     withholding,
     yearly_iva,
 )
@@ -66,6 +67,7 @@ FORMS = {
         "withheld",
         withholding.is_behind,
         monthly=True,
+        rows=withholding.ROWS_111,
         sums=withholding.SUMS_111,
     ),
     "115": Form(
@@ -96,6 +98,12 @@ FORMS = {
         before_then="Use the IVA summary for the year, which gives its figures by rate.",
         rows=yearly_iva.ROWS,
         sums=yearly_iva.SUMS,
+    ),
+    "190": Form(
+        payee_rows.draft_190, "withheld", payee_rows.is_behind, yearly=True, lists_parties=True
+    ),
+    "180": Form(
+        payee_rows.draft_180, "withheld", payee_rows.is_behind, yearly=True, lists_parties=True
     ),
 }
 
