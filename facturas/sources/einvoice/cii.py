@@ -50,7 +50,9 @@ def statement(root: Node) -> Statement:
         total=sums.number("GrandTotalAmount"),
         item_count=max(len(items), 8),
         issuer_country=_place(seller),
+        issuer_province=_province(seller),
         recipient_country=_place(buyer),
+        recipient_province=_province(buyer),
     )
     used = [row for row in rows if row.number("BasisAmount") != 0]
     codes = Codes(
@@ -82,6 +84,11 @@ def _line(row: Node) -> VatLine:
     )
     base = row.number("BasisAmount")
     return VatLine(rate, base, tax) if tax else VatLine(rate or 0, base, 0, legend=legend)
+
+
+def _province(party: Node) -> str | None:
+    address = party.at("PostalTradeAddress")
+    return places.province_of_postcode(address.text("PostcodeCode"), address.text("CountryID"))
 
 
 def _place(party: Node) -> str | None:

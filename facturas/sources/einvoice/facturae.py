@@ -32,9 +32,11 @@ def statements(root: Node) -> tuple[Statement, ...]:
         issuer_tax_id=_tax_id(seller),
         issuer_name=_name(seller),
         issuer_country=_place(seller),
+        issuer_province=_province(seller),
         recipient_tax_id=_tax_id(buyer),
         recipient_name=_name(buyer),
         recipient_country=_place(buyer),
+        recipient_province=_province(buyer),
     )
     syntax = f"Facturae {root.text('FileHeader/SchemaVersion') or ''}".strip()
     found = []
@@ -53,6 +55,10 @@ def _name(party: Node) -> str | None:
         party.text(f"Individual/{part}") for part in ("Name", "FirstSurname", "SecondSurname")
     )
     return party.text("LegalEntity/CorporateName") or " ".join(filter(None, person)) or None
+
+
+def _province(party: Node) -> str | None:
+    return places.province_of_postcode(party.text("*/AddressInSpain/PostCode"))
 
 
 def _place(party: Node) -> str | None:

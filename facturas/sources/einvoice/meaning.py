@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from facturas.domain import legends, places, taxid
 from facturas.domain.invoice import Invoice, Legend
+from facturas.domain.particulars import with_particulars
 from facturas.sources.einvoice.fields import by_rate
 
 # UN/ECE Recommendation 20 and 21: weights, volumes and packages; and lengths of time.
@@ -41,7 +42,8 @@ def interpreted(invoice: Invoice, coded: set[Legend], said: Said) -> Invoice:
         if registered == "EU" or (places.outside_eu(seller) and not in_the_eu):
             found.add("outside_eu")
         return replace(invoice, tax_system="foreign", legends=legends.fitting(found, invoice))
-    return legends.with_one_stop_shop(replace(invoice, legends=legends.fitting(found, invoice)))
+    invoice = replace(invoice, legends=legends.fitting(found, invoice))
+    return legends.with_one_stop_shop(with_particulars(invoice, (*said.notes, *said.items)))
 
 
 def _nature(said: Said) -> set[Legend]:

@@ -44,7 +44,9 @@ def statement(root: Node, credit_note: bool) -> Statement:
         total=sums.number("TaxInclusiveAmount", "PayableAmount"),
         item_count=max(len(items), 8),
         issuer_country=_place(seller),
+        issuer_province=_province(seller),
         recipient_country=_place(buyer),
+        recipient_province=_province(buyer),
     )
     if (withheld := root.first("WithholdingTaxTotal")) and invoice.total is not None:
         invoice = _less_withholding(invoice, withheld, sums)
@@ -78,6 +80,12 @@ def _line(row: Node) -> VatLine:
     )
     base = row.number("TaxableAmount")
     return VatLine(rate, base, tax) if tax else VatLine(rate or 0, base, 0, legend=legend)
+
+
+def _province(party: Node) -> str | None:
+    address = party.at("PostalAddress")
+    country = address.text("Country/IdentificationCode")
+    return places.province_of_postcode(address.text("PostalZone"), country)
 
 
 def _place(party: Node) -> str | None:
