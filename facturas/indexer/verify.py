@@ -4,6 +4,7 @@ import os
 from sqlite3 import Connection
 
 from facturas.indexer import disk
+from facturas.indexer.formerly import unread_id
 from facturas.indexer.settings import Settings
 from facturas.indexer.sweep import check_folder
 from facturas.indexer.sync import Progress
@@ -47,4 +48,5 @@ def _difference(path: bytes, content: str | None, settings: Settings) -> str | N
         loaded = disk.without_bytes(path, *disk.cause_of(error))
     if not content:
         return "not_indexed"
-    return "other_bytes" if loaded.id != content and loaded.cause != ("not_available",) else None
+    same = content in (loaded.id, unread_id(loaded)) or loaded.cause == ("not_available",)
+    return None if same else "other_bytes"

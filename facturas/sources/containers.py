@@ -83,7 +83,7 @@ def _embedded(data: bytes, budget: Budget, depth: int) -> Iterator[Item]:
     """As in a PDF portfolio. An attached e-invoice is read with the pages that it belongs to."""
     from facturas.sources.attachments import pdf_attachments
 
-    for item in pdf_attachments(data, ("pdf", "zip", "mail")):
+    for item in pdf_attachments(data, ("pdf", "zip", "7z", "mail", "outlook")):
         try:
             if depth >= limits.ARCHIVE_DEPTH:
                 raise Refused("nested_too_deep", str(limits.ARCHIVE_DEPTH))

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from facturas.domain.content import Member
-from facturas.sources.limits import Budget
+from facturas.sources.limits import Budget, Refused
 
 if TYPE_CHECKING:
     from facturas.sources.containers import Item
 
-Format = Literal["pdf", "text", "xml", "picture", "zip", "mail", "sheet", "unsupported"]
+Format = Literal[
+    "pdf", "text", "xml", "picture", "document", "html", "sheet",
+    "zip", "7z", "mail", "outlook", "unsupported",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +23,6 @@ class FileFormat:
     endings: tuple[str, ...]
     read: Callable[[bytes], Member] | None = None
     unpack: "Callable[[bytes, Budget], Iterable[Item]] | None" = None  # if it holds other files
-    drawable: bool = False  # whether its pages can be shown as pictures
 
     @property
     def is_supported(self) -> bool:
@@ -54,6 +56,18 @@ def _read_picture(data: bytes) -> Member:
     return Member(pages=picture_pages(data))
 
 
+def _read_document(data: bytes) -> Member:
+    from facturas.sources.office.documents import document_pages
+
+    return Member(pages=document_pages(data))
+
+
+def _read_html(data: bytes) -> Member:
+    from facturas.sources.office.html import web_pages
+
+    return Member(pages=web_pages(data))
+
+
 def _unpack_zip(data: bytes, budget: Budget) -> "Iterable[Item]":
     from facturas.sources.archives import files_in_zip
 
@@ -66,29 +80,59 @@ def _unpack_mail(data: bytes, budget: Budget) -> "Iterable[Item]":
     return files_in_mail(data, budget)
 
 
+def _unpack_7z(data: bytes, budget: Budget) -> "Iterable[Item]":
+    from facturas.sources.sevenzip import files_in_7z
+
+    return files_in_7z(data, budget)
+
+
+def _unpack_msg(data: bytes, budget: Budget) -> "Iterable[Item]":
+    from facturas.sources.outlook import files_in_msg
+
+    return files_in_msg(data, budget)
+
+
 # A format's name is part of each stored content's id, so it never changes.
 FORMATS: dict[Format, FileFormat] = {
-    "pdf": FileFormat(("pdf",), _read_pdf, drawable=True),
+    "pdf": FileFormat(("pdf",), _read_pdf),
     "text": FileFormat(("txt",), _read_text),
     "xml": FileFormat(("xml", "xsig"), _read_xml),
     "picture": FileFormat(
-        ("jpg", "jpeg", "png", "tif", "tiff", "webp", "bmp"), _read_picture, drawable=True
+        ("jpg", "jpeg", "png", "tif", "tiff", "webp", "bmp", "heic", "heif", "jfif"), _read_picture
     ),
+    "document": FileFormat(("docx", "docm", "odt"), _read_document),
+    "html": FileFormat(("html", "htm", "xhtml"), _read_html),
+    "7z": FileFormat(("7z",), unpack=_unpack_7z),
+    "outlook": FileFormat(("msg",), unpack=_unpack_msg),
     "zip": FileFormat(("zip",), unpack=_unpack_zip),
     "mail": FileFormat(("eml",), unpack=_unpack_mail),
     "sheet": FileFormat(("csv", "xlsx")),  # opened only to recognise our own exports
     "unsupported": FileFormat(()),
 }
 _BY_ENDING = {ending: name for name, format in FORMATS.items() for ending in format.endings}
-_BY_START: tuple[tuple[bytes, Format], ...] = (
-    (b"%PDF-", "pdf"),
-    (b"<?xml", "xml"),
-    (b"PK\x03\x04", "zip"),
-    (b"\xff\xd8\xff", "picture"),
-    (b"\x89PNG", "picture"),
-    (b"II*\x00", "picture"),
-    (b"MM\x00*", "picture"),
-)
+_BY_START = {
+    b"%PDF-": "pdf",
+    b"<?xml": "xml",
+    b"PK\x03\x04": "zip",
+    b"7z\xbc\xaf": "7z",
+    b"Rar!": "rar",
+    b"{\\rtf": "rtf",
+    b"\xff\xd8\xff": "jpg",
+    b"\x89PNG": "png",
+    b"II*\x00": "tif",
+    b"MM\x00*": "tif",
+}
+# The kinds of file that are not read, each with advice of its own in the messages.
+_UNREAD = {
+    "word": ("doc", "dot", "rtf", "wps", "wpd", "pages"),
+    "sheet": ("numbers", "xlsb"),
+    "archive": ("rar", "tar", "gz", "tgz", "bz2", "xz", "zipx"),
+    "picture": ("gif", "avif", "dng", "svg", "xps", "oxps", "mht", "mhtml", "webarchive"),
+    "mailbox": ("pst", "ost", "mbox", "olm"),
+    "signed": ("p7m", "csig"),
+    "online": ("gdoc", "gsheet"),
+}
+_UNREAD_BY_ENDING = {ending: kind for kind, endings in _UNREAD.items() for ending in endings}
 # What file servers, sync clients and editors leave beside the real files.
 _LITTER = frozenset(
     {b"@eadir", b"#recycle", b"#snapshot", b"@recycle", b"$recycle.bin", b"__macosx", b".ds_store"}
@@ -99,20 +143,45 @@ _LITTER_STARTS = (b"._", b"~$", b".~lock.", b".trash-", b".syncthing.", b".factu
 _UNFINISHED_ENDS = (b".crdownload", b".part", b".partial", b".tmp", b".swp")
 
 
+def _ending(name: str) -> str:
+    return name.rpartition(".")[2].strip().lower()
+
+
 def format_of(name: str) -> Format:
-    return _BY_ENDING.get(name.rpartition(".")[2].strip().lower(), "unsupported")
+    return _BY_ENDING.get(_ending(name), "unsupported")
+
+
+def unread_kind(name: str) -> str | None:
+    return _UNREAD_BY_ENDING.get(_ending(name))
+
+
+def ending_by_start(data: bytes) -> str:
+    """What a file's first bytes say that it is. Empty if they say nothing."""
+    start = data[:1024].removeprefix(codecs.BOM_UTF8).lstrip()
+    if data[4:11] in (b"ftyphei", b"ftypmif"):
+        return "heic"
+    if re.match(rb"(?i)<!doctype html|<html", start):
+        return "html"
+    return next((ending for mark, ending in _BY_START.items() if start.startswith(mark)), "")
 
 
 def format_within(name: str, data: bytes) -> Format:
-    """For an attachment, whose name may have no ending. A `.docx` is a ZIP too, but has one."""
+    """For an attachment, whose name may have no ending. A `.pptx` is a ZIP too, but has one."""
     if (format := format_of(name)) != "unsupported":
         return format
     has_ending = re.search(r"\.[A-Za-z][A-Za-z\d]{2,4}$", name) and not name.endswith(".bin")
-    start = data[:1024].removeprefix(codecs.BOM_UTF8).lstrip()
-    found: Format = next(
-        (format for mark, format in _BY_START if start.startswith(mark)), "unsupported"
-    )
-    return found if found == "pdf" or not has_ending else "unsupported"
+    if (ending := ending_by_start(data)) == "zip":
+        ending = _office_ending(data) or ending
+    return format_of(ending) if ending == "pdf" or not has_ending else "unsupported"
+
+
+def _office_ending(data: bytes) -> str:
+    from facturas.sources.office.packages import Package
+
+    try:
+        return Package(data).kind or ""
+    except Refused:
+        return ""
 
 
 def is_litter(name: bytes) -> bool:

@@ -11,6 +11,9 @@ ARCHIVE_DEPTH = 3
 ARCHIVE_MEMBERS = 1000
 ARCHIVE_MEGABYTES = 200
 PICTURE_MEGAPIXELS = 120
+MARKUP_MEGABYTES = 10  # of a web page, or of one XML part of a Word file
+COLUMNS = 256
+TEXT_BOXES = 2000  # on one page
 
 
 class Refused(Exception):
@@ -29,6 +32,16 @@ def check_pages(count: int) -> None:
 def check_characters(count: int) -> None:
     if count > CHARACTERS:
         raise Refused("too_much_text", f"{CHARACTERS:,}")
+
+
+def check_columns(count: int) -> None:
+    if count > COLUMNS:
+        raise Refused("too_many_table_columns", str(COLUMNS))
+
+
+def check_boxes(count: int) -> None:
+    if count > TEXT_BOXES:
+        raise Refused("too_many_boxes", f"{TEXT_BOXES:,}")
 
 
 @dataclass(slots=True)

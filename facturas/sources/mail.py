@@ -10,18 +10,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message
-from html.parser import HTMLParser
 
 from PIL import Image
 
 from facturas.sources.containers import Item
 from facturas.sources.formats import format_of, format_within
 from facturas.sources.limits import Budget, Refused
+from facturas.sources.office.html import html_pages
 
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature")
 _LOGO_BYTES, _LOGO_HEIGHT = 30_000, 400
 _AMOUNT = re.compile(r"\d[.,]\d\d\b")
-_BLOCKS = frozenset({"br", "p", "div", "li", "tr", "table", "h1", "h2", "h3", "h4", "h5", "h6"})
+_BODY = "body.txt"
 
 
 def files_in_mail(data: bytes, budget: Budget) -> list[Item]:
@@ -48,20 +48,37 @@ def _parts(data: bytes) -> list[Item]:
         elif kind in bodies and not name:
             bodies[kind] += _decoded(part, content) + "\n"
         else:
-            ending = mimetypes.guess_extension(kind) or ""
-            name = name or "attachment" + ending
-            format = format_of(name)  # `Factura S.L. 12` has no ending, though it has dots
-            format = format_of(ending) if format == "unsupported" else format
-            format = format_within(name, content) if format == "unsupported" else format
-            found.append(Item(name, format, content))
-    # The plain and the HTML body usually agree, but one may be a stub. Take the one with amounts.
-    texts = bodies["text/plain"], _PlainText.of(bodies["text/html"])
-    body = max(texts, key=lambda text: (len(_AMOUNT.findall(text)), bool(text.strip())))
-    return (
-        [Item("body.txt", "text", body.encode(errors="replace"), covering=True), *found]
-        if body.strip()
-        else found
-    )
+            found.append(attachment(name, kind, content))
+    return [*body(bodies["text/plain"], bodies["text/html"]), *found]
+
+
+def attachment(name: str | None, kind: str, content: bytes) -> Item:
+    ending = mimetypes.guess_extension(kind) or ""
+    name = name or "attachment" + ending
+    format = format_of(name)  # `Factura S.L. 12` has no ending, though it has dots
+    format = format_of(ending) if format == "unsupported" else format
+    format = format_within(name, content) if format == "unsupported" else format
+    return Item(name, format, content)
+
+
+def body(plain: str, html: str) -> list[Item]:
+    """The two bodies usually agree, but one may be a stub. Take the one with more amounts.
+
+    Either is named `body.txt`, by which decisions know it.
+    """
+    try:
+        words = [word.text for page in html_pages(html) for word in page.words]
+    except Refused as refused:
+        if not plain.strip():
+            return [Item(_BODY, "html", problem=refused.finding, covering=True)]
+        words = []
+    in_html, in_plain = (len(_AMOUNT.findall(text)) for text in (" ".join(words), plain))
+    # The plain text that a program makes of a table has lost its columns.
+    keeps_columns = in_html == in_plain > 0 and "<table" in html.lower()
+    if words and (in_html > in_plain or keeps_columns or not plain.strip()):
+        return [Item(_BODY, "html", html.encode(errors="replace"), covering=True)]
+    data = plain.encode(errors="replace")
+    return [Item(_BODY, "text", data, covering=True)] if plain.strip() else []
 
 
 def _leaves(part: Message) -> Iterator[Message]:
@@ -91,42 +108,16 @@ def _forwarded(part: Message) -> bytes:
 
 
 def _is_logo(part: Message, content: bytes) -> bool:
+    in_body = part.get_content_disposition() != "attachment" and "Content-ID" in part
+    return part.get_content_maintype() == "image" and in_body and is_logo(content)
+
+
+def is_logo(content: bytes) -> bool:
     """A small picture in the body is a logo, unless it is shaped like a page or a screenshot."""
-    if (
-        part.get_content_maintype() != "image"
-        or part.get_content_disposition() == "attachment"
-        or "Content-ID" not in part
-        or len(content) >= _LOGO_BYTES
-    ):
+    if len(content) >= _LOGO_BYTES:
         return False
     try:
         width, height = Image.open(io.BytesIO(content)).size
     except (OSError, Image.DecompressionBombError):
         return True
     return height < _LOGO_HEIGHT or width == height
-
-
-class _PlainText(HTMLParser):
-    """A line for each block or table row, with tabs between cells."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._pieces: list[str] = []
-
-    @classmethod
-    def of(cls, html: str) -> str:
-        parser = cls()
-        parser.feed(html)
-        parser.close()
-        lines = (line.strip() for line in "".join(parser._pieces).split("\n"))
-        return "\n".join(filter(None, lines))
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.handle_endtag(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._pieces.append("\n" if tag in _BLOCKS else "\t" if tag in ("td", "th") else "")
-
-    def handle_data(self, data: str) -> None:
-        if not self.cdata_elem:  # a script or a style sheet
-            self._pieces.append(re.sub(r"\s+", " ", data))

@@ -20,15 +20,22 @@ Image.MAX_IMAGE_PIXELS = None  # the limit below is checked before any pixel is 
 
 @contextmanager
 def _opened(data: bytes) -> Iterator[Image.Image]:
+    formats: tuple[str, ...] = _FORMATS
+    if data[4:8] == b"ftyp":  # an iPhone's HEIC
+        import pi_heif  # type: ignore[import-untyped]
+
+        pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        formats = ("HEIF",)
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+        with Image.open(io.BytesIO(data), formats=formats) as picture:
             yield picture
-    except (OSError, SyntaxError, EOFError, ValueError, TypeError) as error:
+    except (OSError, SyntaxError, EOFError, ValueError, TypeError, RuntimeError) as error:
         raise Refused("picture_damaged") from error
 
 
 def _frame(picture: Image.Image, number: int, pixels: int) -> Image.Image:
-    picture.seek(number - 1)
+    if picture.format != "HEIF":  # which opens at its main picture, not always the first
+        picture.seek(number - 1)
     area = picture.width * picture.height
     if area > PICTURE_MEGAPIXELS * 1_000_000:
         raise Refused("too_many_pixels", str(PICTURE_MEGAPIXELS))

@@ -7,6 +7,10 @@ from typing import TYPE_CHECKING
 from facturas.domain.content import Member, Page
 from facturas.sources import pdf
 from facturas.sources.containers import Item
+from facturas.sources.drawing import drawn
+from facturas.sources.formats import FORMATS
+from facturas.sources.office.documents import pages_with_scans
+from facturas.sources.pictures import picture_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -17,12 +21,18 @@ _PIXELS = 9_000_000
 
 
 def page_picture(item: Item, number: int, dpi: int) -> "Image":
+    """A format that keeps no picture of its pages is drawn from its words."""
+    if item.format == "pdf":
+        with pdf.opened(item.data) as document:
+            return pdf.render(document, number, dpi, _PIXELS)
     if item.format == "picture":
-        from facturas.sources.pictures import picture_of
-
         return picture_of(item.data, number, _PIXELS)
-    with pdf.opened(item.data) as document:
-        return pdf.render(document, number, dpi, _PIXELS)
+    if item.format == "document":
+        page, scan = pages_with_scans(item.data)[number - 1]
+        return picture_of(scan, 1, _PIXELS) if scan else drawn(page, dpi, _PIXELS)
+    read = FORMATS[item.format].read
+    assert read, "only what has been read has pages"
+    return drawn(read(item.data).pages[number - 1], dpi, _PIXELS)
 
 
 def pages_with_pictures(item: Item, numbers: Collection[int]) -> list[int]:

@@ -145,7 +145,7 @@ def test_a_burst_of_30000_files_whose_events_are_lost(office):
         folder.mkdir()
     service.send_signal(signal.SIGSTOP)  # the kernel's queue overflows meanwhile
     for n in range(30_000):
-        (folders[n % 30] / f"{n}.docx").touch()
+        (folders[n % 30] / f"{n}.doc").touch()
     office.put("last.pdf", bill())
     service.send_signal(signal.SIGCONT)
     until(

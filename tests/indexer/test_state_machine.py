@@ -16,7 +16,7 @@ CONTENTS = [
     (".txt", plain_invoice(2)),
     (".pdf", bill().pdf()),
     (".pdf", b"cut"),
-    (".docx", b"x"),
+    (".doc", b"x"),
 ]
 CONTENTS.append((".zip", zipped({"a.txt": plain_invoice(1), "b.txt": plain_invoice(3)})))
 folders = st.sampled_from(["a", "b", "a/b", "a b", "ñ"])

@@ -87,12 +87,12 @@ def test_verify_finds_what_no_stamp_shows(office, monkeypatch):
 def test_litter_is_skipped_and_other_files_are_counted(office):
     litter = ("@eaDir/a.pdf", "#recycle/a.pdf", "._a.pdf", "~$a.pdf", "a.pdf.crdownload")
     inbox = office.add(
-        dict.fromkeys(("A.PDF", *litter), bill()) | {"notes.docx": b"x", "list.xlsx": b"x"}
+        dict.fromkeys(("A.PDF", *litter), bill()) | {"notes.doc": b"x", "list.xlsx": b"x"}
     )
     assert (names(office), inbox.scan_folder().counts.unsupported) == (["A.PDF"], 2)
     assert [Path(d.path).name for d in inbox.scan_folder(status="unsupported").documents] == [
         "list.xlsx",
-        "notes.docx",
+        "notes.doc",
     ]
 
 

@@ -33,14 +33,14 @@ def test_members_are_parts_and_a_bad_one_loses_no_other():
         {
             "año/a.pdf": bill().pdf(),
             "cut.pdf": b"%PDF-1.4",
-            "notes.docx": b"x",
+            "notes.doc": b"x",
             "m.eml": mail({"in.zip": inner}),
         }
     )
     assert parts(archive, "a.zip") == {
         "año/a.pdf": [],
         "cut.pdf": ["pdf_damaged"],
-        "notes.docx": ["unsupported"],
+        "notes.doc": ["unsupported"],
         "m.eml/in.zip/b.pdf": [],
     }
 
@@ -149,8 +149,8 @@ def test_an_accented_name_in_a_zip_that_does_not_say_its_encoding(name, encoding
 
 
 def test_an_attachment_with_no_ending_is_known_by_its_bytes():
-    files = {"factura": bill().pdf(), "Fra. 12.2026": bill("F-2").pdf(), "b.docx": zipped(TERMS)}
-    expected = {"factura": [], "Fra. 12.2026": [], "b.docx": ["unsupported"]}
+    files = {"factura": bill().pdf(), "Fra. 12.2026": bill("F-2").pdf(), "b.doc": zipped(TERMS)}
+    expected = {"factura": [], "Fra. 12.2026": [], "b.doc": ["unsupported"]}
     assert parts(mail(files), "a.eml") == parts(zipped(files), "a.zip") == expected
 
 

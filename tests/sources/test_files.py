@@ -30,7 +30,7 @@ INVOICE = text("Base 100,00 € / IVA 21% 21,00 € / Total 121,00 €").decode(
         ("a.png", saved(Image.new("1", (11_000, 11_000)), "PNG"), "too_many_pixels"),
         ("a.zip", b"PK\x03\x04", "zip_damaged"),
         ("a.eml", b"\x00\x01", "not_mail"),
-        ("a.csv", b"a;b", "unsupported"),
+        ("a.csv", b"a b", "unsupported"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -45,8 +45,17 @@ def show_reindexed(result: Reindexed) -> None:
     )
     table(
         "Quarters",
-        ["Tax id", "Quarter", "Before", "After"],
-        [(q.own_tax_id, q.quarter, q.before, q.after) for q in result.quarters],
+        ["Tax id", "Quarter", "Before", "After", "Documents"],
+        [
+            (
+                q.own_tax_id,
+                q.quarter,
+                q.before,
+                q.after,
+                f"{q.documents_before} to {q.documents_after}",
+            )
+            for q in result.quarters
+        ],
     )
     name.explain()
 

@@ -85,8 +85,15 @@ def reindex(workspace: Workspace, dry_run: bool, full: bool) -> Reindexed:
             change for pair in report.changed for change in _changes(*pair, workspace.wording)
         ],
         quarters=[
-            QuarterChange(own_tax_id=t, quarter=str(q), before=a / 100, after=b / 100)
-            for t, q, a, b in report.quarters
+            QuarterChange(
+                own_tax_id=taxpayer,
+                quarter=str(quarter),
+                before=before.net / 100,
+                after=after.net / 100,
+                documents_before=before.accrued.documents + before.deductible.documents,
+                documents_after=after.accrued.documents + after.deductible.documents,
+            )
+            for taxpayer, quarter, before, after in report.quarters
         ],
     )
 
@@ -114,6 +121,9 @@ def _changes(
     row = new or old
     assert row
     before, after = _compared(old, wording), _compared(new, wording)
+    # Every field of every row of a spreadsheet that is read at last would hide the real changes.
+    if (old and old.status == "unsupported") or (not old and row.origin == "sheet"):
+        before, after = ({k: each.get(k) for k in ("status", "total")} for each in (before, after))
     for name in before | after:
         if (before.get(name) or None) != (after.get(name) or None):
             yield FieldChange(

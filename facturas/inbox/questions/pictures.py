@@ -68,5 +68,8 @@ def original(workspace: Workspace, file: OpenedDocument) -> tuple[str, bytes]:
     own, copy = without_copy_number(member.name) if member.name else (shown(file.path), "")
     stem, ending = os.path.splitext(os.path.basename(own))
     pages = reading.pages if len(reading.pages) < len(member.pages) else ()
-    name = f"{stem}{copy}{f' p{pages[0]}' if pages else ''}{ending}"
-    return name, _run_on_file(workspace, file, jobs.cut_out, pages)
+    data = _run_on_file(workspace, file, jobs.cut_out, pages)
+    if member.covering and data.lstrip().startswith(b"<"):
+        ending = ".html"
+    first = f" p{pages[0]}" if pages and data.startswith(b"%PDF") else ""
+    return f"{stem}{copy}{first}{ending}", data

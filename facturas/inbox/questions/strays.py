@@ -11,7 +11,7 @@ from facturas.inbox.access.paths import shown
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.causes import Cause, Trigger, some_files
 from facturas.inbox.results.books import BlockerCode
-from facturas.sources.formats import FORMATS, format_of
+from facturas.sources.formats import format_of
 from facturas.store import documents, entries
 from facturas.store.periods import books_of
 
@@ -71,7 +71,7 @@ def _typed_elsewhere(account: Account) -> list[Trigger]:
     for entry, quarters in account.unplaced.typed_in():
         # A Word file that she typed in as a full invoice is that one invoice.
         may_hold_more = _name(entry).lower().endswith(SHEETS) or entry.type == "simplified_invoice"
-        if may_hold_more and not FORMATS[format_of(_name(entry))].is_supported:
+        if may_hold_more and format_of(_name(entry)) in ("sheet", "unsupported"):
             # Typing it in again replaces what was typed, so earlier dismissals no longer hold.
             moved = f":{Quarter.of_text(entry.day)}" if " " in entry.decisions else ""
             parts = tuple(_overlap(quarter.period, account.period) for quarter in quarters)
@@ -89,7 +89,8 @@ def _probably_its_own(account: Account) -> list[Entry]:
     for entry in account.books.misfiled:
         if entry.code == "excluded" or not (client := view.clients.get(account.taxpayer)):
             continue
-        row = next(r for r in documents.of_file(view.db, entry.path) if r.place == entry.place)
+        row = documents.at(view.db, entry.place)
+        assert row, "an entry is stored with its document"
         seller = row.issuer_tax_id, row.issuer_name
         buyer = row.recipient_tax_id, row.recipient_name
         for (tax_id, name), (other, _), is_sale in ((seller, buyer, True), (buyer, seller, False)):

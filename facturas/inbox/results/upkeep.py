@@ -28,8 +28,10 @@ class FieldChange(Result):
 class QuarterChange(Result):
     own_tax_id: str
     quarter: str
-    before: float
+    before: float  # the IVA to pay
     after: float
+    documents_before: int = 0  # that count
+    documents_after: int = 0
 
 
 class Reindexed(Result):

@@ -4,7 +4,7 @@ from facturas.domain import places
 from facturas.domain.content import Statement
 from facturas.domain.invoice import Invoice, VatLine
 from facturas.sources.einvoice.en16931 import Codes, european, legend_of
-from facturas.sources.einvoice.fields import Node, by_rate, is_tax_id, only_totals
+from facturas.sources.einvoice.fields import Node, by_rate, is_tax_id, only_totals, vat_in_euros
 from facturas.sources.einvoice.meaning import Said
 
 
@@ -44,6 +44,7 @@ def statement(root: Node) -> Statement:
         recipient_tax_id=_tax_id(buyer),
         recipient_name=buyer.text("Name"),
         currency=currency,
+        printed_euros=vat_in_euros(sums.all("TaxTotalAmount"), currency),
         vat=by_rate(map(_line, rows))
         or only_totals(sums.number("TaxBasisTotalAmount"), stated or 0),
         stated_vat_total=stated if rows else None,

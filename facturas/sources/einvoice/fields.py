@@ -99,6 +99,12 @@ class Node:
         return paths[0] if paths else self.element.tag.rpartition("}")[2]
 
 
+def vat_in_euros(totals: Iterable[Node], currency: str) -> tuple[tuple[str, int], ...]:
+    """An invoice in another currency must state its IVA in euros too (RD 1619/2012, art. 12)."""
+    stated = (t.number() for t in totals if currency != "EUR" == t.element.get("currencyID"))
+    return tuple(("vat", abs(cents)) for cents in stated if cents)
+
+
 def by_rate(lines: Iterable[VatLine]) -> tuple[VatLine, ...]:
     """One line for each rate, highest first, and for each reason to charge none."""
     merged: dict[tuple[int | None, Legend | None], VatLine] = {}

@@ -6,7 +6,7 @@ from facturas.domain import places
 from facturas.domain.content import Statement
 from facturas.domain.invoice import Invoice, VatLine
 from facturas.sources.einvoice.en16931 import Codes, european, legend_of
-from facturas.sources.einvoice.fields import Node, by_rate, is_tax_id, only_totals
+from facturas.sources.einvoice.fields import Node, by_rate, is_tax_id, only_totals, vat_in_euros
 from facturas.sources.einvoice.meaning import Said
 
 
@@ -39,6 +39,7 @@ def statement(root: Node, credit_note: bool) -> Statement:
         recipient_tax_id=_tax_id(buyer),
         recipient_name=_name(buyer),
         currency=currency,
+        printed_euros=vat_in_euros(root.all("TaxTotal/TaxAmount"), currency),
         vat=by_rate(map(_line, rows)) or only_totals(sums.number("TaxExclusiveAmount"), stated),
         stated_vat_total=stated if rows else None,
         total=sums.number("TaxInclusiveAmount", "PayableAmount"),
