@@ -34,9 +34,8 @@ def typed_value(reading: Reading, name: str) -> Value:
 
 
 def same(name: str, one: str | None, other: str | None) -> bool:
-    if name == "invoice_number":
-        return compact(one or "") == compact(other or "")
-    return one == other
+    is_a_number = name == "invoice_number"
+    return one == other or (is_a_number and compact(one or "") == compact(other or ""))
 
 
 def _outline(shape: str) -> str:
