@@ -9,12 +9,21 @@ from facturas.books.lessons import (
     OF_THE_KIND,
     PICKED,
     Lesson,
+    Pick,
     is_answered_by_pick,
     waiver_of,
 )
 from facturas.books.posting import is_receipt
 from facturas.domain.findings import Finding, failed
-from facturas.domain.invoice import INVOICE_TYPES, Evidence, Invoice, Layout, Reading, compact
+from facturas.domain.invoice import (
+    INVOICE_TYPES,
+    Evidence,
+    Invoice,
+    Layout,
+    Option,
+    Reading,
+    compact,
+)
 from facturas.domain.money import parse_amount
 
 _SHARED = 2 / 3  # of the captions of the barer document, for two to have one layout
@@ -147,7 +156,7 @@ def _pick(verdict: _Verdict, name: str, lessons: Iterable[Lesson]) -> None:
             offers[lesson.number], lost = value, 0
         elif option:
             return verdict.doubt(name, "lesson_contradicted", lesson.number)
-        elif pick.overrules or name == "total":
+        elif pick.overrules or name == "total" or _took_a_stand_in(pick, reading, name):
             lost = lesson.number
     if lost and not offers:
         verdict.doubt(name, "lesson_not_found", lost)
@@ -160,13 +169,22 @@ def _is_sure(reading: Reading, name: str) -> bool:
     return not any(failure.id == name for failure in reading.failures)
 
 
+def _readers_choice(reading: Reading, name: str) -> list[Option]:
+    read = picks.value_of(reading.invoice, name)
+    return [o for o in reading.options.get(name, ()) if picks.same(name, o.value, read)][:1]
+
+
 def _has_a_new_rival(lesson: Lesson, reading: Reading, name: str) -> bool:
     """The reader's choice has a proper caption, which the document that she decided did not show."""
-    read = picks.value_of(reading.invoice, name)
-    own = [o for o in reading.options.get(name, ()) if picks.same(name, o.value, read)][:1]
-    return name != "total" and any(
-        o.named and o.anchor.caption not in lesson.layout.captions for o in own
-    )
+    chosen = _readers_choice(reading, name) if name != "total" else []
+    return any(o.named and o.anchor.caption not in lesson.layout.captions for o in chosen)
+
+
+def _took_a_stand_in(pick: Pick, reading: Reading, name: str) -> bool:
+    """The taught value is lost, and the reader trusts another that no known caption names."""
+    taught = {anchor.caption for place in pick.places for anchor in place}
+    chosen = _readers_choice(reading, name) if _is_sure(reading, name) else []
+    return any(not o.named and o.anchor.caption not in taught for o in chosen)
 
 
 def _constants(

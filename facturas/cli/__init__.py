@@ -2,7 +2,17 @@
 
 import sys
 
-from facturas.cli import books, clients, decisions, documents, entries, index, running, setup
+from facturas.cli import (
+    books,
+    clients,
+    decisions,
+    documents,
+    entries,
+    filing,
+    index,
+    running,
+    setup,
+)
 from facturas.cli.options import Commands
 
 main = Commands(
@@ -14,6 +24,7 @@ main = Commands(
         *decisions.COMMANDS,
         *entries.COMMANDS,
         *clients.COMMANDS,
+        *filing.COMMANDS,
         *running.COMMANDS,
         *setup.COMMANDS,
     ],

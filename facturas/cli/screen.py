@@ -52,25 +52,28 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Value]]) 
     console.file.write("".join(text.rstrip() + "\n" for text in capture.get().splitlines()))
 
 
+_ENTERED = "entered" + os.sep
+
+
 class Names:
     """Paths without the folder that they all share."""
 
     def __init__(self, paths: Iterable[str | None]) -> None:
-        ordered = sorted(path for path in paths if path) or [""]
+        # An entry with no file has a relative path, which is shown whole.
+        ordered = sorted(p for p in paths if p and not p.startswith(_ENTERED)) or [""]
         ends = (
             n + 1
             for n, c in enumerate(ordered[0])
             if c == os.sep and ordered[-1].startswith(ordered[0][: n + 1])
         )
-        self._skip = max(ends, default=0)
-        self._folder = ordered[0][: self._skip]
+        self._folder = ordered[0][: max(ends, default=0)]
 
     def explain(self) -> None:
         if self._folder:
             line(f"Files are in {self._folder}", "dim")
 
     def __call__(self, path: str | None, part: str | None = None) -> str:
-        return (path or "")[self._skip :] + (f" ({part})" if part else "")
+        return (path or "").removeprefix(self._folder) + (f" ({part})" if part else "")
 
 
 def many(count: int, noun: str) -> str:

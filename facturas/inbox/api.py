@@ -13,6 +13,7 @@ from facturas.inbox.methods.deciding import DecidingMethods
 from facturas.inbox.methods.documents import DocumentMethods
 from facturas.inbox.methods.entries import EntryMethods
 from facturas.inbox.methods.exports import ExportMethods
+from facturas.inbox.methods.filing import FilingMethods
 from facturas.inbox.methods.returns import ReturnMethods
 from facturas.inbox.methods.upkeep import UpkeepMethods
 from facturas.inbox.questions import document
@@ -47,6 +48,7 @@ class Inbox(
     DecidingMethods,
     ClientMethods,
     ExportMethods,
+    FilingMethods,
 ):
     """Answers about some folders. Each question first brings the index level with them.
 

@@ -71,4 +71,6 @@ def many_lessons(office, files):
     for which, name in enumerate(("time", "CPU")):
         without, having = (min(run[side][which] for run in runs) for side in (0, 1))
         slower = 100 * (having / without - 1)
-        report(f"first index of {files:,} PDFs with {LESSONS:,} lessons, more {name}", slower, "%", 5)
+        report(
+            f"first index of {files:,} PDFs with {LESSONS:,} lessons, more {name}", slower, "%", 5
+        )

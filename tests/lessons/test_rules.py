@@ -78,6 +78,16 @@ def test_two_dates_that_were_equal_settle_nothing_once_they_differ():
     assert (last.status, last.invoice.issue_date) == ("ok", date(2026, 10, 19))
 
 
+def test_a_lost_date_is_not_replaced_by_the_one_beside_it():
+    first = page("Zarvel: F-1 / Pilmo: 01/08/2026 /  /  /  /  /  / Nortusa: 15/08/2026")
+    lesson = lesson_on(first, {"invoice_number": "F-1", "issue_date": "2026-08-01"})
+    later = read(page("Zarvel: F-2 / Pilmo: / Nortusa: 15/09/2026"))
+    sure = replace(
+        later, checks=(), doubts=(), invoice=replace(later.invoice, issue_date=date(2026, 9, 15))
+    )
+    assert "lesson_not_found" in said(taught(sure, lesson))
+
+
 def test_an_american_date():
     def invoice(day):
         head = f"Acme Cloud Inc. / United States /  / INVOICE / Invoice number: A-1 / Invoice date: {day}"

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Literal
 
+from facturas.books import entered
 from facturas.books.decisions import Decision
+from facturas.books.facts import Fact
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
@@ -20,17 +22,32 @@ _LIMITS: dict[str, Literal["copy", "client"]] = {
 
 
 def is_visible(view: View, decision: Decision) -> bool:
-    if decision.fact and not decision.taxpayer:  # it holds for the whole office
-        return True
-    if decision.dismissal or decision.fact:
-        return bool(
-            view.workspace.unrestricted
-            or any(map(view.scope.touches, view.journal.folders_of(decision.taxpayer)))
-            or entries.last_day(view.db, view.scope, decision.taxpayer, str(date.max))
-        )
+    if fact := decision.fact:
+        return _is_fact_visible(view, fact, decision.path)
+    if decision.dismissal:
+        return view.workspace.unrestricted or _knows(view, decision.taxpayer)
     if view.workspace.unrestricted or view.scope.holds(decision.path):
         return True
     return bool(documents.copies(view.db, view.scope, decision.document, decision.key_after))
+
+
+def _knows(view: View, taxpayer: str) -> bool:
+    return any(map(view.scope.touches, view.journal.folders_of(taxpayer))) or bool(
+        entries.last_day(view.db, view.scope, taxpayer, str(date.max))
+    )
+
+
+def _is_fact_visible(view: View, fact: Fact, path: bytes) -> bool:
+    """A taxpayer that is only named on an invoice here keeps its facts to its own folders."""
+    if not fact.taxpayer or view.workspace.unrestricted:
+        return True
+    if fact.kind != entered.KIND:
+        return _knows(view, fact.taxpayer)
+    return (
+        view.scope.holds(path)
+        or any(map(view.scope.touches, view.journal.folders_of(fact.taxpayer)))
+        or any(map(view.scope.holds, entered.folders_of(fact)))
+    )
 
 
 def _twins_holding(view: View, decision: Decision) -> list[documents.StoredDocument]:
@@ -60,7 +77,8 @@ def decision_record(view: View, decision: Decision) -> DecisionRecord:
         path, choices = None, {"dismiss": dismissal.code, "own_tax_id": decision.taxpayer, **days}
     if fact := decision.fact:
         whose = {"own_tax_id": fact.taxpayer} if fact.taxpayer else {}
-        path, choices = None, {fact.kind: fact.name, **whose, **fact.shown}
+        path = decision.path if fact.kind == entered.KIND else None
+        choices = {fact.kind: fact.name, **whose, **fact.shown}
     state: DecisionState
     if decision.undone:
         state = "undone"

@@ -12,6 +12,7 @@ from facturas.mcp.tools.deciding import DecidingTools
 from facturas.mcp.tools.documents import DocumentTools
 from facturas.mcp.tools.entries import EntryTools
 from facturas.mcp.tools.exports import ExportTools
+from facturas.mcp.tools.filing import FilingTools
 from facturas.mcp.tools.journal import JournalTools
 from facturas.mcp.tools.returns import ReturnTools
 
@@ -21,6 +22,7 @@ _GROUPS = (
     ClientTools,
     DecidingTools,
     ExportTools,
+    FilingTools,
     EntryTools,
     JournalTools,
 )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from facturas.domain import taxid
 from facturas.domain.invoice import DocumentType, Invoice
 from facturas.reader.candidates.dates import Dated
 from facturas.reader.candidates.mentions import Party
@@ -32,5 +33,6 @@ class Choices:
     @property
     def may_be_month_first(self) -> bool:
         """An American seller's dates, if none of them shows the order."""
-        american = self.parties.outside_eu or self.invoice.currency == "USD"
+        exporter = taxid.country(self.invoice.issuer_tax_id or "") == "ES"
+        american = self.parties.outside_eu or (self.invoice.currency == "USD" and not exporter)
         return american and self.dates.month_first is None
