@@ -40,7 +40,9 @@ class Profile:
     email: str | None = None
     iban: str | None = None
     direct_debit: bool = False
-    stated: frozenset[str] = frozenset()  # the settings above that are not mere defaults
+    # These two follow from the settings above.
+    stated: frozenset[str] = frozenset()  # those that are not mere defaults
+    monthly_withholding: bool = False  # as a large firm's is, but not for REDEME or SII alone
 
     @property
     def deducts(self) -> bool:
@@ -54,7 +56,7 @@ class Profile:
         return form != "309" or self.scheme != "general"
 
 
-SETTING_NAMES = tuple(field.name for field in fields(Profile) if field.name != "stated")
+SETTING_NAMES = tuple(field.name for field in fields(Profile))[:-2]
 
 
 def profile_in(facts: Sequence[Fact], year: int) -> Profile:
@@ -76,7 +78,8 @@ def profile_in(facts: Sequence[Fact], year: int) -> Profile:
     held = {name: held[name] for name in SETTING_NAMES if held.get(name) is not None}
     if "credit_from" in held:
         held["credit_from"] = tuple(map(tuple, held["credit_from"]))
-    stated = frozenset(held)
+        held.setdefault("opening_credit", sum(cents for _, cents in held["credit_from"]))
+    stated, large = frozenset(held), held.get("monthly", False)
     if held.get("redeme") or held.get("sii"):  # either makes the returns monthly (RIVA 71.3)
         held["monthly"] = True
-    return Profile(**held, stated=stated)
+    return Profile(**held, stated=stated, monthly_withholding=large)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from facturas.cli import options
+from facturas.cli import options, profiles
 from facturas.cli.options import ask, report
 from facturas.inbox.api import Inbox
 
@@ -64,4 +64,14 @@ def remove(tax_id: str, home: str | None, as_json: bool) -> None:
     click.echo("Removed from the clients.", err=True)
 
 
-COMMANDS = [clients]
+@clients.command()
+@click.argument("path", metavar="SHEET")
+@click.option("--year", type=int, help="From when the profiles hold, if no column says.")
+@click.option("--dry-run", is_flag=True, help="Only say what it would do.")
+@options.reporting
+def load(home: str | None, as_json: bool, **arguments: Any) -> None:
+    """Register every client of a spreadsheet, with folders and profiles, or none."""
+    report(Inbox(options.EVERY_FOLDER, home).load_clients(**arguments), as_json)
+
+
+COMMANDS = [clients, *profiles.COMMANDS]

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from facturas.books.closing import ClosedQuarter
 from facturas.books.declared import KIND, Declared, stated_in
-from facturas.domain.periods import Period
+from facturas.domain.periods import Period, filing_periods
+from facturas.store.filed_returns import stored_draft
 from facturas.store.journal import Journal
 
 
@@ -16,7 +17,9 @@ def declared_of(
     `closes` are the standing ones that the answer sees, of the periods that it needs.
     """
     stated = stated_in(journal.facts(KIND, taxpayer), form)
-    drafted = {closed.quarter.period: _drafted(journal, closed, form) for closed in closes}
+    drafted: dict[Period, dict[str, int]] = {}
+    for closed in closes:
+        drafted |= _drafted(journal, closed, form)
     return {
         period: Declared(
             form, period, stated.get(period, {}), drafted.get(period, {}), period in drafted
@@ -25,7 +28,16 @@ def declared_of(
     }
 
 
-def _drafted(journal: Journal, closed: ClosedQuarter, form: str) -> dict[str, int]:
-    if not (draft := journal.filed_draft(closed.number, form)):
-        return {}
-    return {row.id: row.amount for row in draft.rows} | draft.counts | draft.boxes
+def _drafted(journal: Journal, closed: ClosedQuarter, form: str) -> dict[Period, dict[str, int]]:
+    """Its months' boxes if it was filed by the month, else the quarter's."""
+    span = closed.quarter.period
+    months = [m for m in filing_periods(span.first.year, True) if span.first <= m.last <= span.last]
+    for periods in (months, [span]):
+        drafts = {period: stored_draft(journal, closed, form, period) for period in periods}
+        if any(drafts.values()):
+            return {
+                period: {row.id: row.amount for row in draft.rows} | draft.counts | draft.boxes
+                for period, draft in drafts.items()
+                if draft
+            }
+    return {span: {}}

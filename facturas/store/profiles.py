@@ -1,10 +1,13 @@
 """The taxpayers' profiles, from the journal."""
 
+from sqlite3 import Connection
+
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry
 from facturas.books.facts import Fact
 from facturas.books.no_deduction import under_scheme
 from facturas.books.profile import KIND, Profile, profile_in
+from facturas.store import sql
 from facturas.store.journal import Journal
 
 
@@ -38,3 +41,8 @@ class Profiles:
         if not self._facts_of(entry.taxpayer):
             return entry
         return under_scheme(entry, self.of(entry.taxpayer, int(entry.day[:4])), document)
+
+
+def has_entries(db: Connection, taxpayer: str) -> bool:
+    """In any folder. A profile may be given before any document has come."""
+    return bool(sql.value(db, "SELECT 1 FROM entries WHERE taxpayer = ? LIMIT 1", (taxpayer,)))

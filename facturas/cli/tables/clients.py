@@ -1,8 +1,9 @@
 """The queue and the clients' overview as tables."""
 
 from facturas.cli.screen import Names, footer, line, many, table
+from facturas.cli.tables import profiles
 from facturas.cli.tables.parts import ShownBy, counts_text, show_fields, show_notices
-from facturas.inbox.results.books import ClientRecord, Overview, ReviewQueue
+from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, ReviewQueue
 
 
 def show_queue(result: ReviewQueue) -> None:
@@ -16,6 +17,16 @@ def show_queue(result: ReviewQueue) -> None:
     show_notices("Flags", result.flags, name)
     name.explain()
     footer(result.index, result.next_cursor)
+
+
+def _forms_text(client: ClientRow, quarter: str) -> str:
+    """Such as `111, 115 by 2027-01-20; 303 by 2027-02-01`."""
+    by_day: dict[str, list[str]] = {}
+    for each in client.forms:
+        own_period = f" ({each.period})" * (each.period not in (quarter, quarter[:4]))
+        when = "filed" if each.filed else f"by {each.due}"
+        by_day.setdefault(when, []).append(each.form + own_period)
+    return "; ".join(f"{', '.join(forms)} {when}" for when, forms in by_day.items()) or "none"
 
 
 def show_overview(result: Overview) -> None:
@@ -34,10 +45,12 @@ def show_overview(result: Overview) -> None:
             "yes" if c.ready else "NO: " + ", ".join(blocker.code for blocker in c.blockers),
             c.to_review,
             c.vat_at_stake,
+            _forms_text(c, result.quarter),
             ", ".join(
                 filter(
                     None,
                     [
+                        f"scheme {c.scheme}" * (c.scheme != "general"),
                         "closed" * c.closed,
                         counts_text(c.flags | {"changed since": c.changes_since_close}),
                     ],
@@ -46,7 +59,13 @@ def show_overview(result: Overview) -> None:
         )
         for c in result.clients
     ]
-    table("", ["Tax id", "Name", "Result", "Ready", "To review", "IVA at stake", "Notes"], rows)
+    table(
+        "",
+        ["Tax id", "Name", "Result", "Ready", "To review", "IVA at stake", "Forms", "Notes"],
+        rows,
+    )
+    if rows:
+        line(result.due_dates, "dim")
     table(
         "The most frequent tax ids",
         ["Tax id", "Name", "Documents"],
@@ -62,4 +81,9 @@ def show_overview(result: Overview) -> None:
     footer(result.index, result.next_cursor)
 
 
-SHOWN_BY: ShownBy = {ReviewQueue: show_queue, Overview: show_overview, ClientRecord: show_fields}
+SHOWN_BY: ShownBy = {
+    ReviewQueue: show_queue,
+    Overview: show_overview,
+    ClientRecord: show_fields,
+    **profiles.SHOWN_BY,
+}

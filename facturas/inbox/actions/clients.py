@@ -1,14 +1,14 @@
 """Registering and removing clients."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from facturas.books.ledger import parse_activity
 from facturas.domain.errors import FacturasError, FieldError, UsageError
-from facturas.inbox.access.arguments import author, own_id
+from facturas.inbox.access.arguments import author
 from facturas.inbox.access.paths import StrPath, printable, resolved, shown
 from facturas.inbox.access.workspace import View, Workspace
-from facturas.inbox.questions.clients import visible_clients
+from facturas.inbox.questions.clients import is_elsewhere, taxpayer_named, visible_clients
 from facturas.inbox.questions.overview import client_record
 from facturas.inbox.results.books import ClientRecord
 from facturas.store.journal import Client
@@ -27,43 +27,62 @@ def add_client(
 
     `confined` keeps it inside the workspace's folders, even if none was named.
     """
-    field = "tax_id"
     try:
-        tax_id, field = own_id(tax_id), "activity"
+        tax_id = taxpayer_named(workspace, tax_id)
+    except UsageError as error:
+        raise FieldError("tax_id", error) from error
+    paths = checked_folders(workspace, places, confined)
+    with workspace.store.writing() as writer:
+        view = View(writer.db, writer.journal, workspace.scope, workspace)
+        client = checked_client(view, view.clients, tax_id, name, paths, activity, confined)
+        writer.journal.add_client(client, author(who))
+        workspace.home.set_roots({*workspace.home.roots(), *paths})
+    return client_record(workspace, client)
+
+
+def checked_client(
+    view: View,
+    clients: Mapping[str, Client],
+    tax_id: str,
+    name: str | None,
+    paths: Sequence[bytes],
+    activity: str | None,
+    confined: bool,
+) -> Client:
+    """One of `clients`, or a new one, as it would be with what is given."""
+    if confined and tax_id in view.clients and is_elsewhere(view, tax_id):
+        raise FacturasError(
+            f"{tax_id} cannot be registered from these folders. Use `facturas clients add`."
+        )
+    old, field = clients.get(tax_id, Client(tax_id, "")), "activity"
+    try:
         code, field = parse_activity(activity) if activity else None, "folder"
-        paths = [
+        for other in clients.values():
+            if other.tax_id != tax_id and any(path in other.folders for path in paths):
+                raise UsageError(
+                    f"That folder is already the one of {other.tax_id}. To free it, run "
+                    f"`facturas clients remove {other.tax_id}` and add that client again.",
+                    "bad_folder",
+                )
+        name, field = " ".join(printable(name or old.name).split()), "name"
+        if not 0 < len(name) <= 200:
+            raise UsageError(
+                "Give the client a name of at most 200 characters.",
+                "bad_text" if name else "bad_empty",
+            )
+    except UsageError as error:
+        raise FieldError(field, error) from error
+    return Client(tax_id, name, code or old.activity, tuple(dict.fromkeys([*old.folders, *paths])))
+
+
+def checked_folders(workspace: Workspace, places: Iterable[StrPath], confined: bool) -> list[bytes]:
+    try:
+        return [
             workspace.inside(f, os.path.isdir, "folder") if confined else _folder(workspace, f)
             for f in places
         ]
-        with workspace.store.writing() as writer:
-            clients = writer.journal.clients()
-            view = View(writer.db, writer.journal, workspace.scope, workspace)
-            if confined and tax_id in clients and tax_id not in visible_clients(view):
-                raise FacturasError(
-                    f"{tax_id} cannot be registered from these folders. Use `facturas clients add`."
-                )
-            for other in clients.values():
-                if other.tax_id != tax_id and set(paths) & set(other.folders):
-                    raise UsageError(
-                        f"That folder is already the one of {other.tax_id}. To free it, run "
-                        f"`facturas clients remove {other.tax_id}` and add that client again.",
-                        "bad_folder",
-                    )
-            old, field = clients.get(tax_id, Client(tax_id, "")), "name"
-            name = " ".join(printable(name or old.name).split())
-            if not 0 < len(name) <= 200:
-                raise UsageError(
-                    "Give the client a name of at most 200 characters.",
-                    "bad_text" if name else "bad_empty",
-                )
-            client = Client(
-                tax_id, name, code or old.activity, tuple(dict.fromkeys([*old.folders, *paths]))
-            )
-            writer.journal.add_client(client, author(who))
-            workspace.home.set_roots({*workspace.home.roots(), *paths})
     except UsageError as error:
-        raise FieldError(field, error) from error
-    return client_record(workspace, client)
+        raise FieldError("folder", error) from error
 
 
 def _folder(workspace: Workspace, typed: StrPath) -> bytes:

@@ -1,15 +1,19 @@
 """Which clients an answer may see, and which of them a name means."""
 
+from collections.abc import Callable
 from datetime import date
+from typing import TypeVar
 
 from facturas.books.client_names import meant_by
 from facturas.domain import taxid
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.access.arguments import checked_text, own_id
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.store import entries
 from facturas.store.journal import Client
+from facturas.store.profiles import has_entries
 
+T = TypeVar("T")
 _CANDIDATES_NAMED = 10
 
 
@@ -25,6 +29,30 @@ def is_in_view(view: View, tax_id: str) -> bool:
 
 def visible_clients(view: View) -> dict[str, Client]:
     return {tax_id: client for tax_id, client in view.clients.items() if is_in_view(view, tax_id)}
+
+
+def is_elsewhere(view: View, tax_id: str) -> bool:
+    """Whether its books are kept outside the scope, though it may be named on an invoice inside."""
+    if view.workspace.unrestricted:
+        return False
+    if (client := view.clients.get(tax_id)) and client.folders:
+        return not any(map(view.scope.touches, client.folders))
+    return not is_in_view(view, tax_id) and bool(client or has_entries(view.db, tax_id))
+
+
+def answer_about(workspace: Workspace, tax_id: str, question: Callable[[View], T]) -> T:
+    """For what the journal holds of a taxpayer, which no folder confines by itself."""
+
+    def guarded(view: View) -> T:
+        if is_elsewhere(view, tax_id):
+            raise FacturasError(
+                f"The books of {tax_id} are not in these folders. Name one of its own, or run the "
+                "command with none."
+            )
+        return question(view)
+
+    hidden = workspace.answer(workspace.scope, lambda view: is_elsewhere(view, tax_id), False)
+    return workspace.answer(workspace.scope, guarded, fresh=hidden)
 
 
 def taxpayer_named(workspace: Workspace, typed: str) -> str:
@@ -49,7 +77,7 @@ def taxpayer_named(workspace: Workspace, typed: str) -> str:
         raise UsageError(
             f"{typed!r} may be any of these clients: {'; '.join(named[:_CANDIDATES_NAMED])}"
             f"{f'; and {more} more' * (more > 0)}. Give the tax id, or more of the name.",
-            "ambiguous_client",
+            "bad_client",
         )
     if found:
         return next(iter(found))

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from facturas.books.entered import is_entered
 from facturas.books.entry import Entry
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
@@ -68,7 +69,9 @@ def stale_readings(view: View, taxpayer: str, entries: Iterable[Entry]) -> int:
     return (versions.total() - versions[version]) + sum(
         sql.value(view.db, query, (entry.path,)) not in (version, None)
         for entry in entries
-        if not scope.holds(entry.path) and entry.code != "unsupported"
+        if not scope.holds(entry.path)
+        and entry.code != "unsupported"
+        and not is_entered(entry.path)
     )
 
 

@@ -8,18 +8,23 @@ from facturas.books import bearing, flags
 from facturas.books.flags import Flag
 from facturas.books.waiting import QUEUED, at_stake
 from facturas.domain import taxid
+from facturas.domain.due_dates import known_from
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View, Workspace
+from facturas.inbox.questions import unprinted
 from facturas.inbox.questions.accounting import Account
-from facturas.inbox.questions.clients import visible_clients as visible_clients
+from facturas.inbox.questions.clients import visible_clients
+from facturas.inbox.questions.habits import unusual_invoices
+from facturas.inbox.questions.obligations import forms_due
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
 from facturas.store import documents, entries
 from facturas.store.journal import Client
 from facturas.store.periods import Books, books_of
+from facturas.store.profiles import profile_of
 from facturas.store.unplaced import Unplaced
 
 
@@ -48,6 +53,8 @@ def flags_of(
         *(Flag("folder_gone", folder, ()) for folder in view.missing_folders(client.tax_id)),
         *flags.filing_flags(books.settled, books.misfiled, with_folders),
         *flags.numbering_gaps(sales, period),
+        *unusual_invoices(view, client.tax_id, books.settled.sound),
+        *unprinted.flags(view, client.tax_id, period),
     ]
 
 
@@ -76,12 +83,14 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
     )
     unowned = Unplaced(view.db, view.scope, "-", quarter.period, has_folders=False).counts
     state = view.state()
+    calendar = "due_dates" if quarter.first >= known_from() else "due_dates_unknown"
     return Overview(
         quarter=str(quarter),
         total_clients=len(clients),
         clients=[_row(view, client, quarter, with_folders, state) for client in page],
         unassigned=sum(count for code, count in unowned.items() if code in QUEUED),
         suggestions=suggestions,
+        due_dates=view.wording.say("notice", calendar, known_from().year),
         next_cursor=pager.next_cursor,
         index=state,
     )
@@ -94,6 +103,7 @@ def _row(
     account = Account(view, client.tax_id, quarter.period, books)
     books = account.books
     waiting = bearing.queued(books.settled)
+    profile = profile_of(view.journal, client.tax_id, quarter.year)
     return ClientRow(
         **readiness(account, view.state(client.tax_id) if state.offline else state),
         **dict(client_record(view.workspace, client)),
@@ -108,4 +118,6 @@ def _row(
         ),
         closed=bool(books.closed_quarters),
         changes_since_close=len(books.changes),
+        scheme=profile.scheme,
+        forms=forms_due(view, client.tax_id, profile, quarter, books),
     )

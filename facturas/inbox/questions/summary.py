@@ -123,7 +123,7 @@ def _worded(wording: Wording, findings: str) -> str:
 
 def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
     reason = wording.say("excluded", entry.code)
-    if entry.code in ("needs_review", "unreadable", "listed_only"):
+    if entry.code in ("needs_review", "unreadable", "listed_only", "currency"):
         reason += " " + _worded(wording, entry.findings)
     elif entry.code in ("duplicate", "conflict", "look_alike") and (
         others := _other_copies(entry, settled)
@@ -218,6 +218,7 @@ def accounted_fields(
         "closed": account.frozen,
         "changes_since_close": changes,
         "changes_effect": sum(change.effect for change in books.changes) / 100,
+        "omitted": pager.omitted,
         "next_cursor": pager.next_cursor,
         "disclaimer": wording.say("notice", "disclaimer"),
         "index": state,

@@ -153,7 +153,8 @@ def test_other_clients_files_and_stray_sheets_do_not_hold_a_client_back(two):
         (bill("F-2", total=1), "303 111 115 347"),
         (bill("F-2", issuer=PERSON, irpf=15, currency="USD"), "303 111 347"),
         (bill("F-2", issuer=IRISH, rate=0, currency="USD", notes=["Reverse charge"]), "303 349"),
-        (bill("F-2", day="2025-08-15", total=1), ""),
+        (bill("F-2", day="2025-08-15", total=1), "303"),  # box 110 rests on the earlier ones
+        (bill("F-2", day="2024-08-15", total=1), ""),
         (b"%PDF-1.4", " ".join(FORMS)),
     ],
 )

@@ -3,6 +3,7 @@
 import pytest
 
 from examples.paper import Item
+from facturas.domain.errors import FacturasError
 from tests.papers import CLIENT, bill, sale
 
 ID, Q3, Q4 = CLIENT.tax_id, "2026-Q3", "2026-Q4"
@@ -70,3 +71,54 @@ def test_a_capital_good_is_a_fact_about_one_document(office):
     inbox.dismiss_blocker("scheme", ID, year=2026)
     office.add({"b.pdf": bill("F-2", day="2026-12-01", **van)})
     assert "dismiss" in scheme(office.vat(Q4))
+
+
+@pytest.mark.parametrize(
+    ("paper", "command", "settings"),
+    [
+        (stock(), "--scheme surcharge", {"scheme": "surcharge"}),
+        (sale(**EXEMPT), "--prorrata P", {"prorrata": 50, "final_prorrata": 50}),
+    ],
+)
+def test_what_the_profile_has_answered_is_not_asked_again(office, paper, command, settings):
+    inbox = office.add({"a.pdf": paper, **AUTUMN, "z.pdf": bill("L-2", day="2027-01-10")})
+    assert f"facturas profile {ID} --year 2026 {command}" in scheme(office.vat(Q4))
+    inbox.set_profile(ID, 2026, **settings)
+    for quarter in (Q3, Q4, "2027-Q1"):
+        assert (scheme(office.vat(quarter)), office.vat(quarter).dismissed) == ("", [])
+
+
+def test_last_years_recargo_says_nothing_against_this_years_profile(office):
+    inbox = office.add({"a.pdf": stock("2025-12-01"), **AUTUMN})
+    inbox.set_profile(ID, 2025, scheme="surcharge")
+    inbox.set_profile(ID, 2026, scheme="general")
+    assert office.vat(Q4).ready
+    office.add({"b.pdf": stock()})
+    assert "--scheme surcharge" in scheme(office.vat(Q4))
+
+
+def test_a_scheme_that_is_not_covered_cannot_be_dismissed(office):
+    inbox = office.add({"m.pdf": sale(notes=["Régimen simplificado del IVA"])})
+    inbox.add_client(ID, "Taxi")
+    for says in ("módulos", "Its profile puts it"):
+        with pytest.raises(FacturasError, match=f"cannot be dismissed.*{says}"):
+            inbox.dismiss_blocker("scheme", ID, year=2026)
+        rows = inbox.clients_overview(Q3).clients
+        assert not any(each.ready for each in (office.vat(), inbox.tax_return(303, ID, Q3), *rows))
+        inbox.set_profile(ID, 2026, scheme="other")
+    assert not office.vat("2030-Q1").ready
+    assert inbox.tax_return(111, ID, Q3).ready
+    inbox.set_profile(ID, 2026, scheme="general")  # the document misleads
+    inbox.dismiss_blocker("scheme", ID, year=2026)
+    assert office.vat().ready
+    inbox.set_profile(ID, 2026, scheme="other")
+    assert not office.vat().ready
+
+
+def test_a_client_on_the_cash_basis_says_so_on_its_sales(office):
+    inbox = office.add({"v.pdf": sale()})
+    inbox.set_profile(ID, 2026, cash_basis=True)
+    assert "--no-cash-basis" in scheme(office.vat())
+    office.add({"v.pdf": sale(notes=["Régimen especial del criterio de caja"])})
+    inbox.record_decision("v.pdf", paid="2026-09-01")
+    assert office.vat().ready

@@ -1,0 +1,185 @@
+"""How each setting of a profile is typed in, checked and shown."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from typing import Any
+
+from facturas.books.facts import Fact
+from facturas.books.profile import KIND, SETTING_NAMES, Profile, Scheme
+from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.invoice import compact
+from facturas.domain.money import as_typed, parse_amount, parse_percent, plain
+from facturas.domain.periods import name_of, parse_filing_period
+
+_SCHEMES: dict[Scheme, str] = {
+    "general": "GENERAL REGIMENGENERAL",
+    "surcharge": "SURCHARGE RE RECARGO RECARGOEQUIVALENCIA RECARGODEEQUIVALENCIA",
+    "exempt": "EXEMPT EXENTO EXENTA",
+    "other": "OTHER OTRO OTROS SIMPLIFICADO REGIMENSIMPLIFICADO REAGP",
+}
+_YES, _NO = (
+    ("YES", "Y", "SI", "S", "X", "1", "TRUE", "VERDADERO"),
+    ("NO", "N", "0", "FALSE", "FALSO"),
+)
+_IN_HUNDREDTHS = ("prorrata", "final_prorrata", "opening_credit")
+
+
+def _scheme(typed: str) -> Scheme:
+    for scheme, words in _SCHEMES.items():
+        if compact(typed) in words.split():
+            return scheme
+    raise UsageError(f"{typed!r} is not one of: {', '.join(_SCHEMES)}.", "bad_choice")
+
+
+def _flag(typed: str) -> bool:
+    if compact(typed) not in (*_YES, *_NO):
+        raise UsageError(f"{typed!r} is neither yes nor no.", "bad_choice")
+    return compact(typed) in _YES
+
+
+def _monthly(typed: str) -> bool:
+    words = {"MENSUAL": True, "MONTHLY": True, "TRIMESTRAL": False, "QUARTERLY": False}
+    return words[compact(typed)] if compact(typed) in words else _flag(typed)
+
+
+def _prorrata(typed: str) -> int:
+    if (rate := parse_percent(typed)) % 100:
+        raise UsageError(
+            f"A prorrata is a whole percentage, rounded up (LIVA 104): {typed} would be "
+            f"{rate // 100 + 1}.",
+            "bad_percent",
+        )
+    return rate
+
+
+def _credit(typed: str) -> int:
+    if (cents := parse_amount(typed)) < 0:
+        raise UsageError("Write a credit with no sign, as box 110 has it.", "bad_amount")
+    return cents
+
+
+def _credit_parts(typed: str) -> list[tuple[str, int]]:
+    parts = {}
+    for part in filter(str.strip, typed.split(";")):
+        named, equals, amount = part.partition("=")
+        if not equals:
+            raise UsageError(f"Write {part.strip()!r} as PERIOD=EUROS, such as 2025-Q4=300.")
+        if (period := parse_filing_period(named)) in parts:
+            raise UsageError(f"{name_of(period)} is given twice.")
+        parts[period] = _credit(amount)
+    return [(name_of(period), parts[period]) for period in sorted(parts, key=lambda p: p.last)]
+
+
+def _since(typed: str) -> str:
+    """A spreadsheet turns a month into the date of its first day."""
+    return str(parse_filing_period(re.sub(r"^(\d{4}-\d\d)-01$", r"\1", typed)).first)
+
+
+def _number(lowest: int, highest: int) -> Callable[[str], int]:
+    def parse(typed: str) -> int:
+        if not (typed.isascii() and typed.isdigit() and lowest <= int(typed) <= highest):
+            raise UsageError(f"{typed!r} is not a whole number from {lowest} to {highest}.")
+        return int(typed)
+
+    return parse
+
+
+def _phone(typed: str) -> str:
+    found = re.fullmatch(r"(?:\+34|0034|34)?([0-9]{9})", re.sub(r"[\s.()-]", "", typed))
+    if not found:
+        raise UsageError(f"{typed!r} is not a Spanish phone number, which has 9 digits.")
+    return found[1]
+
+
+def _email(typed: str) -> str:
+    if not re.fullmatch(r"[^@\s]+@[^@\s]+\.[^@\s]+", typed):
+        raise UsageError(f"{typed!r} is not an e-mail address.")
+    return typed
+
+
+def _iban(typed: str) -> str:
+    from stdnum import iban
+
+    if not iban.is_valid(number := compact(typed).removeprefix("IBAN")):
+        raise UsageError(f"{typed!r} is not a valid IBAN. Check its digits.")
+    return number
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "scheme": _scheme,
+    "monthly": _monthly,
+    "prorrata": _prorrata,
+    "final_prorrata": _prorrata,
+    "opening_credit": _credit,
+    "credit_from": _credit_parts,
+    "since": _since,
+    **dict.fromkeys(("refund", "redeme", "cash_basis", "sii"), _flag),
+    **dict.fromkeys(("exempt_from_390", "direct_debit"), _flag),
+    "company_code": _number(1, 99_999),
+    "account_digits": _number(4, 12),
+    **dict.fromkeys(("surnames", "given_name", "contact"), str),
+    "phone": _phone,
+    "email": _email,
+    "iban": _iban,
+}
+
+
+def parse_settings(typed: Mapping[str, object], clear: Iterable[str] = ()) -> dict[str, Any]:
+    """As a profile's fact stores them. A value of None is not given."""
+    given = {name: value for name, value in typed.items() if value is not None}
+    cleared = [name.removeprefix("--").replace("-", "_") for name in clear]
+    for name in (*given, *cleared):
+        if name not in _PARSERS:
+            raise UsageError(
+                f"A profile has no {name[:40]!r}. It has: {', '.join(SETTING_NAMES)}.", "bad_field"
+            )
+        if name in given and name in cleared:
+            raise UsageError(f"{name} cannot be both given and cleared. Choose one.")
+    parsed = {name: _parsed(name, value) for name, value in given.items()}
+    return parsed | dict.fromkeys(cleared)
+
+
+def _parsed(name: str, value: object) -> object:
+    whole = isinstance(value, float) and value.is_integer()
+    text = " ".join((f"{value:.0f}" if whole else as_typed(value)).split())
+    try:
+        if not text:
+            raise UsageError("It is empty. To take it back, clear it.", "bad_empty")
+        if len(text) > 200 or not text.isprintable():
+            raise UsageError("Write one line of at most 200 characters.", "bad_text")
+        return _PARSERS[name](text)
+    except UsageError as error:
+        raise FieldError(name, error) from error
+
+
+def check_profile(profile: Profile, year: int) -> None:
+    """Raises if its settings contradict each other."""
+    for period, _ in profile.credit_from:
+        if parse_filing_period(period).last >= date(year, 1, 1):
+            problem = f"The credit on 1 January {year} cannot have arisen in {period}."
+            raise FieldError("credit_from", UsageError(problem))
+    if (known := sum(cents for _, cents in profile.credit_from)) > (profile.opening_credit or 0):
+        problem = (
+            f"Its parts add up to {plain(known)}, which is over the opening credit of "
+            f"{plain(profile.opening_credit or 0)}."
+        )
+        raise FieldError("credit_from", UsageError(problem))
+
+
+def shown(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """With amounts in euros, and percentages as people write them."""
+    found = dict(settings)
+    for name in _IN_HUNDREDTHS:
+        if found.get(name) is not None:
+            found[name] /= 100
+    if found.get("credit_from") is not None:
+        found["credit_from"] = {period: cents / 100 for period, cents in found["credit_from"]}
+    return found
+
+
+def as_fact(taxpayer: str, year: int, settings: Mapping[str, Any]) -> Fact:
+    listed = {name: value for name, value in shown(settings).items() if value is not None}
+    if cleared := [name for name, value in settings.items() if value is None]:
+        listed["clear"] = cleared
+    return Fact(KIND, taxpayer, str(year), settings, listed)

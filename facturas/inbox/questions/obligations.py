@@ -1,0 +1,83 @@
+"""The returns that a client owes for a quarter, each with its last day."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from facturas.books import declared, payees
+from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, UNDATED, Entry
+from facturas.books.obligations import owed
+from facturas.books.profile import Profile
+from facturas.books.returns import Filing
+from facturas.books.returns.counterparties import THRESHOLD, draft_347
+from facturas.books.settle import settle
+from facturas.domain import taxid
+from facturas.domain.due_dates import due_date
+from facturas.domain.periods import Period, Quarter, is_year, name_of
+from facturas.inbox.access.workspace import View
+from facturas.inbox.results.books import FormDue
+from facturas.store import entries, obligations, payslips
+from facturas.store.periods import Books
+
+_MAY_COUNT = TO_REVIEW | OUTSIDE_IVA | {""}
+
+
+@dataclass(frozen=True, slots=True)
+class _Stored:
+    view: View
+    taxpayer: str
+
+    def withholding(self, period: Period) -> set[tuple[str, date]]:
+        db, scope, taxpayer = self.view.db, self.view.scope, self.taxpayer
+        found = {
+            ("115" if entry.rent else "111", date.fromisoformat(entry.withheld_on))
+            for entry in entries.withheld_in(db, scope, taxpayer, period)
+            if entry.irpf and entry.withheld_on and entry.withheld_on != UNDATED
+            if entry.code in _MAY_COUNT and taxid.country(entry.counterparty) in ("ES", None)
+        }
+        paid = [
+            date.fromisoformat(day)
+            for slip in payslips.around(db, scope, taxpayer, period.last.year)
+            if slip.counterparty != taxpayer and (day := slip.operation_date or slip.issue_date)
+        ]
+        stated = payees.pay_in(self.view.journal.facts(payees.PAYROLL, taxpayer))
+        paid += [pay.period.last for pay in stated if pay.gross and not is_year(pay.period)]
+        return found | {("111", day) for day in paid if period.first <= day <= period.last}
+
+    def eu_sales(self, period: Period) -> Sequence[Entry]:
+        view = self.view
+        return settle(obligations.eu_sales(view.db, view.scope, self.taxpayer, period), []).counted
+
+    def has_a_row_of_347(self, year: Period) -> bool:
+        view, with_withheld = self.view, self.view.workspace.settings.withheld_in_347
+        return any(
+            draft_347(Filing(settle(found, []).sound, year, with_withheld)).rows
+            for found in obligations.dealings_over(
+                view.db, view.scope, self.taxpayer, year, THRESHOLD
+            )
+        )
+
+
+def forms_due(
+    view: View, taxpayer: str, profile: Profile, quarter: Quarter, books: Books
+) -> list[FormDue]:
+    """The earliest first. One that she has recorded as filed was owed, whatever is here."""
+    facts = view.journal.facts(declared.KIND, taxpayer)
+    stated = {
+        (form, period)
+        for form in {fact.value["form"] for fact in facts}
+        for period in declared.stated_in(facts, form)
+        if Quarter.of(period.last) == quarter
+    }
+    forms = {*owed(profile, quarter, books.settled.counted, _Stored(view, taxpayer)), *stated}
+
+    def is_filed(form: str, period: Period) -> bool:
+        closed = bool(books.closed_quarters) and not is_year(period)
+        return closed or (form, period) in stated or str(period.last) < (profile.since or "")
+
+    found = [
+        FormDue(form=form, period=name_of(period), due=str(day), filed=is_filed(form, period))
+        for form, period in forms
+        if (day := due_date(form, period))
+    ]
+    return sorted(found, key=lambda each: (each.due, each.form, each.period))
