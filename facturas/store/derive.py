@@ -20,7 +20,7 @@ from facturas.books.prorrata import prorated
 from facturas.domain.invoice import Reading, compact
 from facturas.store.contents import Content
 from facturas.store.exchange_rates import rates_of
-from facturas.store.formerly import read_by_first_release
+from facturas.store.formerly import read_by_first_release, with_advice
 from facturas.store.journal import Journal, Owners
 from facturas.store.lessons import Lessons
 from facturas.store.lists import Lists
@@ -110,7 +110,7 @@ class Deriver:
     ) -> Derived:
         # What release 1.0.0 read in another currency counts only after `reindex`, which says so.
         rates = None if read_by_first_release(content) else self._rates
-        id = content.document_id(as_read, path)
+        id, as_read = content.document_id(as_read, path), with_advice(as_read, path)
         location = Location(path, ordinal, id, self.client_of(path), rates)
         parties = parties_of(as_read, location.client)
         document, applied = self._decided(location, content, as_read, parties, unsaved)

@@ -136,7 +136,7 @@ def _row(view: View, row: StoredDocument, code: str, stake: int) -> QueueItem:
 
 
 def _reason(view: View, code: str, findings: str) -> str:
-    causes = "" if code == "unsupported" else view.wording.findings(findings_in(findings))
+    causes = view.wording.findings(findings_in(findings))
     return f"{view.wording.say('excluded', code)} {causes}".strip()
 
 

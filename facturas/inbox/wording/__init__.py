@@ -40,6 +40,8 @@ class Wording:
     def finding(self, finding: Finding) -> str:
         says = "awaiting_ocr" if self.ocr and finding.says == "needs_ocr" else finding.says
         values = (self.amount(v / 100) if isinstance(v, int) else v[:80] for v in finding.values)
+        if says == "unsupported" and finding.values:  # the advice for its kind of file
+            says += f"_{finding.values[0]}"
         if says == "two_types":
             values = (self.say("type", value) for value in values)
         return self.say("finding", says, *values)

@@ -29,9 +29,26 @@ def with_countries(
         invoice,
         issuer_country=seller,
         recipient_country=buyer,
-        issuer_province=_province(sellers) if seller in places.SPAIN else None,
+        issuer_province=(
+            _province(sellers) if seller in places.SPAIN else _in_letterhead(text, invoice, taken)
+        ),
         recipient_province=_province(buyers) if buyer in places.SPAIN else None,
     )
+
+
+def _in_letterhead(text: Text, invoice: Invoice, buyers: set[Phrase]) -> str | None:
+    """For a Spanish seller whose id is in the small print, away from its name and address."""
+    name, blocks = invoice.issuer_name, []
+    if not name or taxid.country(invoice.issuer_tax_id or "") != "ES":
+        return None
+    for top in [phrase for phrase in text.of if phrase.text == name][:1]:
+        span = Span(top.x0, max(top.x1, top.x0 + 6 * top.size))
+        below = (line[0] for line in top.block(1, span, 1.2, _ADDRESS_LINES))
+        own = takewhile(
+            lambda p: p not in buyers and _goes_on(text, p, invoice.recipient_tax_id), below
+        )
+        blocks.append(list(own))
+    return _province(blocks) if _place(blocks, invoice.issuer_tax_id) in places.SPAIN else None
 
 
 def _province(blocks: list[Block]) -> str | None:
