@@ -17,9 +17,11 @@ _Version = tuple[str, str]  # of an invoice: its key and its figures
 
 
 def apply_decisions(
-    document: str, reading: Reading, decisions: Iterable[Decision]
+    document: str, reading: Reading, decisions: Collection[Decision]
 ) -> DecidedDocument:
     """`decisions` are those in force on this document or its invoice key, oldest first."""
+    if not decisions:
+        return DecidedDocument(reading)
     recipient, choices = recipient_of(reading), Choices()
     excluded_by: set[str] = set()
     excluded_for: set[str] = set()

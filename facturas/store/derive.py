@@ -27,6 +27,8 @@ from facturas.store.lists import Lists
 from facturas.store.profiles import Profiles
 from facturas.store.recognising import Aliases, Filings
 
+_MANY = 2000  # documents in one file
+
 
 @dataclass(frozen=True, slots=True)
 class Derived:
@@ -80,6 +82,7 @@ class Deriver:
         self.client_of = Owners(journal).of
         self.with_rows = Lists(journal, self.client_of).with_rows
         self._rates = rates_of(journal.home)
+        self._names_decided: set[str] | None = None
 
     def derive(
         self, path: bytes, content: Content, only: Iterable[int] | None = None
@@ -90,7 +93,10 @@ class Deriver:
         """
         content = self.with_rows(path, content)
         readings = content.plain_readings
-        for ordinal in range(len(readings)) if only is None else only:
+        ordinals = range(len(readings)) if only is None else list(only)
+        if len(ordinals) > _MANY and self._names_decided is None:
+            self._names_decided = self._journal.names_decided()
+        for ordinal in ordinals:
             yield self._derived(path, content, ordinal, readings[ordinal])
 
     def derive_one(
@@ -185,7 +191,11 @@ class Deriver:
     ) -> list[Decision]:
         """Those on the document, or on its key or figures as they were read."""
         id, key = location.document, invoice_key(reading)
-        found = self._journal.decisions_on(id, key, figures_of(reading) if key else "")
+        names = id, key, figures_of(reading) if key else ""
+        decided = self._names_decided
+        if reading.listed and decided is not None and decided.isdisjoint(names):
+            return []
+        found = self._journal.decisions_on(*names)
         if reading.problem and (shared := content.document_id(reading)) != id:
             # In release 1.0.0 all empty files had one id.
             older = self._journal.decisions_on(shared, "")

@@ -276,6 +276,11 @@ class Journal:
             (d for d in found if d.reach == "document" and not d.undone), key=lambda d: d.number
         )
 
+    def names_decided(self) -> set[str]:
+        """All that `decisions_on` finds something by. One query, where a sheet would make thousands."""
+        query = "SELECT document, key, key_after, figures_after FROM decisions"
+        return {name for row in self._rows(query) for name in row} - {""}
+
     def naming_decisions(self) -> list[Decision]:
         """Those in force in which someone typed a party's name, oldest first."""
         return self._decisions("""instr(choices, '_name"') AND undo.at IS NULL ORDER BY number""")

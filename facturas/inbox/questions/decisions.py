@@ -10,6 +10,7 @@ from facturas.books.facts import Fact
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.clients import is_elsewhere
 from facturas.inbox.results.documents import DecisionRecord, Decisions, DecisionState
 from facturas.store import affected, documents, entries, lists
 from facturas.store.journal import AFTER_ALL_DECISIONS
@@ -42,7 +43,7 @@ def _is_fact_visible(view: View, fact: Fact, path: bytes) -> bool:
     if not fact.taxpayer or view.workspace.unrestricted:
         return True
     if fact.kind != entered.KIND:
-        return _knows(view, fact.taxpayer)
+        return not is_elsewhere(view, fact.taxpayer)
     return (
         view.scope.holds(path)
         or any(map(view.scope.touches, view.journal.folders_of(fact.taxpayer)))
