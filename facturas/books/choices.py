@@ -57,7 +57,7 @@ class Choices:
 @dataclass(frozen=True, slots=True)
 class Setting:
     parse: Callable[[str], object]
-    typed_as: Literal["percent", "date", "option"]
+    typed_as: Literal["percent", "number", "date", "option"]
     options: tuple[str, ...] = ()
     may_be_default: bool = False  # for a supplier or a client
     neutral: str = ""  # as typed, the value that has the same effect as no decision
@@ -77,7 +77,7 @@ SETTINGS = {
     "paid": Setting(_day, "date"),
     "nature": Setting(one_of(*get_args(Nature)), "option", get_args(Nature), may_be_default=True),
     "capital_good": Setting(_yes_or_no, "option", ("yes", "no")),
-    "exchange_rate": Setting(parse_exchange_rate, "percent"),
+    "exchange_rate": Setting(parse_exchange_rate, "number"),
 }
 _NAMES = ("accept", "exclude", "fields", *SETTINGS)
 

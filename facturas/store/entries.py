@@ -23,6 +23,7 @@ _COLUMNS = (
     *("refers", "withheld_on"),
 )
 _columns_of = attrgetter(*_COLUMNS)
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _INSERT = f"""INSERT INTO entries
     ({", ".join(_COLUMNS)}, span, typed_span, missed_close, schemes, foreign_currency, entry)
     VALUES ({"?, " * len(_COLUMNS)}?, ?, ?, ?, ?, ?)"""
@@ -49,7 +50,7 @@ def insert(
             missed_its_close(e) or None,
             schemes.lasting_in(e),
             bool(e.conversion) or None,
-            json.dumps((*e[:_PATH], None, *e[_PATH + 1 :]), separators=(",", ":")),
+            _as_json((*e[:_PATH], None, *e[_PATH + 1 :])),
         )
         for e in entries
     ]

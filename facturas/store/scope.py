@@ -1,7 +1,7 @@
 """The folders that one answer may see, as ranges of paths."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -19,9 +19,13 @@ def is_within(path: bytes, folder: bytes) -> bool:
     return path == folder or path.startswith(bounds(folder)[0])
 
 
-def ancestors(path: bytes) -> Iterator[bytes]:
+@lru_cache(maxsize=256)  # each row of a spreadsheet asks for its file's
+def ancestors(path: bytes) -> tuple[bytes, ...]:
+    """The nearest first."""
+    found = []
     while (parent := os.path.dirname(path)) != path:
-        yield (path := parent)
+        found.append(path := parent)
+    return tuple(found)
 
 
 def outermost(folders: Iterable[bytes]) -> tuple[bytes, ...]:
