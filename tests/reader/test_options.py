@@ -42,3 +42,35 @@ def test_a_doubt_points_to_its_cause():
 
 def test_every_doubt_has_its_message():
     assert {says for _, says, _ in DOUBTS} - catalogue()["finding"].keys() == set()
+
+
+def closing_rows(*rows):
+    """In the columns of the items, as many programs set them."""
+    table = [
+        ("Concepto", "Cantidad", "Importe"),
+        ("Tornillos", "1", "60,00"),
+        ("Tuercas", "1", "40,00"),
+    ]
+    table += [(caption, "", amount) for caption, amount in rows]
+    return read(text("\n".join(f"{a:<30}{b:>10}{c:>14}" for a, b, c in table)))
+
+
+def test_totals_under_unknown_captions_are_told_from_the_items_by_their_rate():
+    reading = closing_rows(("Zarvel", "100,00"), ("Pilmo 21%", "21,00"), ("Nortusa", "121,00"))
+    assert (reading.invoice.base, reading.invoice.vat_total, reading.invoice.total) == (
+        10000,
+        2100,
+        12100,
+    )
+    assert ("121.00", Anchor("nortusa", "left", "amount")) in options(reading, "total")
+    no_tax = closing_rows(("Zarvel", "100,00"), ("Pilmo 21%", "21,02"), ("Nortusa", "121,02"))
+    assert not no_tax.invoice.vat_total
+
+
+def test_a_layout_has_no_figures_months_or_items():
+    def layout(month, number, items):
+        body = f"Consumo de {month}: {number}7 / " + "Tornillo X12   1,00 / " * items + SUMS
+        return read(text(body, number=f"F-{number}")).layout
+
+    assert layout("enero", 1, 1) == layout("marzo", 204, 30)
+    assert layout("enero", 1, 1).tax_ids == ("B12345674", "B87654323")

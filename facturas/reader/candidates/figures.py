@@ -13,7 +13,7 @@ from facturas.reader.headings import Column, Heading, Headings
 from facturas.reader.tokens import Text, Token, is_figure, is_money, is_value
 
 _SUMS: tuple[Role, ...] = ("base", "subtotal", "vat", "irpf", *TOTALS)
-_CLOSING_ROWS = 12
+_CLOSING_ROWS = 40
 
 
 @dataclass(slots=True, eq=False)
@@ -86,25 +86,25 @@ def figures_in(headings: Headings) -> list[Figure]:
         figures.append(figure)
         if pieces := token.amount.pieces:
             figures.append(replace(figure, cents=pieces[1], piece=True, claim="none"))
-    if not any(figure.named("vat", "tax") for figure in figures):
-        _end_items_by_arithmetic(text, figures)
+    _end_items_by_arithmetic(text, figures)
     return figures
 
 
 def _end_items_by_arithmetic(text: Text, figures: list[Figure]) -> None:
-    """With no known caption, the totals begin at a figure that the next row takes a rate of."""
-    last = figures[-_CLOSING_ROWS:]
+    """If the tax's caption is unknown, the totals begin at a figure that the next is a rate of."""
+    last, untold = figures[-_CLOSING_ROWS:], not any(f.named("vat", "tax") for f in figures)
     for start, (base, quota) in enumerate(pairwise(last)):
-        stated = percents_in_row(text, quota) & set(rates.USUAL_IVA)
-        alone = sum(token.kind == "amount" for token in _row(text, quota)) == 1
-        if (
-            quota.item
-            and alone
-            and any(abs(percent_of(base.cents, r) - quota.cents) <= 1 for r in stated)
-        ):
-            for figure in (each for each in last[start:] if each.item):
+        if quota.item and (untold or base.claim == "base") and _is_tax_on(text, base, quota):
+            column = quota.head.phrase
+            for figure in [f for f in last[start:] if f.item and f.head.phrase is column]:
                 figure.item, figure.head, figure.under = False, NO_CAPTION, "none"
             return
+
+
+def _is_tax_on(text: Text, base: Figure, quota: Figure) -> bool:
+    alone = sum(token.kind == "amount" for token in _row(text, quota)) == 1
+    stated = percents_in_row(text, quota) & set(rates.USUAL_IVA)
+    return alone and any(abs(percent_of(base.cents, rate) - quota.cents) <= 1 for rate in stated)
 
 
 def _captioned(text: Text, token: Token, heading: Heading) -> Figure:
