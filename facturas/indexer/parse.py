@@ -12,7 +12,9 @@ from facturas.domain.invoice import Reading
 from facturas.indexer.jobs import ReadMember
 from facturas.indexer.rules import Rules
 from facturas.reader import lexicon
-from facturas.reader.member import MemberReader, read_members, with_parts
+from facturas.reader.lists.documents import stored_reading
+from facturas.reader.lists.printed import with_lists_named
+from facturas.reader.member import MemberReader, with_parts
 from facturas.sources import containers, load, rendering
 from facturas.sources.containers import Item
 from facturas.sources.formats import Format
@@ -36,13 +38,26 @@ def read_item(item: Item, rules: Rules, with_ocr: bool) -> list[ReadMember]:
         reader, pictures = _read(item, member, wordings)
         if pictures and with_ocr:
             reader = MemberReader(rendering.with_ocr(item, reader.member, pictures), wordings)
+        readings = _with_lists(reader)
     except MemoryError:
         raise
     except Exception as error:  # a fault of ours on one member must not lose the others
         fault = Member(item.name, problem=refusal("fault", type(error).__name__))
         reader, pictures = MemberReader(fault, wordings), []
+        readings = reader.readings
     ocr: Ocr = ("done" if with_ocr else "wanted") if pictures else ""
-    return [ReadMember(reader.member, reader.readings, ocr, item.former_name)]
+    return [ReadMember(reader.member, readings, ocr, item.former_name)]
+
+
+def _with_lists(reader: MemberReader) -> list[Reading]:
+    """A workbook's cells are one reading, beside any invoices that were made on its other tabs."""
+    member = reader.member
+    if not member.sheets:
+        return with_lists_named(reader.readings, member.pages)
+    of_cells, is_books = stored_reading(member)
+    if not member.pages:
+        return [of_cells]
+    return [*reader.readings, of_cells] if is_books else reader.readings
 
 
 def item_ocr_failed(item: Item, rules: Rules, cause: tuple[str, ...]) -> list[ReadMember]:
@@ -103,7 +118,8 @@ def _read(item: Item, member: Member, wordings: lexicon.Lexicon) -> tuple[Member
 
 def reread(stored: Content, rules: Rules) -> Content:
     """From the stored words alone."""
-    readings = read_members(stored.members, lexicon.load(rules.wordings))
+    readers = (MemberReader(member, lexicon.load(rules.wordings)) for member in stored.members)
+    readings = with_parts([ReadMember(each.member, _with_lists(each), "") for each in readers])
     readings = _with_former_parts(readings, stored.members, _former_names(stored))
     if stored.ocr == "failed":
         causes = (r.problem for r in stored.readings if r.problem and r.pages)

@@ -68,6 +68,12 @@ def _read_html(data: bytes) -> Member:
     return Member(pages=web_pages(data))
 
 
+def _read_sheet(data: bytes) -> Member:
+    from facturas.sources.office.workbooks import workbook_member
+
+    return workbook_member(data)
+
+
 def _unpack_zip(data: bytes, budget: Budget) -> "Iterable[Item]":
     from facturas.sources.archives import files_in_zip
 
@@ -106,7 +112,7 @@ FORMATS: dict[Format, FileFormat] = {
     "outlook": FileFormat(("msg",), unpack=_unpack_msg),
     "zip": FileFormat(("zip",), unpack=_unpack_zip),
     "mail": FileFormat(("eml",), unpack=_unpack_mail),
-    "sheet": FileFormat(("csv", "xlsx")),  # opened only to recognise our own exports
+    "sheet": FileFormat(("csv", "tsv", "xlsx", "xlsm", "xls", "ods"), _read_sheet),
     "unsupported": FileFormat(()),
 }
 _BY_ENDING = {ending: name for name, format in FORMATS.items() for ending in format.endings}

@@ -106,6 +106,8 @@ def _delimited(data: bytes) -> Sheet:
         raise Refused("sheet_damaged") from error
     if text.lstrip().startswith("<"):
         raise Refused("sheet_is_markup")
+    if not any(each in text for each in _SEPARATORS):
+        raise Refused("unsupported", "no_columns")
     stated = re.match(r'"?sep=(.)"?\s', text)  # as Excel understands it
     separator = stated[1] if stated else _separator(text[:_SAMPLE])
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)

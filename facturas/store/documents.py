@@ -8,6 +8,7 @@ from dataclasses import astuple
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+from facturas.books.listed import APART, CANCELLED
 from facturas.books.posting import findings_text
 from facturas.books.waiting import QUEUED, urgency
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
@@ -107,7 +108,7 @@ def row_of(derived: Derived) -> StoredDocument:
 
 def _review(derived: Derived, row: StoredDocument) -> str:
     codes = [entry.code for entry in derived.entries]
-    if all(code == "excluded" for code in codes):
+    if all(code in ("excluded", CANCELLED) for code in codes):
         return ""
     if row.status in ("needs_review", "unreadable"):
         return row.status
@@ -115,12 +116,25 @@ def _review(derived: Derived, row: StoredDocument) -> str:
     return next((code for code in codes if code in QUEUED), outdated)
 
 
-def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
+def _key_and_figures(derived: Derived, row: StoredDocument) -> tuple[str, str]:
+    """Documents with one key and other figures are rivals."""
     entry = next((e for e in derived.entries if e.code != "excluded" and e.figures), None)
     key = derived.entries[0].key if derived.entries else ""
+    if not entry:
+        return key, ""
+    listed = derived.document.reading.listed
+    if listed and listed.alone and key.startswith("#") and APART not in entry.notes.split():
+        # Two sheets each have one row for this day, and they differ.
+        return f"?{entry.taxpayer}|{entry.issue_date}|row", "" if entry.code else row.document
+    if listed:  # without its total, since a list may leave out the withholding
+        return key, entry.figures.rstrip("-0123456789")
     # Documents with no number share a key if issuer, date and total agree. Each is then the
     # others' rival unless it is the very same file, so its id stands in for its figures.
-    figures = (row.document if key.startswith("?") else entry.figures) if entry else ""
+    return key, row.document if key.startswith("?") else entry.figures
+
+
+def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
+    key, figures = _key_and_figures(derived, row)
     id = sql.insert(
         db,
         "documents",

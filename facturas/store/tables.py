@@ -23,7 +23,7 @@ def tables_of(
 ) -> list[TableDocuments]:
     """Those that may be books."""
     member = stored.members[reading.member]
-    tables, _ = books_in(member.sheets)
+    tables = books_in(member.sheets)[0] if reading.invoice else []
     folder, name = os.path.split(os.fsdecode(path))
     names = [os.path.basename(folder), name, *filter(None, (member.name or "").split("/"))]
     is_whole = len(tables) == 1 and reading.part == member.name

@@ -34,6 +34,18 @@ class Changes:
         self._by_folder.clear()
 
 
+def packed(keys: Counter[str]) -> str:
+    """What one file adds to the counts. A spreadsheet adds to each many thousand times."""
+    return " ".join(key if count == 1 else f"{key}*{count}" for key, count in sorted(keys.items()))
+
+
+def unpacked(text: str) -> Counter[str]:
+    keys: Counter[str] = Counter()
+    for key, _, count in (each.partition("*") for each in text.split()):
+        keys[key] += int(count or 1)
+    return keys
+
+
 def counts(db: Connection, scope: Scope, prefix: str) -> Counter[str]:
     """The counts whose keys start with a prefix, by the rest of the key."""
     found: Counter[str] = Counter()

@@ -1,11 +1,14 @@
 """One write transaction: keeps documents, entries, search and counts in step with the files."""
 
+import json
 import os
 import secrets
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from sqlite3 import Connection
 
-from facturas.books.entry import BLANK, UNDATED
+from facturas.books.decisions import Decision
+from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.store import (
     affected,
     contents,
@@ -13,15 +16,18 @@ from facturas.store import (
     entered,
     entries,
     files,
+    lists,
     meta,
     search,
     sql,
     tally,
 )
 from facturas.store.contents import Content
-from facturas.store.derive import Derived, Deriver
+from facturas.store.derive import Deriver
 from facturas.store.files import Noticed
 from facturas.store.journal import EventKind, Journal
+
+_FEW = 200  # each is looked up among a spreadsheet's rows
 
 
 class IndexWriter:
@@ -46,21 +52,55 @@ class IndexWriter:
         """Replaces a file's documents and entries with those of a content."""
         if (old := self._detach(path)) is None:
             return
-        keys = [f"ocr:{content.ocr}"] if content.ocr else []
-        for derived, text in zip(self.deriver.derive(path, content), content.texts, strict=True):
-            row = documents.row_of(derived)
-            search.insert(self.db, documents.insert(self.db, derived, row), row, text)
-            entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
-            keys += _tally_keys(derived, row, content)
-        if any(key.startswith("type:") for key in keys):
-            keys.append("read")
-        self._tally.add(os.path.dirname(path), keys, 1)
+        content = self.deriver.with_rows(path, content)
+        keys = self._insert(path, content, range(len(content.plain_readings)))
+        keys.update([f"ocr:{content.ocr}"] if content.ocr else [])
+        keys.update(["read"] if any(key.startswith("type:") for key in keys) else [])
+        keys.update(content.tally_keys if isinstance(content, lists.WithRows) else [])
+        self._tally.add(os.path.dirname(path), keys.elements(), 1)
         self.db.execute(
             "UPDATE files SET content = ?, tally = ? WHERE path = ?",
-            (content.id, " ".join(keys), path),
+            (content.id, tally.packed(keys), path),
         )
         for id in {content.id, old} - {""}:
             contents.mark_orphan(self.db, id)
+
+    def _insert(self, path: bytes, content: Content, ordinals: Sequence[int]) -> Counter[str]:
+        """Returns what the documents add to the counts."""
+        keys: Counter[str] = Counter()
+        for derived in self.deriver.derive(path, content, ordinals):
+            row = documents.row_of(derived)
+            id = documents.insert(self.db, derived, row)
+            search.insert(self.db, id, row, content.texts[row.ordinal])
+            entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
+            keys.update(_tally_keys(derived.entries, row, content))
+        return keys
+
+    def _attach_rows(self, path: bytes, content: Content, ordinals: Sequence[int]) -> None:
+        """As `attach`, for some rows of a spreadsheet, since all of them may take many seconds."""
+        stored = tally.unpacked(
+            sql.value(self.db, "SELECT tally FROM files WHERE path = ?", (path,))
+        )
+        keys = Counter(stored)
+        for ordinal in ordinals:
+            row = documents.at(self.db, (path, ordinal))
+            assert row
+            keys.subtract(_tally_keys(entries.of_file(self.db, path, [ordinal]), row, content))
+        self._delete(
+            "path = ?1 AND ordinal IN (SELECT value FROM json_each(?2))", path, json.dumps(ordinals)
+        )
+        keys.update(self._insert(path, self.deriver.with_rows(path, content), ordinals))
+        self._tally.add(os.path.dirname(path), (keys - stored).elements(), 1)
+        self._tally.add(os.path.dirname(path), (stored - keys).elements(), -1)
+        self.db.execute("UPDATE files SET tally = ? WHERE path = ?", (tally.packed(+keys), path))
+
+    def _delete(self, where: str, *values: object) -> None:
+        for rows in (
+            f"search WHERE rowid IN (SELECT id FROM documents WHERE {where})",
+            f"documents WHERE {where}",
+            f"entries WHERE {where}",
+        ):
+            self.db.execute(f"DELETE FROM {rows}", values)
 
     def remove(self, path: bytes) -> bool:
         if (old := self._detach(path)) is None:
@@ -82,13 +122,8 @@ class IndexWriter:
         if (file := sql.rows(self.db, query, (path,)).fetchone()) is None:
             return None
         if file["content"]:
-            self._tally.add(os.path.dirname(path), file["tally"].split(), -1)
-            self.db.execute(
-                "DELETE FROM search WHERE rowid IN (SELECT id FROM documents WHERE path = ?)",
-                (path,),
-            )
-            self.db.execute("DELETE FROM documents WHERE path = ?", (path,))
-            self.db.execute("DELETE FROM entries WHERE path = ?", (path,))
+            self._tally.add(os.path.dirname(path), tally.unpacked(file["tally"]).elements(), -1)
+            self._delete("path = ?", path)
         return file["content"] or ""
 
     def catch_up(self) -> None:
@@ -107,10 +142,25 @@ class IndexWriter:
             }
         self.deriver = Deriver(self.journal)
         entered.catch_up(self, events)
+        decisions = self._decisions_in(events)
         for path in sorted(paths):
-            if content := contents.of_file(self.db, path):
-                self.attach(path, content)
+            rows = lists.ordinals_reached(self.db, path, decisions) if decisions else None
+            if rows != [] and (content := contents.of_file(self.db, path)):
+                if rows:
+                    self._attach_rows(path, content, rows)
+                else:
+                    self.attach(path, content)
         meta.put(self.db, journal=mark)
+
+    def _decisions_in(self, events: list[tuple[EventKind, int]] | None) -> list[Decision]:
+        """None at all, unless the events are only a few decisions and their undoing."""
+        if (
+            not events
+            or len(events) > _FEW
+            or any(k not in ("decision", "undo") for k, _ in events)
+        ):
+            return []
+        return [decision for _, number in events if (decision := self.journal.decision(number))]
 
     def write_counts(self) -> None:
         self._tally.write(self.db)
@@ -147,11 +197,11 @@ _AFFECTED_BY: dict[EventKind, Callable[[Connection, Journal, int], list[bytes]]]
 }
 
 
-def _tally_keys(derived: Derived, row: documents.StoredDocument, content: Content) -> list[str]:
+def _tally_keys(own: Iterable[Entry], row: documents.StoredDocument, content: Content) -> list[str]:
     keys = [f"status:{row.status}"]
     if row.status != "unsupported":
         keys += [f"type:{row.type}", f"rules:{content.rules}"]
-    for entry in derived.entries:
+    for entry in own:
         if entry.day == BLANK:
             keys.append(f"blank:{entry.taxpayer}:{entry.code}")
         elif entry.taxpayer and entry.day != UNDATED and entry.side != "misfiled":

@@ -17,6 +17,7 @@ from facturas.sources.formats import format_of
 from facturas.store import files
 from facturas.store.journal import Owners
 from facturas.store.lists import WithRows, is_row
+from facturas.store.scope import Scope
 
 if TYPE_CHECKING:
     from facturas.reader.lists.documents import TableDocuments
@@ -171,6 +172,8 @@ def _choices(
     from facturas.reader.lists.listing import ACCEPTABLE
     from facturas.store.tables import tab_of
 
+    if any(each.owner for each in tables):  # a copy beside it may not have been read yet
+        workspace.answer(Scope((os.path.dirname(file.path),)), lambda view: None)
     with workspace.store.reading() as (db, _):
         # What is said of one copy of a file must not take the other copy's sales with it.
         content = "" if files.paths_holding(db, file.content.id)[1:] else file.content.id

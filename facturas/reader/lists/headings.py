@@ -106,7 +106,7 @@ def heading_of(label: str) -> Heading:
     meanings = {known.get(w, "?") for w in words if w not in _NAMED_RATES and not w[0].isdigit()}
     meanings.discard("filler")
     figure = next(iter(figures + named), 0 if "exempt" in meanings else None)
-    is_percent = figure is not None and ("%" in words or not figures)
+    is_percent = figure is not None and (not figures or bool(re.search(r"\d ?%", label)))
     if is_percent:
         meanings.discard("percent")
     if len(figures) > 1:

@@ -92,7 +92,8 @@ class Table:
         moves = "bank" in told or "movements" in told | above or is_valued
         meanings = {meaning for label in self.labels for meaning in heading_of(label).meanings}
         sells = (above | told) & {"takings"} or "sales" in above or "invoice" in meanings
-        if moves and not taxed and not sells and self.dated_columns:
+        heads_sales = any("ventas" in words_in(label) for label in self.labels)
+        if moves and not (taxed or sells or heads_sales) and self.dated_columns:
             return "bank_statement"
         sold = billed or "customer" in meanings or ("quantity" in told and "issue_date" in fields)
         if not self.figure_columns or ("prices" in told | above and not sold and not sells):
