@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from facturas.domain.findings import Anchor, Finding
@@ -58,6 +59,7 @@ Legend = Literal[
 CANARIES, CEUTA_MELILLA = "IC", "EA"
 # For a party abroad whose country is not stated.
 SOME_EU_STATE, SOME_THIRD_COUNTRY = "EU", "ZZ"
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,6 +243,7 @@ class Reading:
         return "needs_review" if self.failures else "ok"
 
 
+@lru_cache(maxsize=256)  # each document's number is asked for several times
 def compact(text: str) -> str:
     """Letters and digits only, in capitals without accents: how numbers and names compare."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text)).upper()
+    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text)).upper()

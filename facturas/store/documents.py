@@ -20,6 +20,7 @@ Place = tuple[bytes, int]
 START: Place = (b"", 0)
 _RECENT = 20_000
 _IN_JSON = slice(2, None)  # the fields after `path` and `ordinal`, which have their own columns
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class StoredDocument(NamedTuple):
@@ -151,7 +152,7 @@ def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
         recipient=row.recipient_tax_id,
         parties=derived.parties or None,
         queue_group=derived.group or None,
-        row=json.dumps(row[_IN_JSON], separators=(",", ":")),
+        row=_as_json(row[_IN_JSON]),
     )
     rival = "SELECT 1 FROM documents WHERE key = ? AND figures NOT IN ('', ?)"
     if figures and db.execute(rival, (key, figures)).fetchone():

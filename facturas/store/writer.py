@@ -28,6 +28,7 @@ from facturas.store.files import Noticed
 from facturas.store.journal import EventKind, Journal
 
 _FEW = 200  # each is looked up among a spreadsheet's rows
+_MANY = 2000
 
 
 class IndexWriter:
@@ -68,6 +69,8 @@ class IndexWriter:
     def _insert(self, path: bytes, content: Content, ordinals: Sequence[int]) -> Counter[str]:
         """Returns what the documents add to the counts."""
         keys: Counter[str] = Counter()
+        if len(ordinals) > _MANY:  # or each row would push the indexes' pages out to the disk
+            self.db.execute("PRAGMA cache_size = -32000")
         for derived in self.deriver.derive(path, content, ordinals):
             row = documents.row_of(derived)
             id = documents.insert(self.db, derived, row)
@@ -82,10 +85,11 @@ class IndexWriter:
             sql.value(self.db, "SELECT tally FROM files WHERE path = ?", (path,))
         )
         keys = Counter(stored)
+        old = entries.of_file(self.db, path, ordinals)
         for ordinal in ordinals:
             row = documents.at(self.db, (path, ordinal))
             assert row
-            keys.subtract(_tally_keys(entries.of_file(self.db, path, [ordinal]), row, content))
+            keys.subtract(_tally_keys([e for e in old if e.ordinal == ordinal], row, content))
         self._delete(
             "path = ?1 AND ordinal IN (SELECT value FROM json_each(?2))", path, json.dumps(ordinals)
         )

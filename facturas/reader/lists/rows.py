@@ -210,11 +210,10 @@ class RowReader:
 
     def _is_void(self, cells: Cells) -> bool:
         """A cell that says just that, in any column: `Sustituye a la anulada` does not."""
-        if "yes" in said_by(self._text(cells, "void")):
+        if "void" in self._columns.of and "yes" in said_by(self._text(cells, "void")):
             return True
-        return any(
-            isinstance(cell, str) and len(cell) < 20 and _says_only_void(cell) for cell in cells
-        )
+        words = [x for x in cells if isinstance(x, str) and len(x) < 20 and not x[-1:].isdigit()]
+        return any(map(_says_only_void, words))
 
     def _row(self, line: _Line, number: str) -> Row:
         cells, text = line.cells, self._text
@@ -386,10 +385,9 @@ def _on_cell(check: str, says: str, column: int, number: int, cell: Cell) -> Fin
     return failed(check, says, place, text_of(cell)[:80])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _says_only_void(text: str) -> bool:
-    words = [word for word in words_in(text) if word not in ("factura", "fra", "ticket")]
-    return len(words) == 1 and "void" in said_by(text)
+    return "void" in said_by(text) and len(set(words_in(text)) - {"factura", "fra", "ticket"}) == 1
 
 
 @lru_cache(maxsize=4096)
