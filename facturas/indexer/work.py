@@ -13,6 +13,7 @@ from facturas.domain.findings import refusal
 from facturas.domain.invoice import Reading
 from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
+from facturas.indexer.formerly import known_content
 from facturas.indexer.retrying import deserves_retry
 from facturas.indexer.rules import Rules
 from facturas.indexer.salvage import salvaged
@@ -211,7 +212,7 @@ class Work:
                 id = each.loaded.id
                 if id in self._parsing:
                     self._parsing[id].append(_Taken(each.file, Loaded(id, each.loaded.format)))
-                elif (known := contents.load(writer.db, id)) and not deserves_retry(
+                elif (known := known_content(writer.db, each.loaded)) and not deserves_retry(
                     known, self._settings
                 ):
                     self._attach_if_unchanged(writer, each, known)

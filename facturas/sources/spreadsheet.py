@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from datetime import date, datetime
 
-from facturas.domain.content import NO_VALUE, Cell, Member, Sheet
+from facturas.domain.content import NO_VALUE, Cell, Sheet
 from facturas.sources.limits import Refused
 from facturas.sources.sheet_marks import Marks, marks_in
 from facturas.sources.text import decoded
@@ -38,10 +38,6 @@ class _Room:
                 raise Refused("too_many_cells", f"{CELLS:,}")
             kept.append(tuple(row))
         return tuple(kept)
-
-
-def read_workbook(data: bytes, skip: Collection[str] = ()) -> Member:
-    return Member(sheets=sheets_in(data, skip))
 
 
 def sheets_in(data: bytes, skip: Collection[str] = ()) -> tuple[Sheet, ...]:

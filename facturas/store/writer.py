@@ -25,6 +25,7 @@ from facturas.store import (
 from facturas.store.contents import Content
 from facturas.store.derive import Deriver
 from facturas.store.files import Noticed
+from facturas.store.formerly import awaits_reindex
 from facturas.store.journal import EventKind, Journal
 
 _FEW = 200  # each is looked up among a spreadsheet's rows
@@ -77,6 +78,8 @@ class IndexWriter:
             search.insert(self.db, id, row, content.texts[row.ordinal])
             entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
             keys.update(_tally_keys(derived.entries, row, content))
+            if awaits_reindex(derived.document.reading, path):
+                keys[f"rules:{content.rules}"] += 1
         return keys
 
     def _attach_rows(self, path: bytes, content: Content, ordinals: Sequence[int]) -> None:
