@@ -5,10 +5,12 @@ A rule speaks only where the others agree among themselves, so an irregular supp
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
+from facturas.books.entry import Entry
 from facturas.domain.periods import Period, Quarter
 
 FEWEST_OTHERS = 5
@@ -18,6 +20,7 @@ _DIGITS_APART = 3  # a counter gains one digit at a time
 # A misplaced decimal mark multiplies by 100. A small order is commoner than a huge one.
 _TIMES_MORE, _TIMES_LESS, _TIMES_ALWAYS = 10, 50, 100
 _LEAST_GAP = 10_000  # cents: a smaller difference is not worth her look
+_ANY_DIGIT = str.maketrans("012345678", "9" * 9)
 _RUN = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -41,6 +44,34 @@ class Oddity(NamedTuple):
 def days_compared(quarter: Quarter) -> Period:
     """Those whose invoices say what is usual in a quarter."""
     return Period(quarter.plus(-_QUARTERS_BEFORE).first, quarter.plus(_QUARTERS_AFTER).period.last)
+
+
+def without_a_like(entries: Iterable[Entry]) -> list[Entry]:
+    """Those that no other of these resembles. The rest cannot be odd, whatever came before.
+
+    It spares reading the history of most regular suppliers, who invoice every month.
+    """
+    by_party: dict[str, list[Entry]] = {}
+    for entry in entries:
+        by_party.setdefault(entry.counterparty, []).append(entry)
+    return [e for own in by_party.values() for e in (_alone(own) if len(own) > 1 else own)]
+
+
+def _alone(entries: list[Entry]) -> list[Entry]:
+    groups: dict[object, list[Entry]] = {}
+    for e in entries:
+        bought = e.side == "received" and (e.type, (e.number or "").translate(_ANY_DIGIT))
+        groups.setdefault((e.day[:4], (int(e.day[5:7]) + 2) // 3, bought), []).append(e)
+    alone = []
+    for group in groups.values():
+        group.sort(key=lambda entry: entry.total or 0)
+        near = [False, *(_are_near(one, other) for one, other in pairwise(group)), False]
+        alone += [entry for n, entry in enumerate(group) if not near[n] and not near[n + 1]]
+    return alone
+
+
+def _are_near(smaller: Entry, larger: Entry) -> bool:
+    return smaller.side == "issued" or 0 < (larger.total or 0) < (smaller.total or 0) * _TIMES_MORE
 
 
 class Habits:
@@ -105,6 +136,7 @@ class _Numbers:
 
     def __init__(self, numbers: list[str]) -> None:
         self._numbers, self.count = numbers, len(numbers)
+        self._patterns = Counter([number.translate(_ANY_DIGIT) for number in numbers])
 
     @cached_property
     def _by_shape(self) -> dict[str, list[str]]:
@@ -116,7 +148,7 @@ class _Numbers:
 
     def unlike(self, number: str) -> str | None:
         """A usual number, if this one of them is like none of the others."""
-        if self.count <= FEWEST_OTHERS:
+        if self.count <= FEWEST_OTHERS or self._patterns[number.translate(_ANY_DIGIT)] > 1:
             return None
         alike = self._by_shape[_shape(number)]
         if len(alike) > 1:

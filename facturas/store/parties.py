@@ -41,15 +41,16 @@ def regulars(
 
 
 def spellings(
-    db: Connection, scope: Scope, taxpayer: str, parties: Collection[str]
+    db: Connection, scope: Scope, taxpayer: str, parties: Collection[str], period: Period
 ) -> dict[str, list[Spelling]]:
     """The names that each party's invoices give it. Copies of an invoice count once."""
     query = f"""SELECT counterparty, {_NAME} AS spelt, count(DISTINCT key) FILTER (WHERE {_PRINTED}),
         max(day) FROM entries
-        WHERE taxpayer = ? AND {_AMONG} AND {_SOUND} AND {scope.sql("+path")} AND spelt != ''
-        GROUP BY +counterparty, spelt"""
+        WHERE taxpayer = ? AND day BETWEEN ? AND ? AND {_AMONG} AND {_SOUND}
+        AND {scope.sql("+path")} AND spelt != '' GROUP BY +counterparty, spelt"""
     found: dict[str, list[Spelling]] = {}
-    for party, *spelling in db.execute(query, (taxpayer, json.dumps(list(parties)))):
+    values = taxpayer, str(period.first), str(period.last), json.dumps(list(parties))
+    for party, *spelling in db.execute(query, values):
         found.setdefault(party, []).append(Spelling(*spelling))
     return found
 

@@ -3,8 +3,9 @@ from datetime import date
 
 import pytest
 
-from facturas.books.habits import Habits, Sample, days_compared
+from facturas.books.habits import Habits, Sample, days_compared, without_a_like
 from facturas.domain.periods import Period, Quarter
+from tests.books.records import entry
 
 USUAL = [f"F26-04{n}0" for n in range(5)]
 
@@ -112,6 +113,25 @@ def test_irregular_suppliers_seldom_raise_a_flag():
         habits, judged = Habits(samples), judged + len(samples)
         flagged += sum(any(habits.oddities(each.key, False)) for each in samples)
     assert flagged < judged / 200
+
+
+def test_what_is_set_aside_as_having_a_like_is_never_odd():
+    rng, odd, set_aside = random.Random(2), 0, 0
+    for _ in range(300):
+        entries = [
+            entry(
+                f"{rng.choice(['F26-'] * 12 + ['', 'F26-000'])}{n + 10}",
+                total=rng.choice([*[20_000] * 12, 199_999, 200_000, 400, -500, 0]),
+                side=rng.choice(["received"] * 12 + ["issued"]),
+            )
+            for n in range(8)
+        ]
+        habits = Habits([Sample(e.key, e.day, e.side, e.type, e.number, e.total) for e in entries])
+        flagged = {e for e in entries if any(habits.oddities(e.key, False))}
+        kept = without_a_like(entries)
+        assert flagged <= set(kept)
+        odd, set_aside = odd + len(flagged), set_aside + len(entries) - len(kept)
+    assert odd > 100 and set_aside > 1000
 
 
 def test_a_quarter_is_compared_with_the_five_before_and_the_two_after():

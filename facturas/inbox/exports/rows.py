@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from facturas.books.entry import OUTSIDE_IVA, Entry
+from facturas.books.exchange import Conversion
 from facturas.books.ledger import Cell
 from facturas.books.totals import booked_total, totals_of
 from facturas.domain.periods import Period, Quarter
@@ -137,7 +138,9 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
     settled = account.books.settled
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
     left_out += account.unplaced.counts
-    named = with_known_names(view, taxpayer, settled.sound, books.closed_quarters)
+    outside = [entry for entry in settled.left_out if entry.code in OUTSIDE_IVA]  # never frozen
+    named = with_known_names(view, taxpayer, settled.counted, books.closed_quarters)
+    named += with_known_names(view, taxpayer, outside)
     rows = (
         cells
         for entry in sorted(named, key=lambda e: e.place)
@@ -167,6 +170,10 @@ def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
         total=booked_total(entry),
         lines=[(line.rate, line.base, line.vat, line.surcharge) for line in entry.lines],
     )
+    if entry.conversion and Conversion.parse(entry.conversion).source:  # it is booked in euros
+        charged = sum(line.charged for line in entry.lines)
+        other = row.other and (entry.total or 0) - charged + entry.irpf
+        row = row._replace(currency="EUR", other=other)
     parts = [entry._replace(lines=(line,)) for line in entry.lines if by_rate] or [entry]
     for cells, part in zip(_cells(row, view.wording, by_rate), parts, strict=True):
         totals = totals_of([] if entry.code else [part])

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from facturas.books.entry import Entry
 from facturas.books.flags import Flag
-from facturas.books.habits import Habits, Oddity, days_compared
+from facturas.books.habits import Habits, Oddity, days_compared, without_a_like
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
 from facturas.store import parties
@@ -23,7 +23,7 @@ _ANSWERED_BY = {
 
 def unusual_invoices(view: View, taxpayer: str, sound: Iterable[Entry]) -> Iterator[Flag]:
     """Each is judged by the days around its own quarter, whatever period was asked for."""
-    if not (named := [entry for entry in sound if entry.counterparty and not entry.listed]):
+    if not (named := without_a_like(e for e in sound if e.counterparty and not e.listed)):
         return
     first, last = (Quarter.of_text(end(map(_day_of, named))) for end in (min, max))
     around = Period(days_compared(first).first, days_compared(last).last)
@@ -52,7 +52,7 @@ def _is_answered(view: View, entry: Entry, code: str) -> bool:
     return any(
         decision.choices.accept or _ANSWERED_BY[code] & decision.choices.fields.keys()
         for decision in decisions
-        if decision and decision.reach == "document"
+        if decision and decision.reach == "document" and not decision.unprinted
     )
 
 
