@@ -11,6 +11,13 @@ from facturas.cli.options import ask, report
 from facturas.inbox.api import Inbox, read_many
 from facturas.inbox.vocabulary import STATUSES
 
+_any_period = options.several(
+    options.quarter,
+    click.option("--year", type=int, metavar="YEAR", help="A whole year."),
+    click.option("--month", metavar="MONTH", help="Such as 2026-07."),
+    options.dates,
+)
+
 
 @click.command()
 @options.folders
@@ -43,6 +50,21 @@ def extract(
 
 
 @click.command()
+@click.argument("file", metavar="FILE")
+@click.option("--folder", "folders", multiple=True, metavar="FOLDER", help="The folders in use.")
+@click.option("--part", help="One document of a file that holds several.")
+@click.option("--page", type=int, metavar="N", help="As numbered in the file (default: its first).")
+@click.option("--output", "output_path", metavar="FILE", help="A new .jpg file for its picture.")
+@options.reporting
+def view(
+    file: str, folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any
+) -> None:
+    """Show a document as it stands in the books, with each field's options and its failed checks."""
+    path = os.path.abspath(file) if os.path.exists(file) else file
+    ask(folders, home, as_json, lambda inbox: inbox.view_document(path, **arguments))
+
+
+@click.command()
 @click.argument("tax_id", metavar="ID")
 @options.reporting
 def taxid(tax_id: str, home: str | None, as_json: bool) -> None:
@@ -56,7 +78,15 @@ def taxid(tax_id: str, home: str | None, as_json: bool) -> None:
 @click.option("--party", default="", metavar="NAME_OR_ID", help="The issuer or the recipient.")
 @click.option("--number", default="", help="The invoice number.")
 @click.option("--amount", help="A total, a base or an IVA total.")
-@options.dates
+@click.option("--own-tax-id", metavar="ID", help="Only this taxpayer's, with their sums.")
+@_any_period
+@click.option(
+    "--concise",
+    "response_format",
+    flag_value="concise",
+    default="detailed",
+    help="The count and the sums, with no list.",
+)
 @options.paging
 @options.reporting
 def search(
@@ -66,7 +96,7 @@ def search(
     as_json: bool,
     **arguments: Any,
 ) -> None:
-    """Find documents by words, party, number, amount or dates."""
+    """Find documents by words, party, number, amount, dates or taxpayer."""
     # Other commands take their folders as arguments, so a folder's path is taken as one here too.
     named = [
         word for word in words if os.sep in word and os.path.isdir(word) and word.strip(os.sep)
@@ -83,8 +113,7 @@ def search(
 @click.option(
     "--own-tax-id", metavar="ID", help="This taxpayer's invoices, each once, not every document."
 )
-@options.quarter
-@options.dates
+@_any_period
 @click.option("--by-rate", is_flag=True, help="One row for each IVA rate of an invoice.")
 @options.recursive
 @options.reporting
@@ -93,4 +122,4 @@ def export(folders: tuple[str, ...], home: str | None, as_json: bool, **argument
     ask(folders, home, as_json, lambda inbox: inbox.export(**arguments))
 
 
-COMMANDS = [scan, extract, taxid, search, export]
+COMMANDS = [scan, extract, view, taxid, search, export]

@@ -1,6 +1,7 @@
 """Full-text search. Folders, dates, amounts and ids are tokens too, so one FTS5 query does all."""
 
 import hashlib
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,16 +11,18 @@ from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from facturas.books.entry import Entry
 from facturas.domain import taxid
 from facturas.domain.errors import UsageError
 from facturas.domain.invoice import compact
 from facturas.domain.money import parse_amount
 from facturas.domain.periods import Period
-from facturas.store import sql
+from facturas.store import entries, sql
 from facturas.store.documents import Place, StoredDocument, file_name
 from facturas.store.scope import Scope, ancestors
 
 WINDOW = 1000  # matches are fetched this many at a time, latest indexed first
+NEWEST = 2**62  # past every rowid
 # Damage that SQLite reports as an ordinary error. A fault in a query has other words.
 _DAMAGE = ("invalid fts5 file format", "Could not decode to UTF-8")
 
@@ -31,6 +34,9 @@ class Query:
     number: str = ""
     amount: int | None = None
     period: Period | None = None
+    # Its documents are those that name it, and those in its folders.
+    taxpayer: str = ""
+    taxpayers_folders: tuple[bytes, ...] = ()
 
 
 class Match(NamedTuple):
@@ -117,7 +123,9 @@ def _day_tags(period: Period) -> Iterator[str]:
 
 
 def _expression(query: Query, scope: Scope, star: str) -> str:
-    terms = [_any_tag([_folder_tag(folder) for folder in scope.folders])]
+    terms = [_any_tag([_folder_tag(folder) for folder in scope.places])]
+    if query.taxpayer:
+        terms.append(_any_tag([f"p{query.taxpayer}", *map(_folder_tag, query.taxpayers_folders)]))
     if query.words:
         words = [word for word in query.words.split() if compact(word)] or [query.words]
         each = [
@@ -139,26 +147,39 @@ def _expression(query: Query, scope: Scope, star: str) -> str:
     return " AND ".join(terms)
 
 
-@_noticing_damage()
-def matches(db: Connection, scope: Scope, query: Query, before: int) -> list[Match]:
-    """One window of matches, in path order. If whole words find nothing, their beginnings may."""
-    expression = _expression(query, scope, "")
-    if not db.execute(
-        "SELECT 1 FROM search WHERE search MATCH ? ORDER BY rowid DESC", (expression,)
-    ).fetchone():
-        expression = _expression(query, scope, " *")
-    window = (
-        "SELECT rowid FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ?"
-    )
-    found = (
-        f"SELECT path, ordinal, id FROM documents WHERE id IN ({window}) AND {scope.sql('+path')}"
-    )
-    return sorted(
-        [
-            Match((path, ordinal), id)
-            for path, ordinal, id in db.execute(found, (expression, before, WINDOW))
-        ]
-    )
+class Matches:
+    """If whole words find nothing, their beginnings may."""
+
+    def __init__(self, db: Connection, scope: Scope, query: Query, most: int) -> None:
+        """`latest` holds the rowids of the `most` that were indexed last: at least a window."""
+        self._db, self._scope = db, scope
+        for star in ("", " *"):
+            self._expression = _expression(query, scope, star)
+            self.latest = self._rowids(NEWEST, max(most, WINDOW))
+            if self.latest:
+                break
+
+    @_noticing_damage()
+    def _rowids(self, before: int, limit: int) -> list[int]:
+        query = "SELECT rowid FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ?"
+        return [id for (id,) in self._db.execute(query, (self._expression, before, limit))]
+
+    def window(self, before: int) -> list[Match]:
+        """The latest below a rowid, in path order."""
+        ids = self.latest[:WINDOW] if before == NEWEST else self._rowids(before, WINDOW)
+        query = f"""SELECT path, ordinal, id FROM documents
+            WHERE id IN (SELECT value FROM json_each(?)) AND {self._scope.sql("+path")}"""
+        rows = self._db.execute(query, (json.dumps(ids),))
+        return sorted([Match((path, ordinal), id) for path, ordinal, id in rows])
+
+
+def entries_of(db: Connection, taxpayer: str, rowids: list[int]) -> list[Entry]:
+    """One taxpayer's entries for these documents."""
+    # By file, so that a spreadsheet's entries are read once and not once for each of its rows.
+    matched = "FROM documents WHERE id IN (SELECT value FROM json_each(?2))"
+    where = f"""entries e INDEXED BY entries_by_path WHERE path IN (SELECT path {matched})
+        AND taxpayer = ?1 AND (+path, +ordinal) IN (SELECT path, ordinal {matched})"""
+    return entries.select(db, where, taxpayer, json.dumps(rowids))
 
 
 @_noticing_damage()

@@ -14,7 +14,8 @@ from tests.mcp.client import Stdio
 from tests.office import PROGRAM, Office, until
 from tests.papers import CLIENT, OTHER, bill, plain_invoice
 
-Q3 = {"own_tax_id": CLIENT.tax_id, "quarter": "2026-Q3"}
+OWN = {"own_tax_id": CLIENT.tax_id}
+Q3 = OWN | {"quarter": "2026-Q3"}
 SIX = {
     "scan_folder": {},
     "classify_document": {"path": "Álvarez Muñoz/nº 12.pdf"},
@@ -25,6 +26,9 @@ SIX = {
 }
 MORE = {
     "index_status": {},
+    "view_document": {"path": "Álvarez Muñoz/nº 12.pdf"},
+    "decisions": {},
+    "add_client": {"tax_id": OTHER.tax_id, "name": "Nube"},
     "review_queue": Q3,
     "clients_overview": {},
     "tax_return": Q3 | {"form": "303"},
@@ -32,11 +36,24 @@ MORE = {
     "export_ledger": Q3 | {"output_path": "libros.xlsx"},
     "list_closes": {"own_tax_id": CLIENT.tax_id},
     "dismiss_blocker": Q3 | {"code": "no_sales"},
+    "undo": {"number": 1},
     "record_decision": {
         "path": "Álvarez Muñoz/nº 12.pdf",
         "fields": {"total": 121},
         "deductible": 50,
     },
+    "lessons": {},
+    "export_return": Q3 | {"form": "303", "output_path": "3T.303", "force": True},
+    "client_profile": OWN,
+    "list_filed": OWN | {"form": "303", "year": 2026},
+    # These bear on other periods, so that the quarter's figures stay as they are.
+    "set_profile": OWN | {"year": 2027, "prorrata": 80},
+    "record_filed": OWN | {"form": "303", "quarter": "2026-Q1", "boxes": {"71": 0}},
+    "record_payroll": OWN | {"quarter": "2026-Q1", "gross": 900, "withheld": 18, "people": 1},
+    "set_payee": OWN | {"tax_id": OTHER.tax_id, "province": "Madrid"},
+    "set_premises": OWN | {"tax_id": OTHER.tax_id, "reference": "none"},
+    "enter": OWN | {"fields": {"issue_date": "2026-01-31", "total": 121, "vat_rate": 21}},
+    "load_clients": {"path": "clientes.csv", "dry_run": True},
 }
 
 
@@ -72,13 +89,14 @@ def test_the_official_client_validates_every_tool_against_its_schema(office):
             }
 
     furnish(office)
+    office.put("clientes.csv", b"NIF;Nombre\n12345678Z;Ana Ejemplo\n")
     tools, results = asyncio.run(session())
     assert {tool.name for tool in tools} == set(results)
     assert all(
         tool.output_schema and len(tool.annotations.model_dump(exclude_none=True)) == 4
         for tool in tools
     )
-    assert [name for name, result in results.items() if result.is_error] == []
+    assert {name: result.content for name, result in results.items() if result.is_error} == {}
     summary = results["vat_summary"].structured_content
     assert (summary["net_vat"], summary["period"]) == (
         -21,

@@ -3,7 +3,16 @@
 from facturas.cli.screen import Names, footer, line, many, table
 from facturas.cli.tables.parts import ShownBy, as_text, counts_text
 from facturas.inbox.results import Result
-from facturas.inbox.results.documents import Extraction, Hits, Scan, TaxIdVerdict
+from facturas.inbox.results.documents import (
+    Check,
+    Extraction,
+    FieldOption,
+    Hits,
+    InvoiceFields,
+    Scan,
+    TaxIdVerdict,
+)
+from facturas.inbox.results.pages import DocumentPage
 
 
 def show_scan(result: Scan) -> None:
@@ -42,46 +51,96 @@ def show_hits(result: Hits) -> None:
             for h in result.documents
         ],
     )
-    if not result.documents:
-        line("Nothing was found.")
     name.explain()
+    if result.total_documents is not None:
+        count = result.total_documents
+        line(f"{many(count, 'document')} found." if count else "Nothing was found.", "bold")
+    table(
+        "",
+        ["", "Invoices", "Base", "Tax", "IRPF", "Total"],
+        [
+            (
+                s.direction.capitalize(),
+                s.documents,
+                s.base_amount,
+                s.vat_amount,
+                s.irpf_amount,
+                s.total,
+            )
+            for s in result.sums or ()
+        ],
+    )
+    if result.not_summed:
+        line(f"Not summed: {counts_text(result.not_summed)}.")
+    for text in result.notices:
+        line(text)
     footer(result.index, result.next_cursor)
 
 
-def show_extraction(result: Extraction) -> None:
-    line(
-        f"{result.path}{f' ({result.part})' if result.part else ''}: {result.document_type}, {result.status}",
-        "bold",
+def _show_invoice(invoice: InvoiceFields, checks: list[Check]) -> None:
+    fields = [
+        (name, value)
+        for name, value in invoice
+        if value and name not in ("vat", "checks", "status")
+    ]
+    table(
+        "",
+        ["", ""],
+        [
+            (
+                n,
+                f"{v:,.2f}"
+                if isinstance(v, float)
+                else as_text(dict(v) if isinstance(v, Result) else v),
+            )
+            for n, v in fields
+        ],
     )
-    if invoice := result.invoice:
-        fields = [
-            (name, value)
-            for name, value in invoice
-            if value and name not in ("vat", "checks", "status")
-        ]
-        table(
-            "",
-            ["", ""],
-            [
-                (
-                    n,
-                    f"{v:,.2f}"
-                    if isinstance(v, float)
-                    else as_text(dict(v) if isinstance(v, Result) else v),
-                )
-                for n, v in fields
-            ],
-        )
-        table(
-            "",
-            ["Rate", "Base", "Tax", "Recargo"],
-            [(v.rate, v.base, v.amount, v.surcharge) for v in invoice.vat],
-        )
-        table(
-            "",
-            ["Check", "", "Detail"],
-            [(c.id, "passed" if c.passed else "FAILED", c.detail) for c in invoice.checks],
-        )
+    table(
+        "",
+        ["Rate", "Base", "Tax", "Recargo"],
+        [(v.rate, v.base, v.amount, v.surcharge) for v in invoice.vat],
+    )
+    table(
+        "",
+        ["Check", "", "Detail"],
+        [(c.id, "passed" if c.passed else "FAILED", c.detail) for c in checks],
+    )
+
+
+def _show_heading(result: Extraction | DocumentPage) -> None:
+    part = f" ({result.part})" if result.part else ""
+    line(f"{result.path}{part}: {result.document_type}, {result.status}", "bold")
+
+
+def _show_options(by_field: dict[str, list[FieldOption]]) -> None:
+    table(
+        "Options",
+        ["Field", "Value", "Caption", "Where", "Score"],
+        [
+            (name, o.value, o.untrusted_caption, o.relation, o.score)
+            for name, options in by_field.items()
+            for o in options
+        ],
+    )
+
+
+def show_page(result: DocumentPage) -> None:
+    _show_heading(result)
+    if result.invoice:
+        _show_invoice(result.invoice, result.failed_checks)
+    _show_options(result.options)
+    line()
+    for text in (*result.left_out, *result.flags, *result.warnings):
+        line(text)
+    if result.output_path:
+        line(f"Page {result.page} is in {result.output_path}")
+
+
+def show_extraction(result: Extraction) -> None:
+    _show_heading(result)
+    if result.invoice:
+        _show_invoice(result.invoice, result.invoice.checks)
     table(
         "Evidence",
         ["Field", "Printed", "Page", "Box", "Clues", "Runner-up"],
@@ -97,15 +156,7 @@ def show_extraction(result: Extraction) -> None:
             for name, e in (result.evidence or {}).items()
         ],
     )
-    table(
-        "Options",
-        ["Field", "Value", "Caption", "Where", "Score"],
-        [
-            (name, o.value, o.untrusted_caption, o.relation, o.score)
-            for name, options in (result.options or {}).items()
-            for o in options
-        ],
-    )
+    _show_options(result.options or {})
     for text in (*result.warnings, *(result.signals or ())):
         line(text)
     line()
@@ -123,5 +174,6 @@ SHOWN_BY: ShownBy = {
     Scan: show_scan,
     Hits: show_hits,
     Extraction: show_extraction,
+    DocumentPage: show_page,
     TaxIdVerdict: show_verdict,
 }

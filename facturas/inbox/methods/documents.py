@@ -1,17 +1,25 @@
 """Listing, opening and finding documents."""
 
-from dataclasses import replace
 from datetime import date
-from typing import Literal
+from pathlib import Path
 
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.money import as_typed, parse_amount
-from facturas.domain.periods import ALL_TIME, parse_day
-from facturas.inbox.access.arguments import checked_text, period_between, verdict_on
-from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
-from facturas.inbox.access.paths import StrPath
+from facturas.domain.periods import ALL_TIME
+from facturas.inbox.access.arguments import checked_text, verdict_on
+from facturas.inbox.access.paging import (
+    DEFAULT_LIMIT,
+    Pager,
+    ResponseFormat,
+    is_concise,
+    lists_to_omit,
+)
+from facturas.inbox.access.paths import StrPath, shown
+from facturas.inbox.access.periods import optional_period
+from facturas.inbox.exports import output
 from facturas.inbox.methods import Methods
-from facturas.inbox.questions import document, listing
+from facturas.inbox.questions import document, listing, search
+from facturas.inbox.questions.page import document_page
 from facturas.inbox.results.documents import (
     Classification,
     Extraction,
@@ -19,6 +27,7 @@ from facturas.inbox.results.documents import (
     Scan,
     TaxIdVerdict,
 )
+from facturas.inbox.results.pages import DocumentPage
 from facturas.store.search import Query
 
 
@@ -45,16 +54,35 @@ class DocumentMethods(Methods):
     def extract_invoice(
         self,
         path: StrPath,
-        response_format: Literal["concise", "detailed"] = "concise",
+        response_format: ResponseFormat = "concise",
         force: bool = False,
         part: str | None = None,
     ) -> Extraction:
-        if response_format not in ("concise", "detailed"):
-            raise UsageError("response_format must be concise or detailed.")
+        detailed = not is_concise(response_format)
         file = document.open_file(self.workspace, path, part)
-        return document.extraction_of(
-            file, self.workspace.wording, response_format == "detailed", force
-        )
+        return document.extraction_of(file, self.workspace.wording, detailed, force)
+
+    def view_document(
+        self,
+        path: StrPath,
+        part: str | None = None,
+        page: int | None = None,
+        output_path: StrPath | None = None,
+    ) -> DocumentPage:
+        """One page, by default its first. `picture` is a JPEG, which `output_path` also gets."""
+        target = None
+        if output_path:
+            target = output.checked_path(
+                self.workspace, output_path, (".jpg", ".jpeg"), anywhere=True
+            )
+        result = document_page(self.workspace, path, part, page)
+        if target:
+            if not result.picture:
+                raise FacturasError("This document has no picture. Leave out the output.")
+            with output.new_file(target) as temporary:
+                Path(temporary).write_bytes(result.picture)
+            result.output_path = shown(target)
+        return result
 
     @staticmethod
     def validate_tax_id(tax_id: str) -> TaxIdVerdict:
@@ -71,19 +99,29 @@ class DocumentMethods(Methods):
         folder: StrPath | None = None,
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
+        own_tax_id: str | None = None,
+        quarter: str | None = None,
+        year: int | None = None,
+        month: str | None = None,
+        response_format: ResponseFormat = "detailed",
     ) -> Hits:
+        """With a taxpayer, only its documents, and their sums. `concise` lists none."""
         words, party, number = (
             checked_text("A search", text, 300).strip() for text in (query, party, number)
         )
-        wanted = Query(
-            words, party, number, None if amount in (None, "") else parse_amount(as_typed(amount))
-        )
         if from_ or to:
-            days = parse_day(str(from_ or ALL_TIME.first)), parse_day(str(to or ALL_TIME.last))
-            wanted = replace(wanted, period=period_between(None, *days))
+            from_, to = from_ or ALL_TIME.first, to or ALL_TIME.last
+        wanted = Query(
+            *(words, party, number),
+            amount=None if amount in (None, "") else parse_amount(as_typed(amount)),
+            period=optional_period(quarter, year, month, from_, to),
+            taxpayer=self._taxpayer(own_tax_id) if own_tax_id else "",
+        )
         if wanted == Query():
-            raise UsageError("Say what to look for: words, a party, a number, an amount or dates.")
-        pager = Pager(limit, cursor)
+            raise UsageError(
+                "Say what to look for: words, a party, a number, an amount, dates or a taxpayer."
+            )
+        pager = Pager(limit, cursor, lists_to_omit(response_format, "hits"))
         return self.workspace.answer(
-            self.workspace.scope_of(folder), lambda view: listing.find(view, pager, wanted)
+            self.workspace.scope_of(folder), lambda view: search.find(view, pager, wanted)
         )

@@ -41,7 +41,6 @@ def open_by_id(view: View, id: str, client: str = "", copy: str = "") -> OpenedD
 def document_view(view: View, file: OpenedDocument, brief: bool, client: str = "") -> DocumentView:
     reading = file.document.reading
     member = file.content.members[reading.member]
-    name = without_copy_number(member.name or "")[0] or os.fsdecode(file.path)
     numbers = sorted({*file.document.applied, *file.document.outdated}, reverse=True)
     history = [decision for number in numbers if (decision := view.journal.decision(number))]
     choices = file.document.choices
@@ -69,12 +68,12 @@ def document_view(view: View, file: OpenedDocument, brief: bool, client: str = "
         pages=[]
         if brief
         else [_page(member.pages[number - 1]) for number in reading.pages[:_MOST_PAGES]],
-        pictured=bool(member.pages) and format_of(name) != "text",
+        pictured=is_pictured(file),
         left_out=[]
         if brief
         else [
             view.wording.say("excluded", code)
-            for code in _reasons_left_out(view, own or file.entries)
+            for code in reasons_left_out(view, own or file.entries)
         ],
         history=[decision_record(view, decision) for decision in history],
         undoable=undoable[0].number if undoable else None,
@@ -82,7 +81,13 @@ def document_view(view: View, file: OpenedDocument, brief: bool, client: str = "
     )
 
 
-def _reasons_left_out(view: View, own: Sequence[Entry]) -> list[str]:
+def is_pictured(file: OpenedDocument) -> bool:
+    member = file.content.members[file.as_read.member]
+    name = without_copy_number(member.name or "")[0] or os.fsdecode(file.path)
+    return bool(member.pages) and format_of(name) != "text"
+
+
+def reasons_left_out(view: View, own: Sequence[Entry]) -> list[str]:
     """Why it does not count, beyond its own failed checks."""
     codes = []
     for entry in own:

@@ -1,22 +1,20 @@
-"""Lists of documents: a folder's, and a search's."""
+"""A folder's documents, as rows."""
 
-import re
 from typing import Any, get_args
 
 from facturas.books.posting import findings_in
 from facturas.domain.errors import UsageError
-from facturas.domain.invoice import Status, compact
+from facturas.domain.invoice import Status
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.results import euros
-from facturas.inbox.results.documents import Counts, DocumentRow, Hit, Hits, Scan
+from facturas.inbox.results.documents import Counts, DocumentRow, Scan
 from facturas.inbox.wording import Wording
-from facturas.store import documents, search, tally
+from facturas.store import documents, tally
 from facturas.store.documents import START, StoredDocument
 
 STATUSES = (*get_args(Status), "unsupported")
-_NEWEST = 2**62
 
 
 def failed_checks(row: StoredDocument, wording: Wording) -> list[str]:
@@ -84,33 +82,3 @@ def scan(view: View, pager: Pager, status: str | None) -> Scan:
         counts=counts,
         index=view.state(),
     )
-
-
-def find(view: View, pager: Pager, query: search.Query) -> Hits:
-    """Matches come in windows, the latest indexed first, each in path order."""
-    before, *after = pager.after("hits", (_NEWEST, *START)) or (0, *START)
-    window = search.matches(view.db, view.scope, query, before)
-    later = [match for match in window if match.place > tuple(after)]
-    page = pager.take("hits", later, lambda match: (before, *match.place))
-    if len(page) == len(later) and len(window) == search.WINDOW:
-        pager.resume("hits", (min(match.rowid for match in window), *START))
-    hits = []
-    for _, id in page:
-        row = documents.by_rowid(view.db, id)
-        snippet = _snippet(search.text_of(view.db, id), query.words or query.party or query.number)
-        hits.append(
-            Hit(
-                **row_fields(row, view.wording),
-                issuer_name=row.issuer_name,
-                recipient_name=row.recipient_name,
-                untrusted_snippet=snippet,
-            )
-        )
-    return Hits(documents=hits, next_cursor=pager.next_cursor, index=view.state())
-
-
-def _snippet(text: str, sought: str) -> str:
-    first = next(filter(None, map(compact, sought.split())), "")
-    found = (word.start() for word in re.finditer(r"\S+", text[:5000]) if first in compact(word[0]))
-    start = text.rfind(" ", 0, max(0, next(found, 0) - 40)) + 1
-    return " ".join(text[start : start + 140].split())

@@ -45,4 +45,4 @@ if TYPE_CHECKING:
     FormName = str | int
 else:  # the schema lists the table's forms, which a type checker cannot follow
     FormName = Literal[*FORMS, *map(int, FORMS)]
-YEARLY = " or ".join(name for name, form in FORMS.items() if form.yearly)
+YEARLY = ", ".join(name for name, form in FORMS.items() if form.yearly)

@@ -35,7 +35,8 @@ class JournalTools(Tools):
             str | None, Field(description="Its legal name. A new one needs it.")
         ] = None,
         folders: Annotated[
-            list[str] | None, Field(description="Its own folders, inside the allowed ones.")
+            list[str] | None,
+            Field(description="Inside the allowed ones. Give them with a new client."),
         ] = None,
         activity: Annotated[
             str | None, Field(description="Its activity code for the ledger, such as A036533.")

@@ -11,6 +11,7 @@ from facturas.inbox.vocabulary import (
 )
 from facturas.mcp.tools.arguments import (
     YEARLY,
+    Concise,
     Cursor,
     Folder,
     FormName,
@@ -42,19 +43,31 @@ class ReturnTools(Tools):
         cursor: Cursor = None,
         show: Show = None,
         month: Month = None,
+        response_format: Concise = "detailed",
     ) -> VatSummary:
         """Sum a taxpayer's IVA for a quarter, a month, or from one day to another.
 
+        Start with response_format concise, which is far shorter.
         A positive net_vat is to pay. Totals cover all pages. Report what is excluded too.
         If ready is false, tell the user the blockers before any figure.
         """
         return self._inbox.vat_summary(
-            own_tax_id, quarter, from_, to, folder, recursive, limit, cursor, show, month
+            own_tax_id,
+            quarter,
+            from_,
+            to,
+            folder,
+            recursive,
+            limit,
+            cursor,
+            show,
+            month,
+            response_format,
         )
 
     def tax_return(
         self,
-        form: Annotated[FormName, Field(description=f"The modelo. {YEARLY} takes a year.")],
+        form: Annotated[FormName, Field(description=f"The modelo. {YEARLY} take a year.")],
         own_tax_id: Own,
         quarter: Quarter = None,
         year: Year = None,
@@ -66,13 +79,25 @@ class ReturnTools(Tools):
         cursor: Cursor = None,
         show: Show = None,
         month: Month = None,
+        response_format: Concise = "detailed",
     ) -> TaxReturn:
-        """Draft a tax return: its boxes or rows, their documents, its assumptions and what was left out.
+        """Draft a tax return: its labelled boxes or its rows, its assumptions and what was left out.
 
+        Start with response_format concise, which is far shorter; `box` then lists one's documents.
         If ready is false, tell the user the blockers before any figure.
         """
         return self._inbox.tax_return(
-            form, own_tax_id, quarter, year, box, folder, limit, cursor, show, month
+            form,
+            own_tax_id,
+            quarter,
+            year,
+            box,
+            folder,
+            limit,
+            cursor,
+            show,
+            month,
+            response_format,
         )
 
     def list_closes(
