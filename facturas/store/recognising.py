@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from facturas.books import twins
 from facturas.books.closing import FILED_RANK, move_to_counting_day, reuses_number
 from facturas.books.entry import BLANK, UNDATED, Entry
-from facturas.domain.periods import Quarter
+from facturas.domain.periods import YEARS, Quarter
 from facturas.store.journal import UNREAD, Journal
+from facturas.store.profiles import Profiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Filings:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
+        self._profiles = Profiles(journal)
         self._closed: dict[str, dict[Quarter, bool]] = {}  # and whether files were unread then
         self._frozen: dict[int, dict[object, list[Entry]]] = {}
 
@@ -46,7 +48,9 @@ class Filings:
                 entry = entry._replace(code=entry.code or "conflict")
             else:  # one of the same party, date and total may be this invoice, misread then or now
                 seen = seen or bool(alike or self._journal.sightings(entry.taxpayer, entry.key))
-        moved = move_to_counting_day(entry, closed, filed_on, seen)
+        # One from before the books began here may have been deducted elsewhere, so it is never late.
+        since = self._profiles.of(entry.taxpayer, YEARS[0]).since or ""
+        moved = move_to_counting_day(entry, closed if entry.day >= since else (), filed_on, seen)
         if filed_on:
             return moved._replace(rank=moved.rank + FILED_RANK)
         # A file that could not be read at the close may have been saved again as this one.

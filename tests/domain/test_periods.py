@@ -3,7 +3,17 @@ from datetime import date
 import pytest
 
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import ALL_TIME, Period, Quarter, parse_day, parse_period, year_period
+from facturas.domain.periods import (
+    ALL_TIME,
+    Period,
+    Quarter,
+    month_period,
+    name_of,
+    parse_day,
+    parse_filing_period,
+    parse_period,
+    year_period,
+)
 
 
 @pytest.mark.parametrize(
@@ -65,3 +75,21 @@ def test_what_is_refused(parse, arguments, says, hint):
 
 def test_all_time_is_every_day_that_can_be_typed():
     assert parse_period(None, "1/1/1986", "31/12/2099") == ALL_TIME
+
+
+@pytest.mark.parametrize("typed", ["2028-02", " 2028/2 ", "02/2028", "2-2028"])
+def test_a_month_as_people_type_it(typed):
+    assert month_period(typed) == Period(date(2028, 2, 1), date(2028, 2, 29))
+
+
+@pytest.mark.parametrize("typed", ["", "2026", "2026-13", "2026-00", "1985-12", "07/26"])
+def test_what_is_no_month(typed):
+    with pytest.raises(UsageError, match="is not a month"):
+        month_period(typed)
+
+
+def test_a_period_is_named_as_it_is_typed():
+    assert [name_of(parse_filing_period(text)) for text in ("3T2026", "2026-7")] == [
+        "2026-Q3",
+        "2026-07",
+    ]
