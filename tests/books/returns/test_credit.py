@@ -14,6 +14,8 @@ from facturas.books.returns.forms import FORMS
 from facturas.domain.periods import filing_periods, parse_filing_period, year_period
 from tests.books.records import entry, line, sale
 
+SURCHARGED, ASSESSED = (line(surcharge_rate=520, surcharge=520),), (line(self_assessed=True),)
+
 
 class Years(History):
     """A taxpayer's entries, profiles and filed returns, in memory."""
@@ -103,7 +105,11 @@ def test_credit_expires_after_the_same_period_four_years_on_and_the_oldest_goes_
 
 
 def test_the_age_of_a_credit_is_found_behind_the_returns_that_carried_it():
-    filed = {f"{y}-Q{n}": {"110": 900, "87": 900, "71": 0} for y in range(2022, 2027) for n in (1, 2, 3, 4)}  # fmt: skip
+    filed = {
+        f"{y}-Q{n}": {"110": 900, "87": 900, "71": 0}
+        for y in range(2022, 2027)
+        for n in (1, 2, 3, 4)
+    }
     years = Years(filed=filed | {"2022-Q1": {"110": 0, "71": -900}})
     assert [years.of(name).boxes["110"] for name in ("2026-Q1", "2026-Q2")] == [900, 0]
     undated = Years(filed={"2026-Q1": {"87": 900}}).of("2026-Q2")
@@ -170,7 +176,7 @@ def test_the_terms_of_the_prorrata():
     ("found", "share"),
     [
         (sale(capital_good=True), {"05": 10000, "06": 2100, "99": 10000, "107": 10000}),
-        (sale(lines=(line(surcharge_rate=520, surcharge=520),)), {"05": 10000, "06": 2100, "601": 10000, "602": 520, "99": 10000}),
+        (sale(lines=SURCHARGED), {"05": 10000, "06": 2100, "601": 10000, "602": 520, "99": 10000}),
         (sale(base=-100, type="credit_note"), {"29": -100, "30": -21, "99": -100}),
         (sale(notes="cash_paid"), {"647": 10000, "648": 2100}),
         (sale(lines=(line(rate=0),), regime="eu_services"), {"103": 10000}),
@@ -178,9 +184,10 @@ def test_the_terms_of_the_prorrata():
         (entry(regime="import", capital_good=True), {"625": 10000, "626": 2100, "54": 10000, "55": 2100}),
         (entry(regime="farm"), {"60": 10000, "61": 2100}),
         (entry(type="credit_note"), {"639": 10000, "62": 2100}),
-        (entry(lines=(line(self_assessed=True),), regime="eu_goods"), {"25": 10000, "26": 2100, "629": 10000, "630": 2100, "56": 10000, "57": 2100}),
-        (entry(lines=(line(self_assessed=True),), regime="eu_services", deductible=0), {"551": 10000, "552": 2100}),
-        (entry(lines=(line(self_assessed=True),), regime="outside_eu", deductible=0), {"27": 10000, "28": 2100}),
+        (entry(lines=ASSESSED, regime="eu_goods"),
+         {"25": 10000, "26": 2100, "629": 10000, "630": 2100, "56": 10000, "57": 2100}),
+        (entry(lines=ASSESSED, regime="eu_services", deductible=0), {"551": 10000, "552": 2100}),
+        (entry(lines=ASSESSED, regime="outside_eu", deductible=0), {"27": 10000, "28": 2100}),
     ],
 )  # fmt: skip
 def test_the_boxes_of_the_390(found, share):
@@ -190,7 +197,13 @@ def test_the_boxes_of_the_390(found, share):
 def test_the_390_reports_the_cash_basis_by_accrual_and_a_rate_that_has_no_row():
     unpaid, odd = sale("V1", code="cash_basis"), entry(lines=(line(rate=1600),))
     draft = FORMS["390"].draft(Filing([odd], year_period(2026), cash_basis=[unpaid]))
-    assert [draft.boxes[box] for box in ("653", "654", "655", "108", "47")] == [10000, 10000, 2100, 10000, 0]  # fmt: skip
+    assert [draft.boxes[box] for box in ("653", "654", "655", "108", "47")] == [
+        10000,
+        10000,
+        2100,
+        10000,
+        0,
+    ]
     assert says(draft.holds) == ["390_no_rate"]
 
 
@@ -221,10 +234,22 @@ profiles = st.builds(Profile, monthly=st.booleans(), refund=st.booleans()) | st.
     Profile(monthly=True, redeme=True)
 )
 # How each return is then known: not at all, by its close, or by the boxes that she types.
-RECORDS = (None, "close", ("46",), ("27", "45", "110", "78", "87", "71", "72", "73"), ("46", "71", "73"))  # fmt: skip
+RECORDS = (
+    None,
+    "close",
+    ("46",),
+    ("27", "45", "110", "78", "87", "71", "72", "73"),
+    ("46", "71", "73"),
+)
 
 
-@given(st.lists(entries(), min_size=4, max_size=30), profiles, profiles, st.integers(0, 300_000), st.randoms(use_true_random=False))  # fmt: skip
+@given(
+    st.lists(entries(), min_size=4, max_size=30),
+    profiles,
+    profiles,
+    st.integers(0, 300_000),
+    st.randoms(use_true_random=False),
+)
 def test_over_any_years_the_390_squares_and_credit_is_neither_lost_nor_used_twice(
     found, first, second, opening, random
 ):

@@ -54,7 +54,18 @@ def test_credit_over_four_quarters(inbox):
 
     inbox.set_profile(ID, 2026, refund=True)
     last = draft(inbox, Q4)
-    assert (*boxes(last, *COLUMNS), last.outcome) == (2100, 2250, -150, 300, 300, 0, -450, None, 450, "refund")  # fmt: skip
+    assert (*boxes(last, *COLUMNS), last.outcome) == (
+        2100,
+        2250,
+        -150,
+        300,
+        300,
+        0,
+        -450,
+        None,
+        450,
+        "refund",
+    )
     assert (draft(inbox, Q2).outcome, draft(inbox, "2027-Q1").boxes["110"]) == ("carry", 0)
 
 
@@ -82,7 +93,11 @@ def test_it_is_not_ready_on_top_of_a_period_that_is_not(office, inbox):
     inbox.reopen_quarter(ID, Q2)
     filed(inbox, Q1, "71=400")
     third = draft(inbox, Q3)
-    assert (third.ready, third.boxes["110"], "2026-Q1" in said(third)["credit_filed"]) == (True, 500, True)  # fmt: skip
+    assert (third.ready, third.boxes["110"], "2026-Q1" in said(third)["credit_filed"]) == (
+        True,
+        500,
+        True,
+    )
 
 
 def test_what_was_filed_outweighs_the_close_and_the_close_the_documents(office, inbox):
@@ -104,7 +119,12 @@ def test_a_monthly_filer(office):
     assert "--monthly" in held(draft(inbox, month="2026-08"))["scheme"]
     inbox.set_profile(ID, 2026, monthly=True)
     assert inbox.vat_summary(ID, month="2026-07").net_vat == -105
-    assert boxes(second := draft(inbox, month="2026-08"), "46", "110", "78", "71") == [210, 105, 105, 105]  # fmt: skip
+    assert boxes(second := draft(inbox, month="2026-08"), "46", "110", "78", "71") == [
+        210,
+        105,
+        105,
+        105,
+    ]
     assert second.ready
     assert ("--month" in held(whole := draft(inbox, Q3))["scheme"], whole.outcome) == (True, None)
     assert inbox.close_quarter(ID, Q3).ready

@@ -31,7 +31,9 @@ def bearing(*euros):
 @pytest.fixture
 def inbox(office):
     """Sales of 60,100 taxed and 39,900 exempt, and IVA borne of 3,000 and then 500."""
-    return office.add(sales(15_025) | exempt_sale("e-1", 39_900, DAYS[0]) | bearing(1000, 1000, 1000, 500))  # fmt: skip
+    return office.add(
+        sales(15_025) | exempt_sale("e-1", 39_900, DAYS[0]) | bearing(1000, 1000, 1000, 500)
+    )
 
 
 def draft(inbox, quarter):
@@ -64,7 +66,9 @@ def test_the_final_percentage_is_proposed_and_then_confirmed(inbox):
 
 
 def test_the_case_in_aeats_manual(office):
-    inbox = office.add(sales(14_000) | exempt_sale("e-1", 44_000, DAYS[0]) | bearing(400, 400, 480, 160))  # fmt: skip
+    inbox = office.add(
+        sales(14_000) | exempt_sale("e-1", 44_000, DAYS[0]) | bearing(400, 400, 480, 160)
+    )
     inbox.set_profile(ID, 2026, prorrata=73, final_prorrata=56)
     assert boxes(draft(inbox, Q4), "29", "44") == [89.6, -217.6]
 
@@ -100,14 +104,20 @@ def test_a_closed_quarter_keeps_its_percentage_and_its_adjustment(office, inbox)
     assert boxes(draft(inbox, Q4), "29", "44") == [305, -570]
     assert inbox.vat_summary(ID, Q4).net_vat == inbox.list_closes(ID).closes[0].net_vat == 3420.25
     found = inbox.tax_return(390, ID, year=2026).differences
-    assert [(d.box, d.code, d.amount) for d in found] == [("46", "changed", -45), ("44", "prorrata_since", 270)]  # fmt: skip
+    assert [(d.box, d.code, d.amount) for d in found] == [
+        ("46", "changed", -45),
+        ("44", "prorrata_since", 270),
+    ]
 
     office.add(purchase("c-9", 1000, DAYS[3], rate=10))  # late, so at next year's percentage
     assert draft(inbox, "2027-Q1").boxes["29"] == 70
     inbox.record_decision("c-1.pdf", capital_good=True)
     inbox.export_ledger("libros.xlsx", ID, Q4)
     sheet = openpyxl.load_workbook(office.folder / "libros.xlsx")["RECIBIDAS"]
-    rows = [[sheet[f"{column}{n}"].value for column in ("F", "U", "AC", "AD")] for n in range(4, sheet.max_row + 1)]  # fmt: skip
+    rows = [
+        [sheet[f"{column}{n}"].value for column in ("F", "U", "AC", "AD")]
+        for n in range(4, sheet.max_row + 1)
+    ]
     assert rows == [
         ["F1", "S", 1000, 800],
         ["F1", "N", 1000, 800],
@@ -118,7 +128,9 @@ def test_a_closed_quarter_keeps_its_percentage_and_its_adjustment(office, inbox)
 
 
 def test_periods_filed_elsewhere_count_by_what_they_deducted(office):
-    inbox = office.add(sales(days=DAYS[2:]) | {k: v for k, v in bearing(0, 0, 1000, 500).items() if k > "c-3"})  # fmt: skip
+    inbox = office.add(
+        sales(days=DAYS[2:]) | {k: v for k, v in bearing(0, 0, 1000, 500).items() if k > "c-3"}
+    )
     inbox.set_profile(ID, 2026, prorrata=80, since=Q3)
     filed(inbox, Q1, "27=2000 45=800 71=1200")
     filed(inbox, Q2, "71=1200")

@@ -44,7 +44,9 @@ def test_the_year(inbox):
     }  # fmt: skip
     assert (result.ready, result.differences) == (True, [])
     assert {"390_squares", "390_on_drafts", "390_design"} <= said(result).keys()
-    assert [(row.id, row.amount) for row in result.rows] == [*zip(QUARTERS, (400, -500, 0, -150), strict=True)]  # fmt: skip
+    assert [(row.id, row.amount) for row in result.rows] == [
+        *zip(QUARTERS, (400, -500, 0, -150), strict=True)
+    ]
     assert [each.invoice_number for each in draft(inbox, box="51").documents] == ["M-1"]
     assert len(draft(inbox, box=Q2).documents) == 4
 
