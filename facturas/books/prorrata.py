@@ -30,6 +30,13 @@ class Turnover(NamedTuple):
         return 100 * min(100, max(0, -(-100 * self.with_right // self.total)))
 
 
+class ClientShare(NamedTuple):
+    """A deductible share for all of a client's purchases. Before profiles, it stood for a prorrata."""
+
+    decision: int
+    percentage: int
+
+
 class EarlierPeriod(NamedTuple):
     """One of the year's returns before the last."""
 

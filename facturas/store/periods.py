@@ -95,7 +95,10 @@ def open_books(
         return books
     closed = {each.quarter for each in books.closed_quarters}
     open_years = {quarter.year for quarter in Quarter.within(period) if quarter not in closed}
-    for year in range(period.first.year, period.last.year + 1):
+    years = {period.last.year}
+    if period.first.year < period.last.year:  # an export may ask about all time
+        years = {int(entry.day[:4]) for entry in books.settled.counted}
+    for year in sorted(years):
         if not prorrata.applies(said := profile.profile_in(facts, year)):
             continue
         last = prorrata.last_period(year, said)

@@ -8,7 +8,7 @@ from facturas.books.closing import Change, ClosedQuarter
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.facts import Fact
 from facturas.books.profile import Profile, profile_in
-from facturas.books.prorrata import EarlierPeriod, YearEnd, as_text
+from facturas.books.prorrata import ClientShare, EarlierPeriod, YearEnd, as_text
 from facturas.books.remarks import Hold
 from facturas.books.returns.filed_303 import deducted_in, periods_of
 from facturas.books.settle import Settled
@@ -54,20 +54,23 @@ def year_end_of(
     return end
 
 
+def client_share(journal: Journal, taxpayer: str) -> ClientShare | None:
+    shares = [
+        ClientShare(default.number, default.choices.deductible)
+        for default in journal.defaults_of(taxpayer)
+        if default.reach == "client" and default.choices.deductible is not None
+    ]
+    return max(shares) if shares and max(shares).percentage != WHOLE else None
+
+
 def doubts_on(journal: Journal, taxpayer: str, year: int, facts: Sequence[Fact]) -> Iterator[Hold]:
     """For a year with a prorrata. `facts` are those of the taxpayer's profile."""
     profile, before = profile_in(facts, year), profile_in(facts, year - 1)
     if {profile.prorrata, profile.final_prorrata} <= {None, WHOLE}:
         return
-    # Before there were profiles, a client-wide deductible share was the way to apply a prorrata.
-    shares = {
-        default.number: default.choices.deductible
-        for default in journal.defaults_of(taxpayer)
-        if default.reach == "client" and default.choices.deductible is not None
-    }
-    if shares and (share := shares[max(shares)]) != WHOLE:
-        values = as_text(share), str(max(shares))
-        yield Hold("scheme", "prorrata_twice", values, f"client_share:{share}")
+    if share := client_share(journal, taxpayer):
+        values = as_text(share.percentage), str(share.decision)
+        yield Hold("scheme", "prorrata_twice", values, f"client_share:{share.percentage}")
     given = any(f.name == str(year) and f.value.get("prorrata") is not None for f in facts)
     if not given and before.final_prorrata is None and before.prorrata not in (None, WHOLE):
         years = str(year - 1), as_text(prorrata.provisional(profile)), str(year)

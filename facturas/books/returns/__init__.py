@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
 from facturas.books.profile import Profile
-from facturas.books.prorrata import YearEnd
+from facturas.books.prorrata import ClientShare, YearEnd
 from facturas.books.remarks import Code, Hold, Remark, Values
 from facturas.domain.periods import Period
 
@@ -91,6 +91,9 @@ class History:
     def counted(self, period: Period) -> list[Entry]:
         """The entries of the IVA summary."""
         return []
+
+    def client_share(self) -> ClientShare | None:
+        return None
 
     def has_documents_by(self, day: date) -> bool:
         return False

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
+from facturas.books import prorrata
 from facturas.books.entry import Entry, Line
 from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Draft, DraftRow, Filing, capital_goods, credit, filed_303
@@ -12,7 +13,7 @@ from facturas.books.settle import settle
 from facturas.books.totals import totals_of
 from facturas.domain import rates
 from facturas.domain.money import percent_of
-from facturas.domain.periods import Period, Quarter, is_month, is_quarter
+from facturas.domain.periods import Period, Quarter, is_month, is_quarter, year_period
 
 # Each pair is a base's box and its tax's.
 _BY_RATE = {
@@ -128,13 +129,24 @@ def _settle(draft: Draft, filing: Filing) -> None:
         return
     if left := boxes["87"] + boxes.get("72", 0):
         draft.remarks.append(Remark("may_ask_refund", (left, str(period.last.year))))
-    draft.holds += capital_goods.adjustments_due(filing)
+    draft.holds += adjustments_missing(filing)
     if (
         filing.year_end and filing.year_end.remarks and not brought.holds
     ):  # box 44 rests on them all
         earlier = filed_303.periods_of(period.last.year, filing.profile, stated)[:-1]
         drafts = (each for each in earlier if credit.source_of(history, each) == "draft")
         draft.holds += next(filter(None, (credit.not_ready(history, each) for each in drafts)), [])
+
+
+def adjustments_missing(filing: Filing) -> Iterator[Hold]:
+    """Those that the end of the year calls for, and that the draft does not have."""
+    yield from capital_goods.adjustments_due(filing)
+    history, year = filing.history, filing.period.last.year
+    if not prorrata.applies(filing.profile) and (share := history.client_share()):
+        turnover = prorrata.turnover_of(history.counted(year_period(year)))
+        if turnover.with_right < turnover.total and share.percentage:
+            values = prorrata.as_text(share.percentage), str(share.decision), str(year)
+            yield Hold("scheme", "share_for_prorrata", values, f"share_for_prorrata:{year}")
 
 
 def outcome_of(boxes: Mapping[str, int]) -> Literal["pay", "nil", "carry", "refund"] | None:

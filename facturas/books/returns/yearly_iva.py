@@ -10,7 +10,7 @@ from datetime import date
 from facturas.books import prorrata
 from facturas.books.entry import Entry, Line
 from facturas.books.remarks import Hold, Remark
-from facturas.books.returns import Draft, DraftRow, Filing, capital_goods, credit, iva, squaring
+from facturas.books.returns import Draft, DraftRow, Filing, credit, iva, squaring
 from facturas.books.returns.credit import Credit, Link
 from facturas.domain import rates
 from facturas.domain.money import percent_of
@@ -104,7 +104,7 @@ def draft_390(filing: Filing) -> Draft:
     draft.boxes = {box: boxes[box] for row in ROWS for box in row if box and box in boxes}
     draft.rows = list(map(_row, links))
     draft.differences, holds = squaring.squared(filing, links)
-    draft.holds += [*holds, *followed.holds, *capital_goods.adjustments_due(filing)]
+    draft.holds += [*holds, *followed.holds, *iva.adjustments_missing(filing)]
     draft.remarks += _remarks(filing, links, boxes)
     if not draft.holds and not draft.differences and (gap := _out_by(boxes)):
         draft.holds.append(Hold("data", "390_unsquared", (gap,), f"390:{gap}"))

@@ -7,6 +7,7 @@ from facturas.books import declared
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
 from facturas.books.profile import Profile
+from facturas.books.prorrata import ClientShare
 from facturas.books.remarks import Code
 from facturas.books.returns import Draft, History
 from facturas.domain.periods import Period, Quarter
@@ -18,6 +19,7 @@ from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_draft
 from facturas.store.periods import books_of
 from facturas.store.profiles import Profiles
+from facturas.store.prorrata import client_share
 
 Drafter = Callable[["StoredHistory", str, Period], tuple[Account, Draft]]
 
@@ -74,6 +76,9 @@ class StoredHistory(History):
     def counted(self, period: Period) -> list[Entry]:
         view = self.view
         return books_of(view.db, view.journal, view.scope, self.taxpayer, period).settled.counted
+
+    def client_share(self) -> ClientShare | None:
+        return client_share(self.view.journal, self.taxpayer)
 
     def has_documents_by(self, day: date) -> bool:
         if day not in self._has_documents:

@@ -59,6 +59,8 @@ def test_the_final_percentage_is_proposed_and_then_confirmed(inbox):
     assert (summary.soportado.base_amount, summary.soportado.vat_amount) == (5000, 305)
     year = inbox.tax_return(303, ID, year=2026)
     assert year.boxes["45"] == sum(row.parts["45"] for row in year.rows) == 2135
+    always = inbox.vat_summary(ID, None, "2020-01-01", "2030-12-31")
+    assert (always.net_vat, always.ready) == (12_621 - 2135, True)
     yearly = inbox.tax_return(390, ID, year=2026)
     assert boxes(yearly, "48", "49", "522", "64") == [35_000, 2705, -570, 2135]
     assert boxes(yearly, "99", "105", "115", "116", "118") == [60_100, 39_900, 100_000, 60_100, 61]
@@ -85,6 +87,8 @@ def test_a_suppliers_share_and_the_prorrata_multiply(inbox):
 def test_a_client_wide_share_that_stood_for_the_prorrata_is_not_applied_twice_in_silence(inbox):
     number = inbox.record_decision("c-1.pdf", deductible=80, applies_to="client").decision.number
     inbox.close_quarter(ID, Q1)
+    assert draft(inbox, Q3).ready
+    assert "in place of a prorrata, so box 44 is empty" in held(draft(inbox, Q4))["scheme"]
     inbox.set_profile(ID, 2026, prorrata=80, final_prorrata=61)
     assert f"facturas undo {number}" in held(inbox.vat_summary(ID, Q2))["scheme"]
     assert "cut twice" in held(draft(inbox, Q4))["scheme"]
