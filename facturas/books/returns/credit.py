@@ -141,7 +141,11 @@ def source_of(history: History, period: Period) -> Source:
         return "unknown"
     if not history.is_closed(period):
         return "draft"
-    return "closed" if "110" in _closed_boxes(history, period) else "old_close"
+    return "old_close" if was_closed_without_credit(history, period) else "closed"
+
+
+def was_closed_without_credit(history: History, period: Period) -> bool:
+    return history.is_closed(period) and "110" not in _closed_boxes(history, period)
 
 
 def _closed_boxes(history: History, period: Period) -> Mapping[str, int]:

@@ -66,7 +66,7 @@ def draft_303(filing: Filing) -> Draft:
         if is_month(period) or is_quarter(period):
             says = "files_monthly" if profile.monthly else "files_quarterly"
             draft.holds.append(Hold("scheme", says, (str(period.last.year),)))
-    elif filing.history.is_closed(period) and not filing.history.closed_draft("303", period):
+    elif credit.was_closed_without_credit(filing.history, period):
         boxes["71"] = boxes["46"]
         draft.assumptions.append("no_credit")
     else:

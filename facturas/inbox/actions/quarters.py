@@ -3,6 +3,7 @@
 from datetime import date
 
 from facturas.books.closing import ClosedQuarter, FiledReturn
+from facturas.books.returns import Draft
 from facturas.books.returns.forms import FORMS
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter, filing_periods
@@ -38,13 +39,16 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
             )
         if not (folders := _folders_of(view, taxpayer)):
             raise FacturasError(workspace.wording.say("assumption", "no_documents"))
-        settled = open_books(view.db, view.journal, view.scope, taxpayer, quarter.period).settled
-        history = returns.history_of(view, taxpayer)
+        books = open_books(view.db, view.journal, view.scope, taxpayer, quarter.period)
+        settled, history = books.settled, returns.history_of(view, taxpayer)
+        drafts = _drafts(history, quarter)
+        if books.adjustment:  # a year too early for the 303's draft must keep it too
+            drafts.setdefault("303", FiledReturn(Draft({"44": books.adjustment})))
         writer.journal.close_quarter(
             ClosedQuarter(0, taxpayer, quarter, folders, "", author(who)),
             with_known_names(view, taxpayer, settled.counted),
             settled.left_out,
-            _drafts(history, quarter),
+            drafts,
             _unassigned(history, quarter),
         )
 

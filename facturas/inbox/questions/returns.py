@@ -203,7 +203,7 @@ def _touches(assumption: str, draft: Draft, account: Account) -> bool:
     if assumption == "in_full":
         return deducts_in_full(on_form)
     if assumption == "no_credit":  # a credit is only ever taken off something to pay
-        return draft.boxes["46"] > 0
+        return draft.boxes["46"] > 0 and not draft.boxes.get("78")
     if assumption == "invoices_only":
         papers = () if on_form else account.unplaced.list_papers(START, -1)
         return bool(on_form) or any(paper.type == "payroll" for paper in papers)

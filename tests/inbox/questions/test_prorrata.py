@@ -152,3 +152,13 @@ def test_the_adjustment_waits_for_the_whole_year(office, inbox):
     office.add(purchase("c-9", 100, DAYS[0], total=1))
     assert "documents to review in 2026-Q1" in held(inbox.vat_summary(ID, Q4))["waiting"]
     assert "rests on the 303 of 2026-Q1" in held(draft(inbox, Q4))["waiting"]
+
+
+def test_a_year_too_early_for_the_303_keeps_its_adjustment_when_closed(office):
+    inbox = office.add(purchase("c-1", 1000, "2024-02-01") | sales(1000, ["2024-11-01"]))
+    inbox.set_profile(ID, 2024, prorrata=80, final_prorrata=100)
+    assert (
+        inbox.vat_summary(ID, "2024-Q4").net_vat
+        == inbox.close_quarter(ID, "2024-Q4").net_vat
+        == 168
+    )
