@@ -56,13 +56,26 @@ def vat(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: 
 @click.option("--year", type=int, help="A whole year.")
 @_month
 @click.option("--box", help="List only the documents behind this box or row.")
+@click.option("--output", metavar="FILE", help="Also write the file that AEAT's site imports.")
+@click.option("--force", is_flag=True, help="Write that file even if the form is not ready.")
 @_show
 @_concise
 @options.paging
 @options.reporting
 def modelo(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
-    """Draft a tax return."""
-    ask(folders, home, as_json, lambda inbox: inbox.tax_return(**arguments))
+    """Draft a tax return, and write its file if asked."""
+    output, force = arguments.pop("output"), arguments.pop("force")
+    if output is None:
+        if force:
+            raise click.UsageError("--force goes with --output.")
+        ask(folders, home, as_json, lambda inbox: inbox.tax_return(**arguments))
+        return
+    if any(arguments.pop(name) for name in ("box", "show", "cursor")):
+        raise click.UsageError(
+            "--output writes the whole form, so --box, --show and --cursor do not go with it."
+        )
+    arguments |= {"force": force, "anywhere": True}
+    ask(folders, home, as_json, lambda inbox: inbox.export_return(output, **arguments))
 
 
 @click.command()

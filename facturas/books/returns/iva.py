@@ -13,7 +13,15 @@ from facturas.books.settle import settle
 from facturas.books.totals import totals_of
 from facturas.domain import rates
 from facturas.domain.money import percent_of
-from facturas.domain.periods import Period, Quarter, is_month, is_quarter, year_period
+from facturas.domain.periods import (
+    Period,
+    Quarter,
+    filing_period,
+    is_month,
+    is_quarter,
+    is_year,
+    year_period,
+)
 
 # Each pair is a base's box and its tax's.
 _BY_RATE = {
@@ -60,7 +68,8 @@ def draft_303(filing: Filing) -> Draft:
     boxes, period, profile = draft.boxes, filing.period, filing.profile
     draft.assumptions.append("in_full")
     draft.holds += capital_goods.sales_to_adjust(filing)
-    if period != filed_303.period_ending(period.last, profile, filing.history.stated("303")):
+    was_filed = period in filing.history.stated("303") and not is_year(period)
+    if period != filing_period(period.last, profile.monthly) and not was_filed:
         boxes["71"] = boxes["46"]
         draft.remarks.append(Remark("not_a_return"))
         if is_month(period) or is_quarter(period):
