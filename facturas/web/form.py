@@ -43,6 +43,7 @@ def _rate(value: float | None) -> str:
 _AS_TYPED: dict[str, Callable[[Any], str]] = {
     "percent": _rate,
     "date": spanish_day,
+    "text": lambda text: text or "",
     "number": lambda number: (number or "").replace(".", ","),
     "option": lambda option: _OPTIONS.get(option) or option or "",
 }
