@@ -11,7 +11,7 @@ from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from facturas.books.entry import Entry
+from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.domain import taxid
 from facturas.domain.errors import UsageError
 from facturas.domain.invoice import compact
@@ -171,6 +171,14 @@ class Matches:
             WHERE id IN (SELECT value FROM json_each(?)) AND {self._scope.sql("+path")}"""
         rows = self._db.execute(query, (json.dumps(ids),))
         return sorted([Match((path, ordinal), id) for path, ordinal, id in rows])
+
+
+def count_unsearchable(db: Connection, scope: Scope, query: Query) -> int:
+    """The taxpayer's documents that may be invoices, but lack the words or the date to match."""
+    counting = f"""SELECT count(*) FROM entries WHERE taxpayer = ? AND day IN (?, ?)
+        AND code NOT IN ('paper', 'excluded') AND side != 'misfiled' AND {scope.sql("+path")}"""
+    values = query.taxpayer, BLANK, UNDATED if query.period else BLANK
+    return int(sql.value(db, counting, values))
 
 
 def entries_of(db: Connection, taxpayer: str, rowids: list[int]) -> list[Entry]:

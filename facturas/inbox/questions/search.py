@@ -38,6 +38,8 @@ def find(view: View, pager: Pager, query: search.Query) -> Hits:
     elif query.taxpayer:
         result.sums, result.not_summed = _sums(view, query.taxpayer, found.latest)
         result.notices += [view.wording.say("search", "as_invoiced")] * bool(result.sums)
+        if unsearchable := search.count_unsearchable(view.db, view.scope, query):
+            result.notices.append(view.wording.say("search", "unsearchable", unsearchable))
     return result
 
 

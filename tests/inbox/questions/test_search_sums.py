@@ -4,7 +4,7 @@ from examples.paper import Item, Party
 from facturas import UsageError
 from facturas.inbox.questions import search
 from tests.office import Office
-from tests.papers import CLIENT, OTHER, bill, facturae, facturae_invoice, sale
+from tests.papers import CLIENT, OTHER, bill, facturae, facturae_invoice, plain_invoice, sale
 
 IRISH = Party("Cloud Ltd", "IE9990008U", ("1 Sample Quay", "Dublin, Ireland"))
 DIESEL = [Item("Gasóleo", 40000)]
@@ -83,6 +83,15 @@ def test_tax_that_the_buyer_works_out_was_not_charged(office):
     inbox = office.add({"a.pdf": bill("IE-1", 10000, issuer=IRISH, rate=0)})
     assert office.vat().repercutido.vat_amount == 21
     assert sums(inbox.search_documents(own_tax_id=CLIENT.tax_id)) == [("received", 1, 100, 0, 100)]
+
+
+def test_sums_come_with_a_count_of_what_could_not_have_matched(office):
+    undated = plain_invoice(1).replace(b"Fecha: 15/11/2026", b"")
+    inbox = office.add({"a.pdf": bill(), "damaged.pdf": b"%PDF-1.4", "undated.txt": undated})
+    inbox.add_client(CLIENT.tax_id, "Demo", ["."])
+    for asked, count in (({"query": "factura"}, 1), ({"year": 2026}, 2)):
+        notices = inbox.search_documents(own_tax_id=CLIENT.tax_id, **asked).notices
+        assert notices[-1].endswith(f"missing from the sums: {count}.")
 
 
 def test_the_command_prints_the_count_and_the_sums(filled):
