@@ -255,8 +255,7 @@ def with_what_follows(
 def with_payslip(taxpayer: str, payroll: Invoice) -> Invoice:
     """Entered payroll as a payslip. It is made from the fields, so a correction reaches it."""
     gross, day = payroll.base or 0, payroll.issue_date
-    net = gross - payroll.irpf if payroll.total is None else payroll.total
     employee, name = payroll.recipient_tax_id or "", payroll.recipient_name
     month = day and day.replace(day=1)
-    slip = Payslip(taxpayer, employee, name, month, gross, payroll.irpf, net)
+    slip = Payslip(taxpayer, employee, name, month, gross, payroll.irpf, payroll.total or 0)
     return replace(payroll, payslip=slip)
