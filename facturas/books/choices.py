@@ -27,6 +27,8 @@ class Choices:
     nature: Nature | None = None
     capital_good: bool | None = None
     exchange_rate: str | None = None  # units of the invoice's currency for one euro, as 1.1721
+    category: str | None = None
+    irpf_share: int | None = None
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Choices":
@@ -57,7 +59,7 @@ class Choices:
 @dataclass(frozen=True, slots=True)
 class Setting:
     parse: Callable[[str], object]
-    typed_as: Literal["percent", "number", "date", "option"]
+    typed_as: Literal["percent", "number", "date", "option", "text"]
     options: tuple[str, ...] = ()
     may_be_default: bool = False  # for a supplier or a client
     neutral: str = ""  # as typed, the value that has the same effect as no decision
@@ -71,6 +73,10 @@ def _yes_or_no(typed: str) -> bool:
     return one_of("yes", "no", "true", "false")(typed) in ("yes", "true")
 
 
+def _name(typed: str) -> str:
+    return typed.strip().lower()
+
+
 SETTINGS = {
     "deductible": Setting(parse_percent, "percent", may_be_default=True, neutral="100"),
     "received": Setting(_day, "date"),
@@ -78,6 +84,8 @@ SETTINGS = {
     "nature": Setting(one_of(*get_args(Nature)), "option", get_args(Nature), may_be_default=True),
     "capital_good": Setting(_yes_or_no, "option", ("yes", "no")),
     "exchange_rate": Setting(parse_exchange_rate, "number"),
+    "category": Setting(_name, "number", may_be_default=True),
+    "irpf_share": Setting(parse_percent, "percent", may_be_default=True),
 }
 _NAMES = ("accept", "exclude", "fields", *SETTINGS)
 
@@ -108,5 +116,5 @@ def check_default(choices: Choices) -> None:
     allowed = {name for name, setting in SETTINGS.items() if setting.may_be_default}
     if choices.as_stored().keys() - allowed:
         raise UsageError(
-            "A default can set only the deductible percentage and the nature.", "bad_default"
+            "A default can set only the percentages, the nature and the category.", "bad_default"
         )

@@ -115,6 +115,9 @@ class Entry(NamedTuple):
     conversion: str = ""  # how it came to be in euros, if it was not: see `exchange.Conversion`
     listed: str = ""  # for a row of a spreadsheet its `ListKind`; "sheet" for a table that waits
     payees: int = 0  # for a payroll total that names no employee, how many it pays
+    category: str = ""  # what was bought or sold; empty if nothing says
+    proposed: bool = False  # the category comes from the invoice's words, and not from a person
+    irpf_share: int | None = None  # of a purchase that is an expense, if a person has said
 
     @property
     def place(self) -> tuple[bytes, int]:

@@ -294,6 +294,7 @@ def _for_party(
         name=invoice.recipient_name if sale else invoice.issuer_name,
         province=(invoice.recipient_province if sale else invoice.issuer_province) or "",
         deductible=WHOLE if sale or choices.deductible is None else choices.deductible,
+        irpf_share=None if sale else choices.irpf_share,
         capital_good=bool(choices.capital_good),
     )
     # A substitution that withholds nothing may cancel its original's withholding, so it is dated too.
