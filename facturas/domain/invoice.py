@@ -128,6 +128,7 @@ class Invoice:
     payslip: Payslip | None = None
     # On an invoice in another currency, its amounts in euros: `base`, `vat`, `total` or uncaptioned.
     printed_euros: tuple[tuple[str, int], ...] = ()
+    topic: str | None = None  # the category that its own words suggest
 
     @property
     def base(self) -> int | None:

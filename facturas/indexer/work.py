@@ -59,6 +59,10 @@ def refused(
     return Content.of(id, rules.version, "", [reading], [Member(problem=reading.problem)])
 
 
+def _is_large(result: Content | Failure) -> bool:
+    return isinstance(result, Content) and len(result.packed_members) > MEGABYTE // 2
+
+
 @dataclass(slots=True)
 class _Taken:
     file: Noticed
@@ -116,6 +120,8 @@ class Work:
             while go_on():
                 results = workers.finished(0.25, enough=_AHEAD * size // 2) if workers else []
                 results = self._with_salvage(results, go_on)
+                if not workers and any(_is_large(result) for _, result in results):
+                    workers.stop()  # its memory is needed for the rows; the next job starts another
                 taken, moved = self._take(_AHEAD * size - len(workers))
                 if results or taken or moved:
                     self._commit(results, taken, moved, workers)

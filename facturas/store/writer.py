@@ -71,7 +71,7 @@ class IndexWriter:
         """Returns what the documents add to the counts."""
         keys: Counter[str] = Counter()
         if len(ordinals) > _MANY:  # or each row would push the indexes' pages out to the disk
-            self.db.execute("PRAGMA cache_size = -32000")
+            self.db.execute("PRAGMA cache_size = -16000")
         for derived in self.deriver.derive(path, content, ordinals):
             row = documents.row_of(derived)
             id = documents.insert(self.db, derived, row)

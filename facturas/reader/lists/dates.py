@@ -1,7 +1,7 @@
 """The dates of a table's rows. The order of day and month is decided once for all of them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from facturas.domain.content import Cell
@@ -10,6 +10,7 @@ from facturas.reader.lists.values import day_in_column, months, plain, text_of, 
 from facturas.reader.notations import Day
 
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 # `1`, `lunes 1`, `1/7` or `1-jul`: the rest of the date is in a title.
 _PART_OF_A_DAY = re.compile(r"(?:[a-z]+[., ]+)?(\d\d?)(?:[-/](\d\d?)|[-/ ](?:de )?([a-z]+)\.?)?")
 
@@ -43,6 +44,7 @@ class Dates:
         self.in_doubt = ""
         if self.is_assumed and (shown or _is_likelier_month_first(numeric)):
             self.in_doubt = min(open_to)
+        self.swapped = _swapped(days, numeric)
         above = [table.sheet.name, *table.titles[::-1], file_name.rpartition(".")[0]]
         self._year = next(filter(None, (_only(map(int, _YEAR.findall(x))) for x in above)), None)
         self._month = next(filter(None, map(_month_in, above)), None)
@@ -83,3 +85,12 @@ def _is_likelier_month_first(days: list[Day]) -> bool:
     one = [day.day_first for day in days if day.day_first]
     other = [day.month_first for day in days if day.month_first]
     return max(other) - min(other) < max(one) - min(one) and any(day.day != 1 for day in one)
+
+
+def _swapped(days: Mapping[Cell, Day], numeric: list[Day]) -> set[Cell]:
+    """A program set to the United States takes 02/07 for February, and leaves 13/07 as text."""
+    typed = {cell: d.day_first for cell, d in days.items() if _ISO.fullmatch(text_of(cell))}
+    months_in_text = {day.day_first.month for day in numeric if day.day_first}
+    if any(map(all, numeric)) or not all(d and d.day in months_in_text for d in typed.values()):
+        return set()
+    return {cell for cell, day in typed.items() if day and day.day != day.month}

@@ -9,8 +9,8 @@ from functools import cached_property
 from facturas.domain.content import Member
 from facturas.domain.findings import Finding, failed
 from facturas.domain.invoice import Invoice, Listed, Reading, compact
+from facturas.reader.lists.invoices import Row
 from facturas.reader.lists.listing import BESIDE_THE_ROWS, Listing
-from facturas.reader.lists.rows import Row
 from facturas.reader.lists.tables import Table, books_in
 from facturas.reader.lists.values import text_of
 

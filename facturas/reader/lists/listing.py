@@ -12,7 +12,8 @@ from facturas.domain.invoice import ListKind
 from facturas.domain.periods import LIKELY_YEARS
 from facturas.reader.lists.columns import Chosen, Columns, ways_to_read
 from facturas.reader.lists.headings import heading_of, told_by
-from facturas.reader.lists.rows import Row, RowReader
+from facturas.reader.lists.invoices import Row
+from facturas.reader.lists.rows import RowReader
 from facturas.reader.lists.tables import Table, cell_at
 from facturas.reader.lists.values import day_in_column
 
@@ -81,7 +82,7 @@ def _best_way(
     tried = []
     for way in whole:
         rows = RowReader(few, way, "sales" if kind == "purchases" else kind, owner, file_name)
-        sound = [row.invoice for row in rows.read(few.body) if not _sums_fail(row)]
+        sound = [row.invoice for row in rows.read() if not _sums_fail(row)]
         # A way that leaves a column unused has less to fail, so it proves less.
         used = {n for found in way.of.values() for n in found} & set(table.figure_columns)
         unused = set(way.of.get("type", ())) & set(table.figure_columns)
@@ -132,7 +133,7 @@ def read_table(
     if two_ways and listing.kind != "purchases":
         doubts.append(failed("sheet", "sheet_two_ways"))
     reader = RowReader(table, columns, listing.kind, owner, names[-1])
-    listing.rows = reader.read(table.body)
+    listing.rows = reader.read()
     if reader.dates.in_doubt:
         doubts.append(failed("sheet", "sheet_date_order", reader.dates.in_doubt))
     elif all(days := [row.invoice.issue_date for row in listing.rows]):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from facturas.domain.content import Page
@@ -13,7 +12,7 @@ from facturas.reader.lists.headings import heading_of, told_by, words_in
 _DATE = re.compile(r"\b(?:\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|20\d\d-\d\d-\d\d)\b")
 _MONEY = re.compile(r"\d[.,]\d\d?\b(?![.,/-]\d)| \d{2,5}$")
 _LISTS = frozenset({"listado", "libro", "relacion", "registro", "diario", "llistat"})
-_FEWEST_ROWS = 2
+_FEWEST_ROWS, _TITLE_LINES = 2, 4
 
 
 def _lines(page: Page) -> list[str]:
@@ -25,43 +24,44 @@ def _lines(page: Page) -> list[str]:
     return [" ".join(x[2] for x in line) for _, line in groupby(sorted(lines), lambda x: x[0])]
 
 
-def _is_list(pages: Sequence[Page], is_invoice: bool) -> bool:
+def _is_list(pages: Sequence[Page], reading: Reading) -> bool:
     """An invoice may list dated deliveries too, but never with a column for the customer."""
     if sum(bool(_DATE.search(w.text)) for page in pages for w in page.words) < _FEWEST_ROWS:
         return False
     lines = [line for page in pages for line in _lines(page)]
     rows = [n for n, x in enumerate(lines) if _DATE.search(x) and _MONEY.search(_DATE.sub("", x))]
-    if len(rows) < _FEWEST_ROWS:
-        return False
-    above, header = lines[: rows[0]], " ".join(lines[max(0, rows[0] - 2) : rows[0]])
-    meanings = {meaning for word in words_in(header) for meaning in heading_of(word).meanings}
-    told, taxed = told_by(above), bool(meanings & {"vat", "base", "quota"})
+    # They follow one another, but for a name that wraps. It takes more to overturn a sound invoice.
+    more = _FEWEST_ROWS - 1 + (reading.status == "ok")
+    first = next((n for n, m in zip(rows, rows[more:], strict=False) if m - n <= 2 * more), 0)
+    above, header = lines[:first], " ".join(lines[max(0, first - 2) : first])
+    meanings, top = _meanings(header), told_by(above[:_TITLE_LINES])
+    taxed = bool(meanings & {"vat", "base", "quota"})
     if "date" not in meanings or ("bank" in told_by([header]) and not taxed):
         return False
-    own = {m for word in words_in(above[-1]) for m in heading_of(word).meanings}
-    by_party = "date" in own and own & {"customer", "supplier"} and own & {"base", "vat", "total"}
-    titled = told & {"sales", "takings", "purchases"}
-    if is_invoice:
-        listed = not _LISTS.isdisjoint(words_in(" ".join(above[:3])))
-        return bool(by_party or (listed and told_by(above[:3]) & {"sales", "takings"}))
-    return bool(by_party or titled or taxed)
+    own = _meanings(above[-1])
+    if "date" in own and own & {"customer", "supplier"} and own & {"base", "vat", "total"}:
+        return True
+    if reading.type not in INVOICE_TYPES:
+        trades = (top | told_by([header])) & {"sales", "takings", "purchases"}
+        return taxed or bool(trades and reading.type == "other")
+    is_titled = not _LISTS.isdisjoint(words_in(" ".join(above[:_TITLE_LINES])))
+    is_unnumbered = reading.status != "ok" and not (reading.invoice and reading.invoice.number)
+    return bool((is_titled or is_unnumbered) and top & {"sales", "takings"})
+
+
+def _meanings(line: str) -> set[str]:
+    return {meaning for word in words_in(line) for meaning in heading_of(word).meanings}
 
 
 def with_lists_named(readings: Sequence[Reading], pages: Sequence[Page]) -> list[Reading]:
-    """A sound invoice, or a paper of a known kind, is no list."""
-
     def is_list(reading: Reading) -> bool:
-        if reading.problem or not reading.pages or reading.origin == "xml":
+        may_be = reading.type in (*INVOICE_TYPES, "other", "bank_statement")
+        if reading.problem or reading.origin == "xml" or not may_be:
             return False
-        is_invoice = reading.type in INVOICE_TYPES
-        if not is_invoice and reading.type not in ("other", "bank_statement"):
-            return False
-        # One that names a single issuer and buyer, and adds up, is what it seems.
-        whole = is_invoice and reading.invoice and reading.invoice.issuer_tax_id
-        return _is_list([pages[number - 1] for number in reading.pages], bool(whole))
+        return _is_list([pages[number - 1] for number in reading.pages], reading)
 
     return [
-        replace(Reading(problem=refusal("printed_list")), pages=r.pages, origin=r.origin)
+        Reading(problem=refusal("printed_list"), pages=r.pages, origin=r.origin)
         if is_list(r)
         else r
         for r in readings

@@ -82,26 +82,39 @@ class Table:
     @cached_property
     def nature(self) -> Nature:
         """`undated` may be a month's sales, or else the summary of a list beside it."""
-        fields, told = self.fields, told_by(self.labels)
-        above = self.told_above
+        fields, told = self.fields, told_by(self.labels) | self.told_above
         billed = "invoice_number" in fields and bool(fields & MONEY)
         by_rate = any(heading_of(label).is_percent for label in self.labels)
         taxed = by_rate or bool(fields & {"vat_total", "vat_rate"})
-        trades = bool((told | above) & {"sales", "takings", "purchases"})
-        is_valued = any(words_in(label)[-1:] == ["valor"] for label in self.labels)
-        moves = "bank" in told or "movements" in told | above or is_valued
-        meanings = {meaning for label in self.labels for meaning in heading_of(label).meanings}
-        sells = (above | told) & {"takings"} or "sales" in above or "invoice" in meanings
-        heads_sales = any("ventas" in words_in(label) for label in self.labels)
-        if moves and not (taxed or sells or heads_sales) and self.dated_columns:
+        trades = bool(told & {"sales", "takings", "purchases"})
+        if not taxed and self._is_statement():
             return "bank_statement"
-        sold = billed or "customer" in meanings or ("quantity" in told and "issue_date" in fields)
-        if not self.figure_columns or ("prices" in told | above and not sold and not sells):
+        if not self.figure_columns or (not billed and self._is_price_list()):
             return "other"
         if self.dated_columns or "issue_date" in fields or billed:
             has_cents = any(_has_cents(cell) for row in self.sample for cell in row)
             return "books" if fields & MONEY or trades or has_cents or not fields else "other"
         return "undated" if trades or (taxed and fields & MONEY) else "other"
+
+    def _is_statement(self) -> bool:
+        """A cash book has a balance too, and a savings bank is a `Caja`."""
+        words = {word for label in self.labels for word in words_in(label)}
+        above = {word for title in (self.sheet.name, *self.titles) for word in words_in(title)}
+        if not self.dated_columns or words & {"ventas", "factura"}:
+            return False
+        if {"valor"} & words or {"extracto", "iban", "cuenta"} & above:
+            return True
+        told = told_by(self.labels) | self.told_above
+        return "bank" in told and "takings" not in told and "sales" not in self.told_above
+
+    def _is_price_list(self) -> bool:
+        """Prices with a customer, a quantity, or several days are what was sold."""
+        told = told_by(self.labels)
+        if "prices" not in told | self.told_above or "takings" in told | self.told_above:
+            return False
+        days = {cell_at(row, column) for row in self.sample for column in self.dated_columns[:1]}
+        sold = "quantity" in told or "name" in self.fields or len(days) > 1
+        return "prices" in self.told_above or not (sold and "issue_date" in self.fields)
 
 
 def _is_figure(cell: Cell) -> bool:

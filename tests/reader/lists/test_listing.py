@@ -79,6 +79,7 @@ def test_one_sale_in_many_spellings(header, row):
         ["Fecha;Factura;Cliente;Base 21;Base 10;IVA;Total", "15/07/2026;7;Ana;100;50;26;176"],
         [SALES, "15/07/2026;7;Ana;;100;21;21;121", "15/07/2026;7;Ana;;50;10;5;55"],
         [SALES, "15/07/2026;7;Ana;;100;21;21;176", "15/07/2026;7;Ana;;50;10;5;176"],
+        [SALES, "15/07/2026;7;Ana;;100;21;21;176", ";;;;50;10;5;"],
     ],
 )  # fmt: skip
 def test_an_invoice_with_two_rates(table):
@@ -200,6 +201,29 @@ def test_the_order_of_day_and_month():
     assert dated("07/01", "07/02", kind="takings", date_order="mdy").days[1] == date(2026, 7, 2)
 
 
+def test_dates_that_a_program_took_for_other_months():
+    found = listing(
+        TAKINGS, *(f"{day};11;;11" for day in ("2026-02-07", "2026-07-07", "13/07/2026"))
+    )
+    assert causes(found) == [["cell_swapped"], [], []]
+
+
+def test_a_day_whose_total_was_not_filled_in():
+    rows = (
+        "Fecha;Efectivo;Tarjeta;Total",
+        "15/07/2026;60;50;110",
+        "16/07/2026;70;80;",
+        "17/07/2026;;;",
+    )
+    assert [bool(each) for each in causes(listing("Caja, IVA 10 %", *rows))] == [False, True]
+
+
+def test_an_operation_date_is_read_or_named():
+    found = listing(f"{SALES};Fecha operación", f"{ONE};30/06/2026", f"{TWO};junio")
+    assert found.rows[0].invoice.operation_date == date(2026, 6, 30)
+    assert causes(found) == [[], ["cell_no_date"]]
+
+
 def test_a_formula_with_no_value_is_named_but_not_in_the_totals_row():
     rows = [TAKINGS.split(";"), [date(2026, 7, 1), 110, 0, 110], [date(2026, 7, 2), "=5+6", 121, 132],
             ["Total", "=SUM(B2:B3)"]]  # fmt: skip
@@ -234,6 +258,8 @@ def test_what_a_row_says_of_itself():
         ("a.csv", ["Cuándo;Quién;Cuánto", "15/07/2026;Ana;121,50"], "sheet_unclear"),
         ("a.csv", ["15/07/2026;121,50", "16/07/2026;12"], "sheet_unclear"),
         ("a.csv", ["Mes;Ventas", "Julio;1200", "Agosto;900"], "sheet_lacks_issue_date"),
+        ("a.csv", ["Fecha;Paciente;Precio", "15/07/2026;Ana;40,50", "16/07/2026;Eva;40"], "sheet_unclear"),
+        ("a.csv", ["Fecha;Ventas;Pagos;Saldo", "15/07/2026;110;10;100"], "sheet_lacks_vat_rate"),
         ("a.csv", ["Presupuestos", SALES, ONE], "sheet_unclear"),
         ("compras.csv", [SALES, ONE], "sheet_unclear"),
         ("a.csv", ["Fecha;Ventas 10%;Gastos;Total", "15/07/2026;110;10;100"], "sheet_unclear"),
@@ -254,6 +280,7 @@ def test_a_table_that_is_not_plain_waits(name, table, expected):
         (["Fecha;Fecha valor;Concepto;Importe;Saldo", "15/07/2026;15/07/2026;TPV;121;900"], "bank_statement"),
         (["Movimientos", "Fecha;Concepto;Importe", "15/07/2026;Recibo;-60,50"], "bank_statement"),
         (["Fecha;Concepto;Ingresos;Gastos;Saldo", "15/07/2026;Recibo;;60,50;10"], "bank_statement"),
+        (["Caja Ficticia, cuenta 0123", "Fecha;Concepto;Importe", "15/07/2026;TPV;60,50"], "bank_statement"),
         (["Artículo;Precio de venta;IVA;Total", "Café;1,20;10;1,32"], "other"),
         (["Tarifa", "Código;Fecha;Base;IVA;PVP", "A1;01/01/2026;1,20;10;1,32"], "other"),
         (["Nombre;NIF;Teléfono", "Ana;B99900029;600000000"], "other"),
