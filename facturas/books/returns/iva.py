@@ -1,7 +1,7 @@
 """Modelo 303, with the boxes that the form has had since 2025."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal
 
 from facturas.books import prorrata
@@ -23,6 +23,7 @@ from facturas.domain.periods import (
     year_period,
 )
 
+LineBoxes = Callable[[Entry, Line], Iterator[tuple[str, int]]]  # each box with its cents
 # Each pair is a base's box and its tax's.
 _BY_RATE = {
     rates.SUPER_REDUCED_IVA: ("01", "03"),
@@ -86,22 +87,34 @@ def draft_303(filing: Filing) -> Draft:
     return draft
 
 
-def from_documents(filing: Filing) -> Draft:
-    """The boxes down to 46, and those that only inform."""
+def share_out(
+    filing: Filing,
+    cash_basis: Callable[[Entry | None], dict[str, int]],
+    sale: LineBoxes,
+    purchase: LineBoxes,
+) -> Draft:
+    """Puts each document in its boxes, by the rules of this form or of the 390."""
     draft = Draft()
     accrued = {entry.key: entry for entry in filing.cash_basis}
     for entry in filing.entries:
-        share: dict[str, int] = defaultdict(int, on_cash_basis(accrued.pop(entry.key, None)))
+        share: dict[str, int] = defaultdict(int, cash_basis(accrued.pop(entry.key, None)))
         for line in entry.lines:
-            for box, cents in (_sale if entry.side == "issued" else _purchase)(entry, line):
+            for box, cents in (sale if entry.side == "issued" else purchase)(entry, line):
                 share[box] += cents
         if share or entry.side == "received":
-            draft.add(_noted(entry, share), dict(share))
+            draft.add(entry, dict(share))
         else:
             draft.left_out.append(entry._replace(code="no_box"))
     for entry in accrued.values():
-        if informed := on_cash_basis(entry):
+        if informed := cash_basis(entry):
             draft.add(entry._replace(notes="").noting("cash_accrued"), informed)
+    return draft
+
+
+def from_documents(filing: Filing) -> Draft:
+    """The boxes down to 46, and those that only inform."""
+    draft = share_out(filing, on_cash_basis, _sale, _purchase)
+    draft.shares = [(_noted(entry, share), share) for entry, share in draft.shares]
     boxes = draft.boxes
     if filing.adjustment or filing.year_end:
         boxes["44"] = filing.adjustment

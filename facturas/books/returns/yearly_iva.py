@@ -3,7 +3,6 @@
 Its operations are those of the year's 303s, split further. Its results are those that were filed.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
@@ -112,20 +111,8 @@ def draft_390(filing: Filing) -> Draft:
 
 
 def _from_documents(filing: Filing) -> Draft:
-    draft = Draft(assumptions=["in_full"])
-    accrued = {entry.key: entry for entry in filing.cash_basis}
-    for entry in filing.entries:
-        share: dict[str, int] = defaultdict(int, _on_cash_basis(accrued.pop(entry.key, None)))
-        for line in entry.lines:
-            for box, cents in (_sale if entry.side == "issued" else _purchase)(entry, line):
-                share[box] += cents
-        if share or entry.side == "received":
-            draft.add(entry, dict(share))
-        else:
-            draft.left_out.append(entry._replace(code="no_box"))
-    for entry in accrued.values():
-        if informed := _on_cash_basis(entry):
-            draft.add(entry._replace(notes="").noting("cash_accrued"), informed)
+    draft = iva.share_out(filing, _on_cash_basis, _sale, _purchase)
+    draft.assumptions.append("in_full")
     for by_rate, (_, total) in _DEDUCTED.values():
         if rest := draft.boxes.get(total, 0) - sum(
             draft.boxes.get(b, 0) for _, b in by_rate.values()

@@ -8,6 +8,7 @@ from facturas.books.returns import Difference, Draft, Filing
 from facturas.books.returns.forms import FORMS
 from facturas.books.returns.iva import accrued_on_cash_basis, outcome_of
 from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.money import WHOLE
 from facturas.domain.periods import Period, Quarter, filing_period, is_year
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
@@ -123,6 +124,8 @@ def tax_return(
 ) -> TaxReturn:
     form = FORMS[name]
     unrelated = _IVA_NOTES if form.takes == "withheld" else WITHHOLDING_NOTES
+    if name == "390":  # which has a box for exempt sales
+        unrelated = [*unrelated, "no_box"]
     account, draft = accounted(view, name, taxpayer, period)
     books, on_form = account.books, [entry for entry, _ in draft.shares]
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
@@ -201,7 +204,7 @@ def _touches(assumption: str, draft: Draft, account: Account) -> bool:
     """Whether what a form always assumes makes a difference to this draft."""
     on_form = [entry for entry, _ in draft.shares]
     if assumption == "in_full":
-        return deducts_in_full(on_form)
+        return deducts_in_full(entry for entry in on_form if entry.prorrata == WHOLE)
     if assumption == "no_credit":  # a credit is only ever taken off something to pay
         return draft.boxes["46"] > 0 and not draft.boxes.get("78")
     if assumption == "invoices_only":

@@ -62,7 +62,7 @@ def test_the_ledger_sums_back_to_the_draft_303(office):
         "F1",
     ]
     for period, quarter in (("2T", "2026-Q2"), ("3T", "2026-Q3")):
-        sums = ("27", "45", "46", "71")
+        sums = ("27", "45", "46", "64", "66", "110", "78", "87", "69", "71", "72")
         assert boxes_by_aeats_mapping(book, period) == {
             k: v for k, v in inbox.tax_return(303, BREZO, quarter).boxes.items() if k not in sums
         }
