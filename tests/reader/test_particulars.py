@@ -4,8 +4,10 @@ from datetime import date
 
 import pytest
 
-from examples.paper import Party
+from examples.paper import Party, pdf
 from facturas.domain.invoice import Payslip
+from tests.einvoices import EInvoice, Who
+from tests.layouts import Generated
 from tests.papers import bill, read, text
 from tests.payslips import payslip
 
@@ -18,6 +20,23 @@ def test_each_party_has_the_province_of_its_own_address():
     buyer = Party("Dos, S.L.", "B87654323", ("Calle Real, 1", "28100 Alcobendas"))
     invoice = read(bill(issuer=seller, recipient=buyer).pdf()).invoice
     assert (invoice.issuer_province, invoice.recipient_province) == ("08", "28")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_seller_s_province_is_found_wherever_its_id_is_printed(seed):
+    invoice = read(pdf(*Generated(seed).pages)).invoice
+    assert (invoice.issuer_province, invoice.recipient_province) == ("28", "08")
+
+
+@pytest.mark.parametrize("syntax", [EInvoice.ubl, EInvoice.cii])
+def test_an_e_invoice_gives_its_provinces_and_its_property(syntax):
+    parties = {
+        "seller": Who("ESB12345674", "ES", "08001"),
+        "buyer": Who("ESB87654323", "FR", "35000"),
+    }
+    invoice = read(syntax(EInvoice(item=f"Alquiler local {SHOP}", **parties)), "a.xml").invoice
+    assert (invoice.issuer_province, invoice.recipient_province) == ("08", None)
+    assert invoice.premises == (SHOP,)
 
 
 def test_a_party_with_no_address_in_spain_does_not_take_the_other_s():

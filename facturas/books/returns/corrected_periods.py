@@ -34,16 +34,22 @@ class CorrectedPeriods:
         day = self._day(correction)
         if self._nets or not day or day >= str(self._filing.period.first):
             return None
-        return filing_period(date.fromisoformat(day), self._monthly)
+        return self._filed_with(date.fromisoformat(day))
+
+    def _filed_with(self, day: date) -> Period:
+        """The month or the quarter, by what was recorded as filed. Else it is like this return."""
+        like, other = (filing_period(day, each) for each in (self._monthly, not self._monthly))
+        stated = self._filing.history.stated("349")
+        return other if other in stated and like not in stated else like
 
     def declared(self, row: str, period: Period) -> int | None:
         """That period's total for a row, after the corrections of the periods in between."""
         total = self._as_filed(row, period)
-        later = filing_period(period.last + _DAY, self._monthly)
+        later = self._filed_with(period.last + _DAY)
         while later.last < self._filing.period.first:
             corrected = self._as_filed(f"{row}:{name_of(period)}", later)
             total = total if corrected is None else corrected
-            later = filing_period(later.last + _DAY, self._monthly)
+            later = self._filed_with(later.last + _DAY)
         return total
 
     def _as_filed(self, row: str, period: Period) -> int | None:
@@ -60,6 +66,6 @@ class CorrectedPeriods:
         return all(entry.key in self._originals for entry in corrections)
 
     def asking(self, row: str, period: Period) -> Hold:
-        option = f"--{'month' if self._monthly else 'quarter'} {name_of(period)}"
+        option = f"--{'month' if is_month(period) else 'quarter'} {name_of(period)}"
         command = f"facturas filed 349 --own-tax-id {self._filing.taxpayer} {option}"
         return Hold("data", "declared_349", (name_of(period), f"{command} --box {row}=EUROS"))

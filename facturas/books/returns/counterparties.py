@@ -9,10 +9,10 @@ from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Draft, DraftRow, Filing
 from facturas.books.returns.corrected_periods import CorrectedPeriods
 from facturas.domain import places, taxid
-from facturas.domain.periods import Period, Quarter, is_month, name_of
+from facturas.domain.periods import Period, Quarter, is_month, month_of, name_of
 
 THRESHOLD = 300_506  # RGAT 33.1: a party is listed if its year, with IVA, is over this
-_MONTHLY_349 = 5_000_000  # RIVA 81: it is monthly once a quarter's sales pass this
+MONTHLY_349 = 5_000_000  # RIVA 81: it is monthly once a quarter's sales pass this
 _EU_KEYS = {
     ("issued", "eu_goods"): "E",
     ("issued", "eu_services"): "S",
@@ -41,7 +41,7 @@ def draft_349(filing: Filing) -> Draft:
             if periods.is_undated(entry):
                 values = entry.counterparty, entry.day
                 draft.holds.append(Hold("data", "corrected_period", values, entry.document))
-    if any(base > _MONTHLY_349 for base in sold.values()) and not is_month(filing.period):
+    if any(base > MONTHLY_349 for base in sold.values()) and not is_month(filing.period):
         draft.assumptions.append("monthly_349")
     draft = _as_rows(draft, Payees.known_to(filing.history), by_quarter=False)
     draft.rows = [
@@ -50,7 +50,28 @@ def draft_349(filing: Filing) -> Draft:
     ]
     if filing.history.is_closed(filing.period):  # nothing that she could say would move it
         draft.holds = []
+    draft.holds += _two_months_together(filing, sum(sold.values()))
     return draft
+
+
+def _two_months_together(filing: Filing, sold: int) -> list[Hold]:
+    """Who passes the limit in a quarter's second month files the first with it (RIVA 81)."""
+    history, period = filing.history, filing.period
+    if not is_month(period) or period.first.month % 3 != 2:
+        return []
+    quarter = Quarter.of(period.first)
+    first = month_of(quarter.first)
+    rows = [] if first in history.stated("349") else history.draft("349", first).rows
+    if not rows or not _sales(rows) <= MONTHLY_349 < _sales(rows) + sold:
+        return []
+    earlier = (history.draft("349", quarter.plus(-n).period).rows for n in range(1, 5))
+    if any(_sales(each) > MONTHLY_349 for each in earlier):  # it was monthly already
+        return []
+    return [Hold("data", "two_months_349", (name_of(first),), f"two months:{name_of(first)}")]
+
+
+def _sales(rows: list[DraftRow]) -> int:
+    return sum(row.parts.get("change", row.amount) for row in rows if row.key in ("E", "S"))
 
 
 def _eu_bases(entry: Entry) -> dict[str, int]:

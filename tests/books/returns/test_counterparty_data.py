@@ -56,6 +56,21 @@ def test_a_correction_whose_original_is_missing_asks_for_its_period_and_then_for
     assert (corrections(draft), draft.holds) == ({f"{ROW}:2026-Q1": (190000, 170000)}, [])
 
 
+def test_a_monthly_return_corrects_the_quarter_if_that_is_what_was_filed():
+    books = Books([sold("V1", 100000, "2026-02-10"), credited("R1", -20000, "2026-07-01")])
+    books.filed["349", "2026-Q1"] = {ROW: 100000}
+    assert corrections(books.of("349", "2026-07")) == {f"{ROW}:2026-Q1": (100000, 80000)}
+
+
+def test_the_month_that_passes_50000_says_that_the_one_before_goes_with_it():
+    books = Books([sold("V1", 100, "2026-07-10"), sold("V2", 4999900, "2026-08-10")])
+    assert held(books.of("349", "2026-08")) == []
+    books.entries.append(sold("V3", 1, "2026-08-11"))
+    assert held(books.of("349", "2026-08")) == ["two_months_349"]
+    books.entries.append(sold("V0", 5000001, "2025-07-01"))
+    assert held(books.of("349", "2026-08")) == []
+
+
 def test_a_quarter_that_was_closed_with_no_349_stored_stays_netted():
     books = Books([sold("V1", 100000, "2026-02-10"), credited("R1", -20000, "2026-04-01")])
     books.frozen["111", period("2026-Q2")] = Draft()
