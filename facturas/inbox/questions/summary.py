@@ -123,7 +123,7 @@ def _worded(wording: Wording, findings: str) -> str:
 
 def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
     reason = wording.say("excluded", entry.code)
-    if entry.code in ("needs_review", "unreadable", "listed_only", "currency"):
+    if entry.code in ("needs_review", "unreadable", "unsupported", "listed_only", "currency"):
         reason += " " + _worded(wording, entry.findings)
     elif entry.code in ("duplicate", "conflict", "look_alike") and (
         others := _other_copies(entry, settled)

@@ -151,8 +151,8 @@ def test_other_clients_files_and_stray_sheets_do_not_hold_a_client_back(two):
         (bill("F-2", notes=["Régimen especial del criterio de caja"]), "303 347"),
         (sale("V-2", total=1), "303 347"),
         (bill("F-2", total=1), "303 111 115 347"),
-        (bill("F-2", issuer=PERSON, irpf=15, currency="USD"), "303 111 347"),
-        (bill("F-2", issuer=IRISH, rate=0, currency="USD", notes=["Reverse charge"]), "303 349"),
+        (bill("F-2", issuer=PERSON, irpf=15, currency="ARS"), "303 111 347"),
+        (bill("F-2", issuer=IRISH, rate=0, currency="ARS", notes=["Reverse charge"]), "303 349"),
         (bill("F-2", day="2025-08-15", total=1), "303"),  # box 110 rests on the earlier ones
         (bill("F-2", day="2024-08-15", total=1), ""),
         (b"%PDF-1.4", " ".join(FORMS)),
@@ -276,8 +276,8 @@ def test_the_queue_puts_first_the_iva_that_is_due_but_not_shown(office):
     inbox = office.add(
         {
             "small.pdf": bill(total=1),
-            "dollars.pdf": bill("F-2", 500000, issuer=IRISH, rate=0, currency="USD"),
-            "doubtful.pdf": bill("", 90000, issuer=american, rate=0, currency="USD"),
+            "dollars.pdf": bill("F-2", 500000, issuer=IRISH, rate=0, currency="ARS"),
+            "doubtful.pdf": bill("", 90000, issuer=american, rate=0, currency="ARS"),
         }
     )
     inbox.add_client(ID, "Bar", [office.folder])
