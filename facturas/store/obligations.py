@@ -1,6 +1,5 @@
 """What shows that a taxpayer owes a return, found without settling its whole year."""
 
-from collections.abc import Iterator
 from sqlite3 import Connection
 
 from facturas.books.entry import OUTSIDE_IVA, Entry
@@ -24,14 +23,19 @@ def eu_sales(db: Connection, scope: Scope, taxpayer: str, period: Period) -> lis
     return entries.select(db, where, taxpayer, str(period.first), str(period.last))
 
 
-def dealings_over(
+def parties_over(
     db: Connection, scope: Scope, taxpayer: str, period: Period, cents: int
-) -> Iterator[list[Entry]]:
-    """The entries with each party whose total may be over an amount, the largest first."""
-    values = taxpayer, str(period.first), str(period.last)
+) -> list[str]:
+    """Those whose total may be over an amount, the largest first."""
     query = f"""SELECT counterparty, sum(abs({_TOTAL}) + abs({_IRPF})) AS amount FROM {_dated(scope)}
         AND {_SOUND} AND side != 'misfiled' AND counterparty != ''
         GROUP BY counterparty HAVING amount > ? ORDER BY amount DESC"""
+    values = taxpayer, str(period.first), str(period.last), cents
+    return [party for party, _ in db.execute(query, values)]
+
+
+def with_party(
+    db: Connection, scope: Scope, taxpayer: str, period: Period, party: str
+) -> list[Entry]:
     where = f"{_dated(scope)} AND side != 'misfiled' AND counterparty = ?"
-    for party, _ in db.execute(query, (*values, cents)).fetchall():
-        yield entries.select(db, where, *values, party)
+    return entries.select(db, where, taxpayer, str(period.first), str(period.last), party)

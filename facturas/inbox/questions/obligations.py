@@ -26,6 +26,7 @@ _MAY_COUNT = TO_REVIEW | OUTSIDE_IVA | {""}
 class _Stored:
     view: View
     taxpayer: str
+    counted: Sequence[Entry]  # in the quarter
 
     def withholding(self, period: Period) -> set[tuple[str, date]]:
         db, scope, taxpayer = self.view.db, self.view.scope, self.taxpayer
@@ -49,13 +50,19 @@ class _Stored:
         return settle(obligations.eu_sales(view.db, view.scope, self.taxpayer, period), []).counted
 
     def has_a_row_of_347(self, year: Period) -> bool:
-        view, with_withheld = self.view, self.view.workspace.settings.withheld_in_347
-        return any(
-            draft_347(Filing(settle(found, []).sound, year, with_withheld)).rows
-            for found in obligations.dealings_over(
-                view.db, view.scope, self.taxpayer, year, THRESHOLD
-            )
-        )
+        where = self.view.db, self.view.scope, self.taxpayer, year
+        with_withheld = self.view.workspace.settings.withheld_in_347
+
+        def has_a_row(party: str) -> bool:
+            sound = settle(obligations.with_party(*where, party), []).sound
+            return bool(draft_347(Filing(sound, year, with_withheld)).rows)
+
+        # The party of the quarter's largest invoice mostly has one, which spares summing the year.
+        named = (entry for entry in self.counted if entry.counterparty)
+        largest = max(named, key=lambda entry: entry.total or 0, default=None)
+        if largest and has_a_row(largest.counterparty):
+            return True
+        return any(map(has_a_row, obligations.parties_over(*where, THRESHOLD)))
 
 
 def forms_due(
@@ -69,7 +76,8 @@ def forms_due(
         for period in declared.stated_in(facts, form)
         if Quarter.of(period.last) == quarter
     }
-    forms = {*owed(profile, quarter, books.settled.counted, _Stored(view, taxpayer)), *stated}
+    counted = books.settled.counted
+    forms = {*owed(profile, quarter, counted, _Stored(view, taxpayer, counted)), *stated}
 
     def is_filed(form: str, period: Period) -> bool:
         closed = bool(books.closed_quarters) and not is_year(period)

@@ -62,7 +62,7 @@ def test_a_bar_whose_takings_are_in_a_spreadsheet_is_told_so_first(office):
     summary = office.vat()
     assert codes(summary) == codes(row(inbox)) == {"unread": 1, "no_sales": 1}
     assert "caja.xlsx" in summary.blockers[0].detail
-    assert "teclee" in inbox.speaking("es").vat_summary(ID, Q3).blockers[0].detail
+    assert "exclúyalo" in inbox.speaking("es").vat_summary(ID, Q3).blockers[0].detail
     assert held_back(inbox) == " ".join(FORMS)
     period = (office.folder, "--own-tax-id", ID, "--quarter", Q3)
     for command in (("vat",), ("modelo", "303"), ("close",)):

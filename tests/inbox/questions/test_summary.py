@@ -128,7 +128,7 @@ def test_whatever_is_left_out_is_listed_but_other_taxpayers_invoices_are_not(off
             "cut.pdf": b"%PDF-1.4",
             "word.doc": b"x",
             "proforma.pdf": bill("P-1", title="PROFORMA"),
-            "dollars.pdf": bill("F-3", currency="USD"),
+            "pesos.pdf": bill("F-3", currency="ARS"),
             "cash.pdf": bill("F-4", notes=["Régimen especial del criterio de caja"]),
             "goods.pdf": bill(
                 "F-5",
@@ -145,7 +145,7 @@ def test_whatever_is_left_out_is_listed_but_other_taxpayers_invoices_are_not(off
     )
     assert office.codes() == {
         "undated.txt": "needs_review", "nobody.pdf": "recipient_unknown", "cut.pdf": "unreadable",
-        "word.doc": "unsupported", "proforma.pdf": "not_an_invoice", "dollars.pdf": "currency",
+        "word.doc": "unsupported", "proforma.pdf": "not_an_invoice", "pesos.pdf": "currency",
         "cash.pdf": "cash_basis", "goods.pdf": "import_goods", "french.pdf": "foreign_vat",
         "retailer.pdf": "surcharge_regime",
     }  # fmt: skip
