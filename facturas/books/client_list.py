@@ -67,6 +67,11 @@ class ClientList:
     ignored: list[str] = field(default_factory=list)  # the headings of the other columns
     skipped: list[str] = field(default_factory=list)  # the sheets that are hidden, or hold no list
 
+    def needs_a_year(self) -> bool:
+        """Whether it holds profiles, and no row says from when."""
+        filled = {name for row in self.rows for name, _ in row.cells}
+        return "year" not in filled and not filled.isdisjoint(SETTING_NAMES)
+
 
 def client_list(sheets: Sequence[Sheet]) -> ClientList:
     found = ClientList()

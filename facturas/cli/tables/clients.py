@@ -7,8 +7,13 @@ from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Revi
 
 
 def show_queue(result: ReviewQueue) -> None:
-    name = Names(each.path for each in (*result.documents, *result.flags))
+    name = Names(each.path for each in (*result.groups, *result.documents, *result.flags))
     line(f"{many(result.total, 'document')} to review", "bold")
+    table(
+        "One decision settles each of these groups",
+        ["IVA at stake", "Documents", "Party", "Decide"],
+        [(g.vat_at_stake, g.documents, g.party, name(g.path, g.part)) for g in result.groups],
+    )
     table(
         "",
         ["IVA at stake", "File", "Reason"],

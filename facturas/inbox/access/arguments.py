@@ -1,14 +1,13 @@
 """Checks on the arguments that many calls share."""
 
-import calendar
 import getpass
-import re
 from contextlib import suppress
 from datetime import date
 
 from facturas.domain import taxid
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import YEARS, Period, parse_period
+from facturas.domain.periods import Period, parse_period
+from facturas.domain.periods import month_period as month_period
 from facturas.inbox.access.paths import printable
 from facturas.inbox.results.documents import TaxIdVerdict
 
@@ -23,14 +22,6 @@ def period_between(
     quarter: str | None, first: str | date | None, last: str | date | None
 ) -> Period:
     return parse_period(quarter, str(first or ""), str(last or ""))
-
-
-def month_period(text: str) -> Period:
-    found = re.fullmatch(r"([0-9]{4})-(0[1-9]|1[0-2])", text.strip())
-    if not found or int(found[1]) not in YEARS:
-        raise UsageError(f"{printable(text)[:40]!r} is not a month. Write it as 2026-07.")
-    year, month = int(found[1]), int(found[2])
-    return Period(date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1]))
 
 
 def author(who: str | None) -> str:

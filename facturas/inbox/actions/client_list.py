@@ -30,6 +30,8 @@ def load_clients(
     """All the rows are stored, or none. Loading the same sheet again changes nothing."""
     path = workspace.inside(typed, os.path.isfile, "file") if confined else resolved(typed)
     listed, who = _read(workspace, path), author(who)
+    if year is None and listed.needs_a_year():
+        raise UsageError("Say from which year its profiles hold: give --year, or a column Año.")
     with workspace.store.writing() as writer:
         view = View(writer.db, writer.journal, workspace.scope, workspace)
         plan = _Plan(view, os.path.dirname(path), year, confined)

@@ -42,7 +42,7 @@ class _Stored:
             if slip.counterparty != taxpayer and (day := slip.operation_date or slip.issue_date)
         ]
         stated = payees.pay_in(self.view.journal.facts(payees.PAYROLL, taxpayer))
-        paid += [pay.period.last for pay in stated if pay.gross and not is_year(pay.period)]
+        paid += [pay.period.last for pay in stated if pay.gross]
         return found | {("111", day) for day in paid if period.first <= day <= period.last}
 
     def eu_sales(self, period: Period) -> Sequence[Entry]:

@@ -117,12 +117,13 @@ def test_a_workbooks_numbers_are_taken_as_they_show(office):
     ("text", "says"),
     [
         ("Nombre;Carpeta\nBar;a", "no list of clients"),
+        (f"NIF;Nombre;Régimen\n{ID};Bar;General", "^Say from which year"),
         (f"NIF;CIF\n{ID};{ID}", "NIF and CIF both hold"),
         ("NIF;Nombre\n" + f"{ID};Bar\n" * (MOST_ROWS + 1), "over the limit"),
     ],
-    ids=["no ids", "two columns of ids", "too long"],
+    ids=["no ids", "no year", "two columns of ids", "too long"],
 )
-def test_a_sheet_that_is_no_list_is_refused(office, sheet, text, says):
+def test_a_sheet_that_cannot_be_used_is_refused_once(office, sheet, text, says):
     with pytest.raises(UsageError, match=says):
         office.inbox.load_clients(sheet(text))
 

@@ -6,6 +6,7 @@ import pytest
 
 import facturas
 from facturas.domain.errors import FacturasError, UsageError
+from tests.mcp.client import Stdio
 from tests.papers import CLIENT, OTHER, bill, sale
 
 ID, Q3 = CLIENT.tax_id, "2026-Q3"
@@ -123,3 +124,21 @@ def test_the_facts_of_a_client_of_other_folders_stay_out_of_reach(two):
     ):
         with pytest.raises(FacturasError, match="not in these folders"):
             call()
+    assert narrow.decisions().decisions == []
+
+
+def test_the_tools_do_the_same_over_stdio(two):
+    (two.folder / "lista.csv").write_text(f"NIF,Nombre,Dígitos\n{OTHER.tax_id},Nube,8", "utf-8")
+    server, whose = Stdio(two, two.folder, "--allow-decisions"), {"own_tax_id": "gestoria"}
+    made = server.call("set_profile", **whose, year=2026, prorrata=80, opening_credit="1.234,56")
+    assert (made["decision"]["who"], made["prorrata"]) == ("mcp", 80)
+    assert server.call("client_profile", **whose, year=2026)["opening_credit"] == 1234.56
+    server.call("record_filed", form=111, **whose, boxes={"7": 2, "9": 300.5}, quarter=Q3)
+    (filed,) = server.call("list_filed", form="111", **whose)["returns"]
+    assert filed["boxes"] == {"07": 2, "09": 300.5}
+    assert server.call("load_clients", path="lista.csv", year=2026)["clients"][0]["new"]
+    first = server.call("clients_overview", quarter=Q3)["clients"][0]
+    assert [(f["form"], f["filed"]) for f in first["forms"]] == [("111", True), ("303", False)]
+    assert "99900006N" in server.error("client_profile", own_tax_id="Muñoz")
+    prompt = server.ask("prompts/get", name="close_quarter", arguments=whose | {"quarter": Q3})
+    assert ID in prompt["messages"][0]["content"]["text"]

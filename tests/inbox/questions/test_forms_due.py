@@ -2,6 +2,7 @@
 
 from examples.paper import Party
 from tests.papers import CLIENT, bill, sale
+from tests.web.test_requests import Site
 
 ID, Q4 = CLIENT.tax_id, "2026-Q4"
 LAWYER = Party("Ana Ficticia", "99900006N")
@@ -44,3 +45,25 @@ def test_the_overview_says_what_it_does_not_know(office):
     assert "Holidays are not known" in inbox.clients_overview(Q4).due_dates
     assert due(inbox, "2017-Q4") == []
     assert "before 2018 are not known" in inbox.clients_overview("2017-Q4").due_dates
+
+
+def test_wages_call_for_a_111_and_a_190(office):
+    inbox = office.inbox
+    inbox.add_client(ID, "Demo", [office.folder])
+    inbox.set_profile(ID, 2026, scheme="exempt")
+    inbox.record_payroll(ID, quarter="2026-Q3", gross=3000, withheld=0, people=1)
+    assert (due(inbox, "2026-Q3"), due(inbox)) == (
+        ["111 2026-Q3 2026-10-20"],
+        ["190 2026 2027-02-01"],
+    )
+
+
+def test_the_page_shows_them(office):
+    inbox = office.add({"local.pdf": bill(irpf=19)})
+    inbox.add_client(ID, "Demo", [office.folder])
+    inbox.set_profile(ID, 2026, scheme="surcharge")
+    site = Site(office)
+    page = site.ask("/?quarter=2026-Q3").text
+    assert '115: <time datetime="2026-10-20">20/10/2026</time>' in page
+    assert "Recargo" in page and page.count("<time") == 1 and "Holidays are not known" in page
+    assert site.ask(f"/client/{ID}?quarter=2026-Q3").status == 200
