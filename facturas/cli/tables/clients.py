@@ -7,7 +7,8 @@ from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Revi
 
 
 def show_queue(result: ReviewQueue) -> None:
-    name = Names(each.path for each in (*result.groups, *result.documents, *result.flags))
+    paths = [each.path for each in (*result.documents, *result.flags)]
+    name = Names(paths + [group.path for group in result.groups])
     line(f"{many(result.total, 'document')} to review", "bold")
     table(
         "One decision settles each of these groups",
