@@ -1,10 +1,21 @@
-"""Late purchases that a return filed from other books may have deducted already."""
+"""Documents that a return filed from other books has declared, or may have."""
+
+from dataclasses import replace
 
 from facturas.books.declared import deducts_more_than_drafted
 from facturas.books.entry import Entry
 from facturas.domain.periods import Quarter
 from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.causes import Cause, some_files
 from facturas.store.declared import declared_of
+
+
+def from_the_start(cause: Cause, since: str | None) -> Cause:
+    """What turns up for a quarter that was drafted elsewhere is not missing from its return."""
+    if not since or cause.says not in ("after_close", "after_last_close"):
+        return cause
+    left = [trigger for trigger in cause.triggers() if trigger.day >= since]
+    return replace(cause, count=len(left), triggers=lambda: left, value=some_files(left, len(left)))
 
 
 def maybe_deducted(account: Account) -> list[Entry]:

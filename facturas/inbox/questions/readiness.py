@@ -21,7 +21,7 @@ from facturas.inbox.questions.causes import (
     some_files,
     triggers_of,
 )
-from facturas.inbox.questions.filed_elsewhere import maybe_deducted
+from facturas.inbox.questions.filed_elsewhere import from_the_start, maybe_deducted
 from facturas.inbox.questions.gaps import gaps
 from facturas.inbox.questions.strays import strays
 from facturas.inbox.results import IndexState
@@ -95,7 +95,7 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
         *gaps(account, state),
         *_waiting(account, bears),
         _unread(account),
-        *strays(account, bears),
+        *(from_the_start(cause, profile.since) for cause in strays(account, bears)),
     ]
     # A retailer need issue no invoice, and an exempt business's sales move no figure of the IVA.
     if bears.needs_sales and (profile.deducts or (form and profile.scheme == "exempt")):

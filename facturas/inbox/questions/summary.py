@@ -70,7 +70,9 @@ def summary(
 
 
 def deducts_in_full(counted: Iterable[Entry]) -> bool:
-    return any(e.side == "received" and e.deductible == WHOLE and e.vat for e in counted)
+    return any(
+        e.side == "received" and e.deductible == e.prorrata == WHOLE and e.vat for e in counted
+    )
 
 
 def _side(total: SideTotal) -> Side:
