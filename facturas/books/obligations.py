@@ -8,10 +8,10 @@ from typing import Protocol
 
 from facturas.books.entry import Entry
 from facturas.books.profile import Profile
+from facturas.books.returns.counterparties import MONTHLY_349
 from facturas.books.returns.occasional import is_declared
 from facturas.domain.periods import Period, Quarter, filing_period, filing_periods, year_period
 
-_MONTHLY_349 = 5_000_000  # RIVA 81: in a quarter's sales to the EU
 _IN_THE_EU = ("eu_goods", "eu_services")
 _SUMMARY_OF = {"111": "190", "115": "180"}
 
@@ -73,10 +73,10 @@ def _periods_of_349(quarter: Quarter, counted: Sequence[Entry], evidence: Eviden
         month = date.fromisoformat(entry.day).replace(day=1)
         by_month[month] += _eu_base(entry) if entry.side == "issued" else 0
     months = sorted(by_month)
-    if all(base <= _MONTHLY_349 for base in sold.values()):
+    if all(base <= MONTHLY_349 for base in sold.values()):
         # The months before the one that passes the limit are filed together with it.
         running = list(accumulate(by_month[month] for month in months))
-        passing = next((n for n, base in enumerate(running) if base > _MONTHLY_349), None)
+        passing = next((n for n, base in enumerate(running) if base > MONTHLY_349), None)
         if passing is None:
             return [quarter.period]
         months = months[passing:]
