@@ -136,7 +136,7 @@ def _as_whole(stored: Content, reading: Reading) -> Reading:
 
 
 def _expanded(
-    stored: Content, path: bytes, client: str, facts: Sequence[Fact], whole: Collection[int]
+    stored: Content, path: bytes, client: str | None, facts: Sequence[Fact], whole: Collection[int]
 ) -> WithRows:
     from facturas.store.tables import tables_of
 
@@ -153,6 +153,13 @@ def _expanded(
                 paper = replace(reading, type=kind, invoice=None, doubts=(), listed=None)
                 pieces.append(_Single(paper, stored.texts[ordinal]))
     return WithRows(stored, pieces)
+
+
+def with_rows_of_nobody(path: bytes, stored: Content) -> Content:
+    """With no journal. The rows of a plain list are shown, though they lack their seller."""
+    if not any(reading.listed for reading in stored.plain_readings):
+        return stored
+    return _expanded(stored, path, None, (), ())
 
 
 def files_reached(db: Connection, fact: Fact) -> list[bytes]:

@@ -19,9 +19,9 @@ def tab_of(documents: TableDocuments, stored: Content) -> str:
 
 
 def tables_of(
-    stored: Content, reading: Reading, path: bytes, client: str, facts: Sequence[Fact]
+    stored: Content, reading: Reading, path: bytes, client: str | None, facts: Sequence[Fact]
 ) -> list[TableDocuments]:
-    """Those that may be books."""
+    """Those that may be books. `client` is empty if it has none, and None if nobody asks."""
     member = stored.members[reading.member]
     tables = books_in(member.sheets)[0] if reading.invoice else []
     folder, name = os.path.split(os.fsdecode(path))
@@ -44,7 +44,8 @@ def tables_of(
             table, listing, owner, names, reading.member, part, prefix, identity
         )
         choices = told.choices_on(own, path.hex(), stored.id, tab_of(documents, stored))
-        documents.doubts = told.unaccepted(listing.doubts, choices)
+        doubts = [d for d in listing.doubts if client is not None or d.says != "sheet_no_client"]
+        documents.doubts = told.unaccepted(doubts, choices)
         documents.apart = any(fact.value["choice"] == "apart" for fact in choices)
         if choices and choices[-1].value["choice"] == "exclude":
             documents.excluded_by = choices[-1].number

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from facturas.domain.errors import UsageError
+from facturas.inbox.review import DecisionRequest, Review
 from tests.papers import CLIENT, OTHER, bill, sale, zipped
 from tests.workbooks import SALES, csv, sale_row, xlsx
 
@@ -343,3 +344,23 @@ def test_a_damaged_or_huge_sheet_loses_nothing_beside_it(office):
     assert {e.part: causes[e.part] in e.reason for e in summary.excluded} == dict.fromkeys(
         causes, True
     )
+
+
+def test_the_page_shows_a_row_and_settles_a_sheet(office):
+    inbox = office.add({"demo/v.csv": csv(SALES, *ROWS, "Total;;;;700,00")})
+    review = Review(inbox.speaking("es"))
+    (item,) = inbox.review_queue().documents
+    assert review.document(office.vat().included[1].id).extraction.invoice.invoice_number == "V-2"
+    assert review.document(item.id).extraction.status == "needs_review"
+    assert "Se leen 3 filas" in review.decide(item.id, DecisionRequest(accept=True)).notices[0]
+    assert queue(office) == []
+
+
+def test_takings_are_summary_entries_in_the_ledger(office):
+    header = "Fecha;Primer ticket;Último ticket;Ventas 10 %"
+    inbox = office.add({"demo/caja.csv": csv(header, "13/08/2026;101;350;3.300,00")})
+    inbox.add_client(CLIENT.tax_id, activity="A036732")
+    written = inbox.export_ledger(office.folder / "libro.xlsx", CLIENT.tax_id, "2026-Q3")
+    *_, row = openpyxl.load_workbook(office.folder / "libro.xlsx")["EXPEDIDAS"].values
+    assert (row[5], *row[11:13], *row[21:24]) == ("F4", "101", "350", 3000, 10, 300)
+    assert written.warnings == []

@@ -112,8 +112,6 @@ class TableDocuments:
         )
 
     def _whole(self) -> Reading:
-        listing = self.listing
-        is_at_stake = listing.kind != "purchases" and listing.rows and not self.rows
         return Reading(
             part=self.part,
             type="invoice",
@@ -125,8 +123,8 @@ class TableDocuments:
                 "sheet",
                 self.identity,
                 self.owner,
-                days=listing.days,
-                total=sum(row.invoice.total or 0 for row in listing.rows) if is_at_stake else None,
+                days=self.listing.days,
+                total=None if self.rows else self.listing.total,
                 excluded_by=self.excluded_by,
             ),
         )

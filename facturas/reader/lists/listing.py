@@ -15,7 +15,7 @@ from facturas.reader.lists.headings import heading_of, told_by
 from facturas.reader.lists.invoices import Row
 from facturas.reader.lists.rows import RowReader
 from facturas.reader.lists.tables import Table, cell_at
-from facturas.reader.lists.values import day_in_column
+from facturas.reader.lists.values import cents_of, day_in_column, is_amount
 
 # The doubts that leave the rows in the books. Any other keeps them all out.
 BESIDE_THE_ROWS = frozenset({"totals_differ", "sheet_of_purchases"})
@@ -33,6 +33,7 @@ class Listing:
     notes: tuple[str, ...] = ()  # what was assumed of every row
     columns: Columns = field(default_factory=Columns)
     days: tuple[date, ...] = ()  # the first and the last, if they are sure
+    total: int | None = None  # of its sales, as far as that is known
 
 
 def side_of(table: Table, names: Sequence[str]) -> str:
@@ -129,6 +130,7 @@ def read_table(
     if lacking := columns.lacking(listing.kind):
         doubts += [failed("sheet", f"sheet_lacks_{name}") for name in lacking]
         listing.days = _span(table, table.dated_columns)
+        listing.total = _sum_of_dated_rows(table, columns)
         return listing
     if two_ways and listing.kind != "purchases":
         doubts.append(failed("sheet", "sheet_two_ways"))
@@ -141,6 +143,7 @@ def read_table(
     if listing.kind == "purchases":
         doubts += [] if told or doubts else [failed("sheet", "sheet_of_purchases")]
         return listing
+    listing.total = sum(row.invoice.total or 0 for row in listing.rows)
     if not doubts:
         doubts += _on_the_whole(table, listing.rows, owner)
     doubts += reader.doubts
@@ -170,6 +173,15 @@ def _on_the_whole(table: Table, rows: Sequence[Row], owner: str) -> list[Finding
             replace(cause, id="row"),
         ]
     return doubts
+
+
+def _sum_of_dated_rows(table: Table, columns: Columns) -> int | None:
+    days, totals = columns.of.get("issue_date"), columns.of.get("total")
+    if not days or not totals:
+        return None
+    rows = (row for row in map(table.row, table.body) if day_in_column(cell_at(row, days[0])))
+    cells = (cell_at(row, column) for row in rows for column in totals)
+    return sum(cents_of(cell, ",") or 0 for cell in cells if is_amount(cell))
 
 
 def _span(table: Table, columns: Sequence[int]) -> tuple[date, ...]:
