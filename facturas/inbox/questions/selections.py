@@ -24,7 +24,7 @@ def _sound(view: View, taxpayer: str, period: Period) -> tuple[Books, list[Entry
     today = books.settled
     if books.closed_quarters:
         today = live_books(view.db, view.journal, view.scope, taxpayer, period).settled
-    sound = today.sound + _files_gone(view, books, today)
+    sound = today.sound + files_gone(view, books, today)
     books.settled.left_out = [entry for entry in today.left_out if entry.code not in OUTSIDE_IVA]
     books.settled.left_out += [
         entry._replace(code="paid_next_year")
@@ -38,7 +38,7 @@ def _year_after(period: Period) -> Period:
     return Period(date(period.last.year + 1, 1, 1), date(period.last.year + 1, 12, 31))
 
 
-def _files_gone(view: View, filed: Books, today: Settled) -> list[Entry]:
+def files_gone(view: View, filed: Books, today: Settled) -> list[Entry]:
     """The invoices of closed quarters that are no longer in any file."""
     there = {entry.key for entry in today.left_out}
     return [
@@ -76,7 +76,7 @@ def _withheld(view: View, taxpayer: str, period: Period) -> tuple[Books, list[En
     filed = books_of(view.db, view.journal, view.scope, taxpayer, period)
     changes = [
         Change("removed", entry, -entry.irpf)
-        for entry in _files_gone(view, filed, settled)
+        for entry in files_gone(view, filed, settled)
         if entry.irpf and str(period.first) <= (entry.withheld_on or "") <= str(period.last)
     ]
     return Books(settled, [], changes=changes), settled.counted
