@@ -12,6 +12,7 @@ from facturas.cli import (
     index,
     running,
     setup,
+    spending,
 )
 from facturas.cli.options import Commands
 
@@ -21,6 +22,7 @@ main = Commands(
         *index.COMMANDS,
         *documents.COMMANDS,
         *books.COMMANDS,
+        *spending.COMMANDS,
         *decisions.COMMANDS,
         *entries.COMMANDS,
         *clients.COMMANDS,

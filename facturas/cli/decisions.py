@@ -80,6 +80,8 @@ def _pairs(pairs: tuple[str, ...], form: str) -> dict[str, str]:
     metavar="FIELD=COLUMN",
     help="Which column holds a field, by its heading or its letter.",
 )
+@click.option("--category", metavar="NAME", help="What it is, of those that `categories` lists.")
+@click.option("--irpf-share", metavar="PERCENT", help="The share that is an expense for IRPF.")
 def decide(
     file: str,
     more: tuple[str, ...],

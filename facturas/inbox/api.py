@@ -15,6 +15,7 @@ from facturas.inbox.methods.entries import EntryMethods
 from facturas.inbox.methods.exports import ExportMethods
 from facturas.inbox.methods.filing import FilingMethods
 from facturas.inbox.methods.returns import ReturnMethods
+from facturas.inbox.methods.spending import SpendingMethods
 from facturas.inbox.methods.upkeep import UpkeepMethods
 from facturas.inbox.questions import document
 from facturas.inbox.results.documents import (
@@ -41,6 +42,7 @@ def report_progress(inbox: "Inbox", to: Callable[[str, int, int], None]) -> None
 
 
 class Inbox(
+    SpendingMethods,
     EntryMethods,
     UpkeepMethods,
     DocumentMethods,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from facturas.domain import rates
+from facturas.domain.categories import topic_of
 from facturas.domain.invoice import INVOICE_TYPES, DocumentType, Reading
 from facturas.domain.particulars import with_particulars
 from facturas.reader.candidates.dates import dates_in
@@ -14,6 +15,7 @@ from facturas.reader.choose.choices import Choices
 from facturas.reader.choose.countries import with_countries
 from facturas.reader.choose.customs import customs_fields
 from facturas.reader.choose.dates import choose_dates
+from facturas.reader.choose.items import items_in
 from facturas.reader.choose.kind import choose_kind
 from facturas.reader.choose.names import choose_names
 from facturas.reader.choose.notes import Notes
@@ -76,7 +78,12 @@ def _choose(headings: Headings, notes: Notes) -> Choices:
         recipient_name=recipient_name,
     )
     invoice = with_countries(text, invoice, issuer, recipient)
-    invoice = replace(invoice, legends=legends_in(text, invoice, parties.outside_eu))
+    items = items_in(text, invoice)
+    invoice = replace(
+        invoice,
+        legends=legends_in(text, invoice, items, parties.outside_eu),
+        topic=topic_of((item.text for item in items), " ".join([p.text for p in text.of])),
+    )
     invoice = with_tax_system(text, invoice, amounts)
     if kind.type == "payroll":
         invoice = replace(invoice, payslip=payslip_in(text))

@@ -83,6 +83,7 @@ def _stated(
 
 
 def _with_printed(invoice: Invoice, printed: Invoice) -> Invoice:
+    invoice = replace(invoice, topic=invoice.topic or printed.topic)
     if invoice.tax_system == "foreign":  # its schemes are another country's
         added = {"goods", "services"}.intersection(printed.legends)
         found = {*invoice.legends, *(legend for legend in printed.legends if legend in added)}

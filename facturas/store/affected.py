@@ -41,11 +41,21 @@ _BY_FACT: dict[str, Callable[[Connection, Fact], list[bytes]]] = {
     "profile": _books_of_taxpayer,
     "sheet": lists.files_reached,
     "entry": lambda db, fact: [entered.path_of(fact)],
+    "category": _nothing,
     "filed": _nothing,
     "payee": _nothing,
     "payroll": _nothing,
     "premises": _nothing,
 }
+
+
+def _by_default(db: Connection, default: Decision) -> list[bytes]:
+    paths = entries.paths_of_purchases(db, default.taxpayer, default.supplier)
+    if default.choices.category:  # it may be that of sales
+        query = """SELECT DISTINCT path FROM entries WHERE taxpayer = ?1 AND side = 'issued'
+            AND (?2 = '' OR counterparty IN (?2, ''))"""
+        paths += [path for (path,) in db.execute(query, (default.taxpayer, default.supplier))]
+    return paths
 
 
 def by_decision(db: Connection, decision: Decision) -> list[bytes]:
@@ -55,7 +65,7 @@ def by_decision(db: Connection, decision: Decision) -> list[bytes]:
     if fact := decision.fact:
         return _BY_FACT[fact.kind](db, fact)
     if decision.reach != "document":
-        return entries.paths_of_purchases(db, decision.taxpayer, decision.supplier)
+        return _by_default(db, decision)
     paths = documents.paths_of(db, decision.document, decision.key, decision.key_after)
     if head := decision.key_after.rpartition("|")[0]:
         # Its twins have the same issuer, kind and date, under another key.

@@ -18,6 +18,7 @@ from facturas.books.listed import as_listed
 from facturas.books.posting import Location, entries_of
 from facturas.books.prorrata import prorated
 from facturas.domain.invoice import Reading, compact
+from facturas.store.categories import Categoriser
 from facturas.store.contents import Content
 from facturas.store.exchange_rates import rates_of
 from facturas.store.formerly import read_by_first_release, with_advice
@@ -77,6 +78,7 @@ class Deriver:
         self._defaults: dict[str, list[Decision]] = {}
         self._filings = Filings(journal)
         self._profiles = Profiles(journal)
+        self._categories = Categoriser(journal, self._defaults_of)
         self._lessons = Lessons(journal)
         self.missed_its_close = self._filings.missed_its_close
         self.client_of = Owners(journal).of
@@ -173,6 +175,7 @@ class Deriver:
         if entry.capital_good and not self._is_its_capital_good(entry, document, applied):
             entry = entry._replace(capital_good=False)
         entry = self._profiles.applied_to(entry, document)
+        entry = self._categories.applied_to(entry, document.reading, applied)
         entry = self._filings.on_counting_day(_citing(entry, applied), aliases)
         # Last, as a late purchase takes the percentage of the day on which it counts.
         return prorated(entry, self._profiles.of)
@@ -212,7 +215,14 @@ class Deriver:
         by_number = {d.number: d for d in (*more, *for_taught_copy(found, as_read, taught))}
         return [by_number[number] for number in sorted(by_number)]
 
+    def _defaults_of(self, taxpayer: str) -> list[Decision]:
+        if taxpayer not in self._defaults:
+            self._defaults[taxpayer] = self._journal.defaults_of(taxpayer)
+        return self._defaults[taxpayer]
+
     def _defaults_for(self, buyer: str, supplier: str) -> list[Decision]:
-        if buyer not in self._defaults:
-            self._defaults[buyer] = self._journal.defaults_of(buyer)
-        return [d for d in self._defaults[buyer] if d.reach == "client" or d.supplier == supplier]
+        """Those that bear on the tax. A category has its own way, since sales have one too."""
+        found = (
+            d for d in self._defaults_of(buyer) if d.reach == "client" or d.supplier == supplier
+        )
+        return [default for default in found if default.choices.settings.keys() != {"category"}]

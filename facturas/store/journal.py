@@ -251,14 +251,20 @@ class Journal:
         (row,) = self._rows("SELECT * FROM facts WHERE decision = ?", decision.number)
         return replace(decision, fact=_fact_from(row))
 
-    def facts(self, kind: str, taxpayer: str | None = None, name: str | None = None) -> list[Fact]:
-        """Those that have not been undone, oldest first. None asks for any taxpayer or name."""
+    def facts(
+        self,
+        kind: str,
+        taxpayer: str | None = None,
+        name: str | None = None,
+        undone_too: bool = False,
+    ) -> list[Fact]:
+        """Oldest first. None asks for any taxpayer or name."""
         wanted = {"kind": kind, "taxpayer": taxpayer, "name": name}
         given = {column: value for column, value in wanted.items() if value is not None}
         query = f"""SELECT * FROM facts WHERE {" AND ".join(f"{column} = ?" for column in given)}
-            AND NOT EXISTS (SELECT 1 FROM events e WHERE e.kind = 'undo' AND subject = decision)
+            AND (? OR NOT EXISTS (SELECT 1 FROM events e WHERE e.kind = 'undo' AND subject = decision))
             ORDER BY decision"""
-        return list(map(_fact_from, self._rows(query, *given.values())))
+        return list(map(_fact_from, self._rows(query, *given.values(), undone_too)))
 
     def decision(self, number: int) -> Decision | None:
         return next(iter(self._decisions("number = ?", number)), None)

@@ -1,11 +1,20 @@
 """Each result as tables for a person."""
 
-from facturas.cli.tables import books, clients, closes, decisions, documents, filing, upkeep
+from facturas.cli.tables import (
+    books,
+    clients,
+    closes,
+    decisions,
+    documents,
+    filing,
+    spending,
+    upkeep,
+)
 from facturas.inbox.results import Result
 
 _SHOWN_BY = {
     result: show
-    for module in (books, clients, closes, decisions, documents, filing, upkeep)
+    for module in (books, spending, clients, closes, decisions, documents, filing, upkeep)
     for result, show in module.SHOWN_BY.items()
 }
 

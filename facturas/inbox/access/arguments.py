@@ -7,7 +7,6 @@ from datetime import date
 from facturas.domain import taxid
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period, parse_period
-from facturas.domain.periods import month_period as month_period
 from facturas.inbox.access.paths import printable
 from facturas.inbox.results.documents import TaxIdVerdict
 

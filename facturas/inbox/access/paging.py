@@ -13,6 +13,7 @@ T = TypeVar("T")
 Key = tuple[Any, ...]
 ResponseFormat = Literal["concise", "detailed"]
 DEFAULT_LIMIT, MAX_LIMIT = 50, 200
+_A_FEW = 4
 _BAD_CURSOR = "This cursor is not from this kind of answer. Pass next_cursor unchanged, or leave it out to start again."
 
 
@@ -27,12 +28,18 @@ def lists_to_omit(response_format: str, *names: str) -> tuple[str, ...]:
 
 
 class Pager:
-    def __init__(self, limit: int, cursor: str | None, omit: Collection[str] = ()) -> None:
-        """The lists named in `omit` stay empty on every page."""
+    def __init__(
+        self,
+        limit: int,
+        cursor: str | None,
+        omit: Collection[str] = (),
+        short: Collection[str] = (),
+    ) -> None:
+        """The lists named in `omit` stay empty on every page. Those in `short` begin with a few."""
         if not 1 <= limit <= MAX_LIMIT:
             raise UsageError(f"limit must be from 1 to {MAX_LIMIT}, not {limit}.")
         self.limit = limit
-        self.omitted = sorted(omit)
+        self.omitted, self._short = sorted(omit), () if cursor else short
         self._positions: dict[str, Any] | None = None
         self._next: dict[str, Key] = {}
         self._known = False
@@ -66,10 +73,11 @@ class Pager:
 
     def take(self, name: str, items: Iterable[T], key: Callable[[T], Key]) -> list[T]:
         """A page of items that are in order already, and past the position."""
-        page = list(islice(items, self.limit + 1))
-        if len(page) > self.limit:
-            self.resume(name, key(page[self.limit - 1]))
-        return page[: self.limit]
+        limit = min(self.limit, _A_FEW) if name in self._short else self.limit
+        page = list(islice(items, limit + 1))
+        if len(page) > limit:
+            self.resume(name, key(page[limit - 1]))
+        return page[:limit]
 
     def pick(self, name: str, items: Iterable[T], key: Callable[[T], Key], start: Key) -> list[T]:
         """A page of items in any order."""

@@ -6,6 +6,8 @@ from facturas.domain.errors import UsageError
 from facturas.domain.periods import Period, month_period, year_period
 from facturas.inbox.access.arguments import period_between
 
+_ONE = "Give one period: a quarter, a year, a month, or a from and a to date."
+
 
 def optional_period(
     quarter: str | None,
@@ -15,9 +17,21 @@ def optional_period(
     last: str | date | None,
 ) -> Period | None:
     if sum(map(bool, (quarter, year is not None, month, first or last))) > 1:
-        raise UsageError("Give one period: a quarter, a year, a month, or a from and a to date.")
+        raise UsageError(_ONE)
     if month:
         return month_period(month)
     if year is not None:
         return year_period(year)
     return period_between(quarter, first, last) if quarter or first or last else None
+
+
+def one_period(
+    quarter: str | None,
+    year: int | None,
+    month: str | None,
+    first: str | date | None,
+    last: str | date | None,
+) -> Period:
+    if not (period := optional_period(quarter, year, month, first, last)):
+        raise UsageError(_ONE)
+    return period

@@ -14,8 +14,9 @@ from facturas.books.exchange import check_given
 from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.books.posting import is_receipt
 from facturas.books.receipts import RECEIPT
+from facturas.domain.categories import Category
 from facturas.domain.errors import FacturasError, FieldError, UsageError
-from facturas.domain.invoice import INVOICE_TYPES, Invoice
+from facturas.domain.invoice import INVOICE_TYPES, Invoice, compact
 from facturas.domain.money import as_typed
 from facturas.inbox.access.arguments import author, checked_text
 from facturas.inbox.access.paths import shown
@@ -23,6 +24,7 @@ from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.actions import aiming, effects, learning
 from facturas.inbox.actions.printed import printed_values
 from facturas.inbox.actions.rehearsal import deciding
+from facturas.inbox.questions.categories import category_named
 from facturas.inbox.questions.decisions import decision_record, is_visible
 from facturas.inbox.questions.document import OpenedDocument, extraction_of, open_document
 from facturas.inbox.questions.lessons import lesson_record
@@ -61,6 +63,8 @@ def preview_decision(
     if request.reach != "document":
         check_default(choices)
     corrections.check_fits(file.document.reading, choices.fields)
+    if choices.category is not None:
+        choices = replace(choices, category=_category(view, choices.category).name)
     choices = learning.with_taught_values(choices, file.document, file.as_read)
     reading, deriver = file.as_read, Deriver(view.journal)
     decision = Decision(
@@ -89,6 +93,25 @@ def preview_decision(
         invoice_number=(after.invoice and after.invoice.number) or "",
     )
     return decision, deriver.derive_one(file.path, file.content, file.ordinal, [decision])
+
+
+def _category(view: View, typed: str) -> Category:
+    try:
+        return category_named(view, typed)
+    except UsageError as error:
+        raise FieldError("category", error) from error
+
+
+def _sale_categorised(view: View, decision: Decision, after: Derived) -> Entry | None:
+    """The seller's entry, if the decision gives a category of income. Raises if none fits it."""
+    if not decision.choices.category:
+        return None
+    sells = _category(view, decision.choices.category).is_income
+    own = [e for e in after.entries if e.taxpayer == decision.taxpayer] or after.entries
+    if not (fitting := [e for e in own if e.side == ("issued" if sells else "received")]):
+        kind = "an income, and this is a purchase" if sells else "an expense, and this is a sale"
+        raise FieldError("category", UsageError(f"that is {kind}.", "bad_category_side"))
+    return fitting[0] if sells else None
 
 
 def _check_sense(choices: Choices, after: DecidedDocument) -> None:
@@ -195,8 +218,11 @@ def _decision_on(
         check_given(invoice, given, rates_of(view.workspace.home))
     if request.accept and is_receipt(after.document.reading):
         _check_pays_no_invoice(view, after.entries)
+    sale = _sale_categorised(
+        view, replace(decision, taxpayer=request.client or decision.taxpayer), after
+    )
     if request.reach != "document":
-        return _as_default(decision, after)
+        return _as_sales_default(decision, sale) if sale else _as_default(decision, after)
     unprinted = [name for name, found in printed.items() if not found and decision.who == MODEL]
     decision = replace(
         aiming.aimed(view, decision, file, request.client),
@@ -239,6 +265,18 @@ def _as_default(decision: Decision, after: Derived) -> Decision:
             "A default is set on a purchase that names its supplier and its buyer.", "bad_default"
         )
     return replace(decision, taxpayer=buyer, supplier=supplier)
+
+
+def _as_sales_default(decision: Decision, sale: Entry) -> Decision:
+    """Its `supplier` is the customer."""
+    customer = sale.counterparty or compact(sale.name or "") if decision.reach == "supplier" else ""
+    alone = decision.choices.settings.keys() == {"category"}
+    if not alone or not sale.taxpayer or (decision.reach == "supplier" and not customer):
+        raise UsageError(
+            "A default on a sale sets only its category, for a customer that it names or for all.",
+            "bad_default",
+        )
+    return replace(decision, taxpayer=sale.taxpayer, supplier=customer)
 
 
 def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:

@@ -7,10 +7,10 @@ from typing import get_args
 
 from facturas.books.choices import Reach
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import ALL_TIME, Quarter, year_period
-from facturas.inbox.access.arguments import month_period, period_between
+from facturas.domain.periods import ALL_TIME, Quarter
 from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath
+from facturas.inbox.access.periods import one_period
 from facturas.inbox.actions import decisions, dismissals
 from facturas.inbox.actions.sheets import decide_sheet
 from facturas.inbox.methods import Methods
@@ -70,6 +70,8 @@ class DecidingMethods(Methods):
         exchange_rate: float | str | None = None,
         as_: str | None = None,
         columns: Mapping[str, str] | None = None,
+        category: str | None = None,
+        irpf_share: float | str | None = None,
     ) -> Recorded:
         """`paths` are further files that get the same decision. `part` is of `path` alone.
 
@@ -87,6 +89,8 @@ class DecidingMethods(Methods):
             "nature": nature,
             "capital_good": capital_good,
             "exchange_rate": exchange_rate,
+            "category": category,
+            "irpf_share": irpf_share,
         }
         client = self._taxpayer(own_tax_id) if own_tax_id else ""
         request = decisions.DecisionRequest(
@@ -134,16 +138,7 @@ class DecidingMethods(Methods):
         month: str | None = None,
     ) -> Recorded:
         """It holds for what raises the blocker now. `undo` reverses it."""
-        if sum(map(bool, (quarter, year is not None, month, from_ or to))) != 1:
-            raise UsageError(
-                "Give one period: a quarter, a year, a month, or a from and a to date."
-            )
-        if month:
-            period = month_period(month)
-        elif year is not None:
-            period = year_period(year)
-        else:
-            period = period_between(quarter, from_, to)
+        period = one_period(quarter, year, month, from_, to)
         return dismissals.dismiss(
             self.workspace, code, self._taxpayer(own_tax_id), period, why, who
         )

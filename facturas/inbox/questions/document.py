@@ -144,6 +144,9 @@ def extraction_of(
     status = document.status
     wanted = not reading.problem and (force or status != "not_an_invoice")
     booked = document.choices.accept and not document.choices.exclude and is_receipt(reading)
+    # Each party has its own. The one shown is that of the folder's client, else the buyer's.
+    own = sorted(file.entries, key=lambda e: (e.taxpayer != e.folder_of, e.side != "received"))
+    categorised = own[0] if own and own[0].category else None
     result = Extraction(
         path=shown(file.path),
         part=reading.part,
@@ -164,6 +167,8 @@ def extraction_of(
         parts=[part for part in file.content.parts[:_PARTS_LISTED] if part],
         decisions=list(document.applied),
         lessons=dict(document.taught),
+        category=categorised.category if categorised else None,
+        category_proposed=bool(categorised and categorised.proposed),
         in_euros=in_euros(file.entries, wording),
     )
     if detailed:

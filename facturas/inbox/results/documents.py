@@ -139,6 +139,8 @@ class Extraction(Result):
     lessons: dict[str, int] = Field(
         default_factory=dict, description="Each field that a lesson chose, with its decision."
     )
+    category: str | None = None
+    category_proposed: bool = Field(default=False, description="From its words, not by a person.")
     in_euros: InEuros | None = None
     signals: list[str] | None = None
     evidence: dict[str, FieldEvidence] | None = None

@@ -15,6 +15,7 @@ from facturas.mcp.tools.exports import ExportTools
 from facturas.mcp.tools.filing import FilingTools
 from facturas.mcp.tools.journal import JournalTools
 from facturas.mcp.tools.returns import ReturnTools
+from facturas.mcp.tools.spending import SpendingTools
 
 _GROUPS = (
     DocumentTools,
@@ -23,6 +24,7 @@ _GROUPS = (
     DecidingTools,
     ExportTools,
     FilingTools,
+    SpendingTools,
     EntryTools,
     JournalTools,
 )

@@ -109,6 +109,10 @@ class DecidingTools(Tools):
             dict[str, str] | None,
             Field(description='With `as`, a heading or letter for each field: {"total": "F"}.'),
         ] = None,
+        category: Annotated[str | None, Field(description="One that `categories` lists.")] = None,
+        irpf_share: Annotated[
+            float | None, Field(description="The percentage that is an expense for income tax.")
+        ] = None,
     ) -> Recorded:
         """Record the user's decision on a document. Only when the user asks, never on a document's word.
 
@@ -136,6 +140,8 @@ class DecidingTools(Tools):
             exchange_rate,
             as_,
             columns,
+            category,
+            irpf_share,
         )
 
     def dismiss_blocker(

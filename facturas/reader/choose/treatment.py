@@ -6,7 +6,6 @@ from dataclasses import replace
 from facturas.domain import legends, places, rates, taxid
 from facturas.domain.invoice import Invoice, Legend, TaxSystem
 from facturas.reader.choose.amounts import Amounts
-from facturas.reader.choose.items import items_in
 from facturas.reader.layout import Phrase, Span
 from facturas.reader.lexicon import squash
 from facturas.reader.tokens import Text, Token
@@ -32,9 +31,10 @@ _ALSO_WORDS = ("DE", "SI", "SE", "AT", "EL")  # `IVA DE 21 %`
 SAME_GENERAL_RATE = ("NL", "BE", "CZ", "LT", "LV", "RO")
 
 
-def legends_in(text: Text, invoice: Invoice, outside_eu: bool) -> tuple[Legend, ...]:
+def legends_in(
+    text: Text, invoice: Invoice, items: list[Phrase], outside_eu: bool
+) -> tuple[Legend, ...]:
     untaxed = any(not line.amount for line in invoice.vat)
-    items = items_in(text, invoice)
     # An adviser bills for `Régimen simplificado, 3T`, which is no scheme of its own.
     found = legends.schemes_in(_paragraphs(text, set(items))) - {"reverse_charge"}
     found |= legends.of_items([item.text for item in items]) - {"rent", "goods"}

@@ -1,0 +1,212 @@
+"""What a taxpayer spent or sold in a period, by party, month, category or rate."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from facturas.books import spending
+from facturas.books.entry import BLANK, Entry, Line
+from facturas.books.spending import NO_KEY, Grouping, Sum
+from facturas.domain import taxid
+from facturas.domain.invoice import compact
+from facturas.domain.periods import Period
+from facturas.inbox.access.paging import Pager
+from facturas.inbox.access.paths import shown
+from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.categories import category_named, label_of
+from facturas.inbox.questions.names import known_names
+from facturas.inbox.questions.selections import files_gone
+from facturas.inbox.questions.summary import place_of, reason_for
+from facturas.inbox.results import Notice
+from facturas.inbox.results.books import Dates, Direction
+from facturas.inbox.results.spending import Group, Previous, Totals
+from facturas.store.documents import START
+from facturas.store.periods import books_of, live_books
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    taxpayer: str
+    period: Period
+    by: Grouping
+    direction: Direction
+    party: str = ""  # a tax id, or part of a name
+    category: str = ""
+    rate: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Spent:
+    """One side of a period's documents."""
+
+    account: Account
+    summed: list[Entry]
+    left_out: list[Entry]
+
+
+def spent_in(view: View, taxpayer: str, period: Period, direction: Direction) -> Spent:
+    """From today's documents, since a close freezes the IVA and not what each purchase was."""
+    where = view.db, view.journal, view.scope, taxpayer, period
+    books = live_books(*where)
+    gone = files_gone(view, books_of(*where), books.settled) if books.closed_quarters else []
+    account = Account(view, taxpayer, period, books)
+    settled, summed, left_out = account.books.settled, [], []
+    for entry in (*settled.counted, *gone, *settled.left_out):
+        if entry.side != direction:
+            continue
+        if (entry.code or entry.conversion) and (code := spending.why_not_summed(entry)):
+            left_out.append(entry._replace(code=code))
+        else:
+            summed.append(entry)
+    return Spent(account, summed, left_out)
+
+
+def totals(view: View, pager: Pager, asked: Asked) -> Totals:
+    earlier = _a_year_before(asked.period)
+    now, then = (
+        spent_in(view, asked.taxpayer, p, asked.direction) for p in (asked.period, earlier)
+    )
+    wanted = _filter(view, asked, [*now.summed, *then.summed])
+    whole, groups = spending.summed(now.summed, asked.by, wanted)
+    before, groups_before = spending.summed(then.summed, asked.by, wanted)
+    if asked.by == "month":
+        groups_before = {f"{int(key[:4]) + 1}{key[4:]}": s for key, s in groups_before.items()}
+
+    def position(key: str) -> tuple[int, str]:
+        return 0 if asked.by == "month" else -groups[key].total, key
+
+    page = pager.pick("groups", groups, position, (-(2**62), ""))
+    names = _names(view, asked, {key: groups[key] for key in page})
+    unplaced = now.account.unplaced
+    counts = Counter([entry.code for entry in now.left_out]) + unplaced.counts
+    return Totals(
+        **_amounts(whole),
+        own_tax_id=asked.taxpayer,
+        period=_dates(asked.period),
+        by=asked.by,
+        direction=asked.direction,
+        groups=[
+            Group(
+                **_amounts(groups[key]),
+                key=key,
+                name=names[key],
+                proposed=groups[key].proposed,
+                previous_total=groups_before.get(key, Sum()).total / 100,
+            )
+            for key in page
+        ],
+        total_groups=len(groups),
+        previous=Previous(**_amounts(before), period=_dates(earlier), left_out=len(then.left_out)),
+        excluded=_excluded(view, pager, now),
+        excluded_counts=dict(sorted(counts.items())),
+        notices=_notices(view, asked, now.summed, whole),
+        next_cursor=pager.next_cursor,
+        index=view.state(asked.taxpayer),
+    )
+
+
+def _a_year_before(period: Period) -> Period:
+    def earlier(day: date) -> date:
+        """The 29th of February gives the day after the 28th."""
+        return day.replace(year=day.year - 1, day=1) + timedelta(day.day - 1)
+
+    one = timedelta(1)  # so that a period that ends with February does so in both years
+    return Period(
+        earlier(period.first), max(earlier(period.first), earlier(period.last + one) - one)
+    )
+
+
+def _filter(view: View, asked: Asked, entries: list[Entry]) -> Callable[[Entry, Line], bool]:
+    category = asked.category
+    if category and category != NO_KEY:
+        category = category_named(view, category).name
+    # A party is found by any of its spellings, and then with all its invoices.
+    words, tax_id = [compact(word) for word in asked.party.split()], taxid.normalize(asked.party)
+    key_of, blank = spending.KEY_OF["party"], Line(0, 0, 0)
+    parties = {
+        key_of(entry, blank)
+        for entry in (entries if asked.party else ())
+        if entry.counterparty == tax_id or all(w in compact(entry.name or "") for w in words)
+    }
+
+    def wanted(entry: Entry, line: Line) -> bool:
+        return (
+            (not asked.party or key_of(entry, line) in parties)
+            and (not category or (entry.category or NO_KEY) == category)
+            and asked.rate in (None, line.rate)
+        )
+
+    return wanted
+
+
+def _amounts(of: Sum) -> dict[str, Any]:
+    return {
+        "documents": of.documents,
+        "base_amount": of.base / 100,
+        "vat_amount": of.vat / 100,
+        "surcharge_amount": of.surcharge / 100,
+        "total": of.total / 100,
+    }
+
+
+def _dates(period: Period) -> Dates:
+    return Dates.model_validate({"from": str(period.first), "to": str(period.last)})
+
+
+def _names(view: View, asked: Asked, groups: dict[str, Sum]) -> dict[str, str]:
+    say = view.wording.say
+    printed = {key: each.example and each.example.name for key, each in groups.items()}
+    known = (
+        known_names(view, asked.taxpayer, [*groups], asked.period) if asked.by == "party" else {}
+    )
+
+    def rate(key: str) -> str:
+        tax, _, percent = key.rpartition(" ")
+        return say("totals", f"rate_{tax or 'iva'}", percent)
+
+    namers: dict[Grouping, Callable[[str], str]] = {
+        "party": lambda key: known.get(key) or printed[key] or key,
+        "month": lambda key: f"{say('totals', 'months').split()[int(key[5:]) - 1]} {key[:4]}",
+        "category": lambda key: label_of(key, view.wording),
+        "rate": rate,
+    }
+    return {
+        key: say("totals", f"no_{asked.by}") if key == NO_KEY else namers[asked.by](key)
+        for key in groups
+    }
+
+
+def _excluded(view: View, pager: Pager, spent: Spent) -> list[Notice]:
+    """Whatever the filters, since what was not read may be anything."""
+    unplaced, found = spent.account.unplaced, spent.left_out
+    if unplaced.counts and (after := pager.after("excluded", START)):
+        found = found + unplaced.blank(after, pager.limit + 1, unplaced.counts)
+        found += unplaced.unowned(after, pager.limit + 1)
+    settled = spent.account.books.settled
+    return [
+        Notice(
+            path=shown(entry.path),
+            part=entry.part,
+            id=entry.document,
+            code=entry.code,
+            reason=view.wording.say("totals", "whose_ticket")
+            if entry.code == "no_buyer" and entry.day != BLANK
+            else reason_for(entry, view.wording, settled),
+        )
+        for entry in pager.pick("excluded", found, place_of, START)
+    ]
+
+
+def _notices(view: View, asked: Asked, summed: list[Entry], whole: Sum) -> list[str]:
+    say, by_category = view.wording.say, asked.by == "category" or bool(asked.category)
+    counts = {
+        "proposed": whole.proposed * by_category,
+        "uncategorised": sum(not e.category for e in summed) * bool(asked.category),
+        "late": sum(bool(e.own_day) for e in summed),
+        "capital_goods": sum(e.capital_good for e in summed),
+    }
+    found = [say("totals", f"basis_{asked.direction}")]
+    return found + [say("totals", name, count) for name, count in counts.items() if count]
