@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from facturas.domain.findings import refusal
 from facturas.sources.containers import Item
-from facturas.sources.formats import format_of, format_within, is_litter
+from facturas.sources.formats import format_of, format_within, is_litter, office_ending
 from facturas.sources.limits import Budget, Refused
 
 _IN_UTF8 = 0x800
@@ -21,6 +21,8 @@ def files_in_zip(data: bytes, budget: Budget) -> Iterator[Item]:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise Refused("zip_damaged") from error
+    if {"[Content_Types].xml", "mimetype"} & {*archive.namelist()} and (own := office_ending(data)):
+        raise Refused("misnamed", f".{own}")
     members = [
         info
         for info in archive.infolist()

@@ -177,11 +177,12 @@ def format_within(name: str, data: bytes) -> Format:
         return format
     has_ending = re.search(r"\.[A-Za-z][A-Za-z\d]{2,4}$", name) and not name.endswith(".bin")
     if (ending := ending_by_start(data)) == "zip":
-        ending = _office_ending(data) or ending
+        ending = office_ending(data) or ending
     return format_of(ending) if ending == "pdf" or not has_ending else "unsupported"
 
 
-def _office_ending(data: bytes) -> str:
+def office_ending(data: bytes) -> str:
+    """Of a ZIP that is really a Word file or a workbook. Empty for any other."""
     from facturas.sources.office.packages import Package
 
     try:

@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
-from olefile import DEFECT_INCORRECT, OleFileIO  # type: ignore[import-untyped]
+from olefile import OleFileIO  # type: ignore[import-untyped]
 from oxmsg import Message
 from oxmsg.attachment import Attachment
 from oxmsg.storage import Storage
@@ -14,8 +15,9 @@ from facturas.sources import limits, mail
 from facturas.sources.containers import Item
 from facturas.sources.limits import Budget, Refused
 from facturas.sources.office.packages import COMPOUND
+from facturas.sources.text import decoded
 
-_CONTENT_ID, _SHORT_NAME, _DISPLAY_NAME = 0x3712, 0x3704, 0x3001
+_HTML, _CONTENT_ID, _SHORT_NAME, _DISPLAY_NAME = 0x1013, 0x3712, 0x3704, 0x3001
 _PROPERTIES, _FORWARDED = "__properties_version1.0", "__substg1.0_3701000D"
 
 
@@ -23,13 +25,15 @@ def files_in_msg(data: bytes, budget: Budget) -> list[Item]:
     if not data.startswith(COMPOUND):  # some programs save an EML under this ending
         return mail.files_in_mail(data, budget)
     try:
-        with OleFileIO(io.BytesIO(data), raise_defects_level=DEFECT_INCORRECT) as file:
+        with OleFileIO(io.BytesIO(data)) as file:
             # Streams may share their sectors, and so be far larger than the file.
-            sizes = [file.get_size(name) for name in file.listdir()]
-            budget.spend(0, sum(sizes))
+            budget.spend(0, size := sum(file.get_size(name) for name in file.listdir()))
             if not file.exists(_PROPERTIES):
-                raise Refused("not_mail")
-            parts = list(_parts(Storage.from_ole(file), 1))
+                raise Refused("not_mail" if size and not file.parsing_issues else "mail_damaged")
+            root = Storage.from_ole(file)
+        if _size(root) < size:  # olefile gives what there is of a file that is cut short
+            raise Refused("mail_damaged")
+        parts = list(_parts(root, 1))
     except (Refused, MemoryError):
         raise
     except Exception as error:  # neither library has one class of errors
@@ -38,12 +42,26 @@ def files_in_msg(data: bytes, budget: Budget) -> list[Item]:
     return parts
 
 
+def _size(storage: Storage) -> int:
+    return sum(len(stream.bytes_) for stream in storage.streams) + sum(map(_size, storage.storages))
+
+
 def _parts(storage: Storage, depth: int) -> Iterator[Item]:
+    """One bad attachment does not lose the others."""
     message = Message(_with_whole_header(storage) if depth > 1 else storage)
-    yield from mail.body(message.body or "", message.html_body or "")
-    for held in sorted(storage.storages, key=lambda each: each.name):
-        if held.name.startswith("__attach"):
-            yield from _attached(held, depth)
+    held = sorted(storage.iter_attachment_storages(), key=lambda each: each.name)
+    if len(held) < message.attachment_count:
+        raise Refused("mail_damaged")
+    html = ""
+    with suppress(Refused):  # the code page that Outlook notes is not always the true one
+        raw = message.properties.binary_prop_value(_HTML)
+        html = decoded(raw) if raw else message.html_body or ""
+    yield from mail.body((message.body or "").rstrip("\0"), html)
+    for each in held:
+        try:
+            yield from _attached(each, depth)
+        except (KeyError, ValueError, Refused):
+            yield Item("attachment", "unsupported", problem=refusal("mail_damaged"))
 
 
 def _with_whole_header(storage: Storage) -> Storage:

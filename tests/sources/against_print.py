@@ -8,7 +8,9 @@ from pathlib import Path
 
 from tests import handmade
 from tests.handmade import Invoice, converted, fields, saved
+from tests.layouts import Generated
 from tests.papers import read_all, said
+from tests.retyped import RETYPED
 
 
 def written(folder, seeds):
@@ -35,6 +37,13 @@ def outcome(path, invoice):
     return " ".join(f"{reading.status}:{','.join(said(reading))}" for reading in readings)
 
 
+def retyped_outcome(name, made):
+    first, *others = read_all(RETYPED[name](made.pages), name)
+    if first.status != "ok":
+        return first.status
+    return "right" if made.truth.matches(first) and not others else "WRONG"
+
+
 def main(count=40, seed=0):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -50,6 +59,12 @@ def main(count=40, seed=0):
             print(
                 "".join(f"  {p.name}: {o}\n" for p, o in outcomes.items() if o != "right"), end=""
             )
+    outcomes = Counter(
+        (name, retyped_outcome(name, Generated(each)))
+        for each in range(seed, seed + count)
+        for name in RETYPED
+    )
+    print("generated layouts, retyped", dict(outcomes))
 
 
 if __name__ == "__main__":

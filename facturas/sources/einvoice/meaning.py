@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from facturas.domain import legends, places, taxid
+from facturas.domain.categories import topic_of
 from facturas.domain.invoice import Invoice, Legend
 from facturas.domain.particulars import with_particulars
 from facturas.sources.einvoice.fields import by_rate
@@ -23,6 +24,7 @@ class Said:
 
 def interpreted(invoice: Invoice, coded: set[Legend], said: Said) -> Invoice:
     """With its legends, beside those that its codes give, and with whose tax it charges."""
+    invoice = replace(invoice, topic=topic_of(said.items))
     found = coded | legends.schemes_in(said.notes) | legends.of_items(said.items)
     found |= legends.of_items(said.notes) & {"rent"}
     if all(line.amount for line in invoice.vat):

@@ -10,7 +10,7 @@ from facturas.domain.content import Page
 from facturas.sources.formats import ending_by_start
 from facturas.sources.limits import Refused, check_pages
 from facturas.sources.office.docx import docx_sections
-from facturas.sources.office.odf import odt_sections
+from facturas.sources.office.odt import odt_sections
 from facturas.sources.office.packages import COMPOUND, Package, check_not_encrypted
 from facturas.sources.office.typesetting import pages_of
 from facturas.sources.pictures import picture_pages

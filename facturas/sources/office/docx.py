@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from facturas.sources.limits import Refused
 from facturas.sources.office.blocks import (
     A4,
     LINE_BREAK,
@@ -21,9 +22,10 @@ from facturas.sources.office.blocks import (
     Table,
 )
 from facturas.sources.office.docx_styles import ALIGN, Styles, font_of, is_on, twips
-from facturas.sources.office.packages import Package, child, count, outermost, points
+from facturas.sources.office.packages import EMU, Package, child, count, outermost, points
+from facturas.sources.office.worksheets import sections_of
+from facturas.sources.office.xlsx import embedded_worksheet
 
-EMU = 1 / 12700  # the unit of drawings, in points
 # A fallback repeats a text box for older programs.
 _UNREAD = ("del", "moveFrom", "Fallback", "pPr", "sdtPr")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": LINE_BREAK, "noBreakHyphen": "-"}
@@ -49,6 +51,8 @@ class _Document:
 
     def sections(self) -> list[Section]:
         body = child(self._package.xml(self._main, needed=True), "body")
+        if body.find(".//altChunk") is not None:
+            raise Refused("word_not_converted")
         # Word marks where each page ended when it saved the file.
         breaks_known = body.find(".//lastRenderedPageBreak") is not None
         found: list[Section] = []
@@ -115,6 +119,12 @@ class _Document:
             if is_on(form, "vanish"):
                 continue
             text = "".join(map(self._text, run))
+            # Its text boxes go with it to the new page, unless they come before a typed break.
+            begins = text.startswith(PAGE_BREAK) and not any(each.text for each in paragraph.runs)
+            if begins and (not paragraph.boxes or run.find("lastRenderedPageBreak") is not None):
+                blocks, text = [Gap(new_page=True), *blocks], text[1:]
+            for embedded in run.iterfind("object/OLEObject"):
+                blocks += self._worksheet(embedded)
             paragraph.runs.append(Run(text.upper() if is_on(form, "caps") else text, font_of(form)))
             for drawing in outermost(run, "anchor", "inline", "pict", skipping=_UNREAD):
                 blocks += self._drawing(drawing, paragraph)
@@ -123,6 +133,14 @@ class _Document:
             blocks.append(paragraph)
         frame = properties.get("framePr")
         return blocks, None if frame is None or "dropCap" in frame else frame
+
+    def _worksheet(self, embedded: Element) -> list[Block]:
+        """People paste a piece of Excel into Word, to have their sums worked out."""
+        part = self._parts.get(embedded.get("id", ""), "")
+        if not part.endswith((".xlsx", ".xlsm")) or embedded.get("DrawAspect") == "Icon":
+            return []
+        sheet = embedded_worksheet(Package(self._package.read(part)))
+        return [block for section in sections_of(sheet) for block in section.body]
 
     def _text(self, element: Element) -> str:
         if element.tag == "t":

@@ -1,27 +1,32 @@
-"""Whether a worksheet is an invoice that was made in it, and not a list of invoices or of anything else."""
+"""Whether a worksheet is an invoice that was made in it, and not a list of invoices or of takings.
+
+It is one if a cell calls it so, it has a total, and no table in it has an invoice in each row.
+"""
 
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import pairwise
 
 _Place = tuple[int, int]
+_Row = dict[int, str]  # its texts by their columns
 _NAME = (
-    r"(?:auto)?fa[ck]?tura|fra|fact|fac|invoice|minuta|credit note|nota de (?:abono|credito)|abono"
-    r"|recibo|ticket|tique|proforma"
+    r"(?:(?:auto)?fa[ck]?tura|fra|fact|fac|invoice|minuta|credit note|nota de (?:abono|credito)"
+    r"|abono|recibo|ticket|tique|proforma)"
 )
-_KIND = r"(?: (?:de|d|tax|venta|servicios|honorarios|honoraris|abono|rectificativa|simplificada|ordinaria|proforma))*"
-_NUMBER = r"n|no|num|numero|nro|nr|number|zk|zenbakia|serie"
-_VALUE = r"(?: (?:[a-z]{1,4} )?\w*\d\w*(?: \w+){0,8})?"
-# A cell that says no more than `FACTURA`, `Factura nº 12` or `Nº de factura:`.
-_HEADING = re.compile(
-    rf"(?:(?:{_NUMBER}|tax|datos) (?:de )?(?:la )?)?(?:{_NAME}){_KIND}"
-    rf"(?: (?:{_NAME}))?(?: (?:{_NUMBER}))?{_VALUE}"
-)
+_NUMBER = r"(?:n|no|num|numero|nro|nr|number|zk|zenbakia|serie|documento)"
+# `FACTURA`, `Factura de julio` or `Nº de factura: 12`, but not `Facturas` or `Total factura`.
+_HEADING = re.compile(rf"(?:(?:{_NUMBER}|tax|datos) (?:de )?(?:la )?)?{_NAME}(?: \w+){{0,10}}")
+_HINT = re.compile(rf"^{_NUMBER}\b|\b{_NAME}\b")
 _SUM = re.compile(r"\b(?:total|totales|base|importe|import|guztira|amount|pagar|iva|vat)\b")
-_AMOUNT = re.compile(r"-?[\d.,]*\d[.,]\d\d(?: ?(?:€|eur))?", re.IGNORECASE)
+_DATE_CAPTION = re.compile(r"(?:fecha|data|date)\b", re.IGNORECASE)
+_FIGURE = re.compile(r"-? ?\d[\d.,]*(?: ?(?:€|eur))?", re.IGNORECASE)
+_AMOUNT = re.compile(r"-? ?[\d.,]*\d[.,]\d\d(?: ?(?:€|eur))?", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.](?:\d{1,2}|[a-z]{3,4})[-/.]\d{2,4}", re.IGNORECASE)
-_TAX_ID = re.compile(r"\b(?:es)?[a-z]?[- ]?\d{2}\.?\d{3}\.?\d{2,3}[- ]?[a-z]?\b", re.IGNORECASE)
-_MOST_DATED_ROWS = 5  # of a worksheet with fewer than two tax ids; more are a day's takings each
+_TAX_ID = re.compile(
+    r"\b(?:ES)?(?:[A-Z][- ]?\d\d?\.?\d{3}\.?\d{3}[- ]?[A-Z]?|\d\d?\.?\d{3}\.?\d{3}[- ]?[A-Z])\b"
+)
+_MOST_DATED_ROWS = 5  # where fewer than two parties are named; more are a day's takings each
 
 
 def _folded(text: str) -> str:
@@ -30,15 +35,32 @@ def _folded(text: str) -> str:
     return words.replace(" ", "") if re.fullmatch(r"(?:[a-z] ){4,}[a-z]", words) else words
 
 
-def _by_row(texts: dict[_Place, str]) -> dict[int, dict[int, str]]:
-    rows: dict[int, dict[int, str]] = defaultdict(dict)
+def _by_row(texts: dict[_Place, str]) -> dict[int, _Row]:
+    rows: dict[int, _Row] = defaultdict(dict)
     for (row, column), text in sorted(texts.items()):
-        rows[row][column] = text.strip()
+        rows[row][column] = text.strip()[:500]
     return rows
 
 
-def _headings(rows: dict[int, dict[int, str]]) -> list[tuple[_Place, str]]:
-    """The cells that name the paper or its number, outside the rows of any table of amounts."""
+def _is_dated(cells: _Row) -> bool:
+    """As a row of a list is, with no caption beside the date."""
+    texts = cells.values()
+    figures = (_FIGURE.fullmatch(text) for text in texts if not _DATE.match(text))
+    return (
+        any(map(_DATE.match, texts)) and any(figures) and not any(map(_DATE_CAPTION.match, texts))
+    )
+
+
+def _has_amounts(cells: _Row) -> bool:
+    return any(map(_AMOUNT.fullmatch, cells.values())) or _is_dated(cells)
+
+
+def _heads_amounts(cells: _Row) -> bool:
+    return len(cells) > 2 and any(_SUM.match(_folded(text)) for text in cells.values())
+
+
+def _headings(rows: dict[int, _Row]) -> list[tuple[_Place, str]]:
+    """The cells that name the paper or its number, outside any table of amounts."""
     return [
         ((row, column), folded)
         for row, cells in rows.items()
@@ -49,26 +71,16 @@ def _headings(rows: dict[int, dict[int, str]]) -> list[tuple[_Place, str]]:
     ]
 
 
-def _has_amounts(cells: dict[int, str]) -> bool:
-    texts = cells.values()
-    dated_figures = any(map(_DATE.match, texts)) and sum(t[:1].isdigit() for t in texts) > 2
-    return dated_figures or any(map(_AMOUNT.fullmatch, texts))
-
-
-def _heads_amounts(cells: dict[int, str]) -> bool:
-    return len(cells) > 2 and any(_SUM.match(_folded(text)) for text in cells.values())
-
-
-def _lists_invoices(rows: dict[int, dict[int, str]]) -> bool:
-    """A table with a date in each row, and a column of invoice numbers or of tax ids."""
-    for row, cells in rows.items():
-        if not _heads_amounts(cells):
+def _lists_invoices(rows: list[_Row]) -> bool:
+    """Two dated rows running, with different tax ids, or different numbers under that caption."""
+    for index, (one, other) in enumerate(pairwise(rows)):
+        if not (_is_dated(one) and _is_dated(other)):
             continue
-        dated = [c for r, c in rows.items() if r > row and any(map(_DATE.match, c.values()))]
-        for column, text in cells.items():
-            values = {each[column] for each in dated if column in each}
-            numbers = _HEADING.fullmatch(_folded(text))
-            if len(values) > 1 and (numbers or all(map(_TAX_ID.fullmatch, values))):
+        above = rows[max(0, index - 2) : index]  # a heading may take two rows
+        for column in one.keys() & other.keys():
+            captions = (_folded(each.get(column, "")) for each in above if len(each) > 2)
+            ids = _TAX_ID.fullmatch(one[column]) and _TAX_ID.fullmatch(other[column])
+            if one[column] != other[column] and (ids or any(map(_HEADING.fullmatch, captions))):
                 return True
     return False
 
@@ -76,17 +88,17 @@ def _lists_invoices(rows: dict[int, dict[int, str]]) -> bool:
 def is_form(texts: dict[_Place, str]) -> bool:
     """`texts` are the cells as they are shown."""
     rows = _by_row(texts)
-    if not (headings := _headings(rows)) or not any(
-        _SUM.search(_folded(t)) for t in texts.values()
-    ):
-        return False
-    # Invoices one below another each have a strip of number, date and total, like a list's heading.
-    first = min(row for (row, _), _ in headings)
-    if _lists_invoices(rows) and not any(row > first + 8 for (row, _), _ in headings):
-        return False
-    tax_ids = {found.lower().strip() for text in texts.values() for found in _TAX_ID.findall(text)}
-    dated = sum(_has_amounts(c) and any(map(_DATE.match, c.values())) for c in rows.values())
-    return len(tax_ids) > 1 or dated <= _MOST_DATED_ROWS
+    loose = [text for cells in rows.values() if not _is_dated(cells) for text in cells.values()]
+    parties = {re.sub(r"\D", "", found) for text in loose for found in _TAX_ID.findall(text)}
+    if 2 <= len(parties) <= 4:
+        named = any(_HINT.search(_folded(text)) for text in loose)
+    else:
+        named = sum(map(_is_dated, rows.values())) <= _MOST_DATED_ROWS and bool(_headings(rows))
+    return (
+        named
+        and any(_SUM.search(_folded(text)) for text in loose)
+        and not _lists_invoices(list(rows.values()))
+    )
 
 
 def repeats(texts: dict[_Place, str], axis: int) -> set[int]:
@@ -95,7 +107,7 @@ def repeats(texts: dict[_Place, str], axis: int) -> set[int]:
         return set()
     (first, words), other = headings[0], 1 - axis
     design = re.sub(r"\d+", "", words)
-    lead = first[axis] - min(at[axis] for at in texts)
+    lead = first[axis] - min(max(at[axis], 0) for at in texts)
     return {
         at[axis] - lead
         for at, words in headings[1:]

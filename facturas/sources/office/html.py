@@ -149,6 +149,8 @@ def html_pages(text: str) -> tuple[Page, ...]:
     text = re.sub(r";base64,[A-Za-z0-9+/=]+", "", text)
     if len(text) > limits.MARKUP_MEGABYTES * MEGABYTE:
         raise Refused("too_much_markup", str(limits.MARKUP_MEGABYTES))
+    if text.count("<") > limits.HTML_TAGS:
+        raise Refused("too_many_elements", f"{limits.HTML_TAGS:,}")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # The parser would drop what follows the end, where a mail program puts the next part.
     text = re.sub(r"</(?:html|body)\s*>", "", text, flags=re.IGNORECASE)

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 _ACCOUNTING = "#,##0.00 €;-#,##0.00 €"
 # The formats that a file names by number alone. Their dates and currency are the computer's.
@@ -55,6 +56,7 @@ def printed(value: float | str, code: str, from_1904: bool = False) -> str:
     return f"-{text}" if signed and value < 0 and re.search("[1-9]", text) else text
 
 
+@lru_cache(maxsize=256)
 def _sections(code: str) -> list[list[str]]:
     if "[$-f800]" in code.lower() or "sysdate" in code:
         code = _LONG_DATE

@@ -25,11 +25,11 @@ from facturas.sources.office.blocks import (
     Table,
 )
 from facturas.sources.office.fonts import Font
-from facturas.sources.office.packages import Package, child, count, outermost, points
+from facturas.sources.office.packages import child, count, outermost, points
 
 ALIGN = {"center": MIDDLE, "middle": MIDDLE, "end": END, "right": END, "bottom": END, "char": 0.8}
 SHAPES = ("frame", "custom-shape", "rect", "ellipse", "g")
-_UNREAD = ("tracked-changes", "annotation", "forms", "note-citation", "title", "desc", "script")
+UNREAD = ("tracked-changes", "annotation", "forms", "note-citation", "title", "desc", "script")
 _CHARACTERS = {"tab": "\t", "line-break": LINE_BREAK, "soft-page-break": PAGE_BREAK}
 _REGIONS = {"region-left": START, "region-center": MIDDLE, "region-right": END}
 Style = dict[str, str]
@@ -98,7 +98,7 @@ class Text:
                 self._deletions = {region.get("id", "") for region in deleted}
             elif element.tag in ("change-start", "change-end"):
                 self._mark(element)
-            elif element.tag not in _UNREAD and not _is_hidden(element):
+            elif element.tag not in UNREAD and not _is_hidden(element):
                 found += self.blocks(element, around)
         return found
 
@@ -141,6 +141,8 @@ class Text:
         for element in parent:
             if element.tag == "s":
                 add(" " * min(count(element.get("c")), 500))
+            elif element.tag == "soft-page-break" and not into.runs:
+                before.insert(0, Gap(new_page=True))  # its text boxes are on the new page too
             elif element.tag in _CHARACTERS:
                 add(_CHARACTERS[element.tag])
             elif element.tag in ("change-start", "change-end"):
@@ -152,7 +154,7 @@ class Text:
                 before.append(Gap(max(0, points(element.get("height")) - into.font.size), boxes))
             elif element.tag in SHAPES:
                 into.boxes += self.boxes(element)
-            elif element.tag not in _UNREAD and not _is_hidden(element):
+            elif element.tag not in UNREAD and not _is_hidden(element):
                 own = self.styles.get("text", element.get("style-name"))
                 self._inline(element, style | own, into, before)
             add(re.sub(r"[ \t\r\n]+", " ", element.tail or ""))
@@ -272,29 +274,3 @@ def side_by_side(parts: list[tuple[list[Block], float]]) -> Table:
         for index, (blocks, align) in enumerate(parts)
     ]
     return Table([Row(cells)], share=1)
-
-
-def odt_sections(package: Package) -> list[Section]:
-    common, content = package.xml("styles.xml"), package.xml("content.xml", needed=True)
-    body, text = child(content, "body/text"), Text(Styles(common, content))
-    first = next(outermost(body, "p", "h", "table", skipping=(*_UNREAD, *SHAPES)), body)
-    style = text.styles.get(
-        "table" if first.tag == "table" else "paragraph", first.get("style-name")
-    )
-    section = master_page(common, style.get("master-page-name") or "Standard")
-    text.top_margin = section.top
-    # Boxes that are anchored to a page come before all the text, whichever their page.
-    anchored = [each for each in body if count(each.get("anchor-page-number")) > 1]
-    for each in anchored:
-        body.remove(each)
-    blocks = text.blocks(body)
-    lead = next((i for i, b in enumerate(blocks) if not isinstance(b, Gap) or b.new_page), 0)
-    if blocks and isinstance(gap := blocks[lead], Gap):
-        gap.new_page = False
-    section.body = blocks + [
-        block for each in anchored for box in text.boxes(each) for block in box.blocks
-    ]
-    section.body += text.asides
-    section.stamps += text.stamps
-    section.breaks_known = body.find(".//soft-page-break") is not None
-    return [section]

@@ -8,7 +8,7 @@ from facturas.sources.limits import MEGABYTE
 from facturas.sources.office import odf
 from facturas.sources.office.blocks import END, START, Paragraph
 from facturas.sources.office.packages import Package, child, count, outermost, points
-from facturas.sources.office.worksheets import MOST_COLUMNS, MOST_ROWS, Shown, Worksheet
+from facturas.sources.office.worksheets import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Shown, Worksheet
 from facturas.sources.office.xlsx import place_of
 
 _LARGEST_PART = 4 * MEGABYTE  # all the worksheets share one
@@ -36,7 +36,7 @@ def ods_worksheets(package: Package) -> Iterator[Worksheet]:
 
 
 def _add_cells(sheet: Worksheet, table: Element, text: odf.Text) -> bool:
-    """False if it has too many rows to be an invoice."""
+    """False if it is too large to be an invoice."""
     usual: list[str | None] = []  # the style of each column's cells
     for each in outermost(table, "table-column", skipping=("table-row",)):
         width = text.styles.get("table-column", each.get("style-name")).get("column-width")
@@ -55,6 +55,8 @@ def _add_cells(sheet: Worksheet, table: Element, text: odf.Text) -> bool:
             height = abs(points(style.get("row-height"), 12.8))
             sheet.heights[row] = 0 if _is_hidden(line) else height
             _add_row(sheet, line, row, usual, text)
+            if len(sheet.cells) > MOST_CELLS:
+                return False
         first += repeated
     return True
 

@@ -13,6 +13,7 @@ from facturas.sources.limits import MEGABYTE, Refused
 
 Kind = Literal["docx", "odt", "xlsx", "ods"]
 COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # how DOC, XLS, MSG and encrypted files begin
+EMU = 1 / 12700  # the unit of drawings, in points
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _OPEN_DOCUMENT: dict[bytes, Kind] = {b"text": "odt", b"spreadsheet": "ods"}
 _POINTS = {"pt": 1, "px": 0.75, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "in": 72, "pc": 12}

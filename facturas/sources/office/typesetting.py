@@ -1,5 +1,6 @@
 """Sections as pages of positioned words, with their headers, footers and text boxes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from facturas.sources.office.strips import Layout, Strip
 
 _EDGE = 35  # from the paper's edge to the header and the footer
 _OVERFLOW = 1.25  # heights are estimates: what nearly fits one page most likely did
+_MOST_LINES = 100  # on a page
+_OPENING = 3  # lines
 _STAMP, _DIAGONAL = Font(60), 315
 
 
@@ -42,15 +45,31 @@ def _text_width(section: Section) -> float:
 
 
 def _paginated(section: Section, layout: Layout) -> Iterator[list[Strip]]:
+    room = max(section.height - section.top - section.bottom, 200)
     parts: list[list[Strip]] = [[]]
+    lines = 0
     for strip in layout.strips(section.body, section.left, _text_width(section)):
         if strip.new_page:
             parts.append([])
         parts[-1].append(strip)
-    room = max(section.height - section.top - section.bottom, 200)
+        if (lines := lines + bool(strip.words)) > limits.PAGES * _MOST_LINES:
+            raise limits.Refused("over_pages", str(limits.PAGES))
+    parts = [each for part in parts for each in _where_it_begins_again(part)]
     pages = [page for part in parts for page in _cut(part, room, section.breaks_known)]
     written = [page for page in pages if any(strip.words or strip.floating for strip in page)]
     yield from written or [[]]
+
+
+def _where_it_begins_again(strips: list[Strip]) -> Iterator[list[Strip]]:
+    """An invoice that follows another with no page break is known by the same first lines."""
+    written = [index for index, strip in enumerate(strips) if strip.words]
+    starts = [re.sub(r"\d", "", strips[index].words[0].text) for index in written]
+    opening, last = starts[:_OPENING], 0
+    for line in range(len(starts)) if len(set(opening)) > 2 else ():
+        if line > last + _OPENING and starts[line : line + _OPENING] == opening:
+            yield strips[written[last] if last else 0 : written[line]]
+            last = line
+    yield strips[written[last] if last else 0 :]
 
 
 def _cut(strips: list[Strip], room: float, breaks_known: bool) -> Iterator[list[Strip]]:

@@ -21,7 +21,7 @@ from facturas.sources.office.blocks import (
 from facturas.sources.office.fonts import Font
 
 # A larger worksheet is no invoice, and is not looked at further.
-MOST_ROWS, MOST_COLUMNS = 2000, 200
+MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 2000, 200, 10_000
 Place = tuple[int, int]  # a row and a column, from 0
 Area = tuple[Place, Place]  # its first and its last cell
 _LEAST_PADDED = 12

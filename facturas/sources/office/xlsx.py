@@ -11,12 +11,18 @@ from xml.etree.ElementTree import Element
 
 from facturas.sources.limits import MARKUP_MEGABYTES, MEGABYTE
 from facturas.sources.office.blocks import END, MIDDLE, START, Block, Box, Paragraph, Run
-from facturas.sources.office.docx import EMU
 from facturas.sources.office.fonts import Font
 from facturas.sources.office.number_formats import BUILT_IN, printed
 from facturas.sources.office.odf import side_by_side
-from facturas.sources.office.packages import Package, child, count, outermost, points
-from facturas.sources.office.worksheets import MOST_COLUMNS, MOST_ROWS, Place, Shown, Worksheet
+from facturas.sources.office.packages import EMU, Package, child, count, outermost, points
+from facturas.sources.office.worksheets import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Place,
+    Shown,
+    Worksheet,
+)
 
 _ALIGN = {"left": START, "top": START, "justify": START, "center": MIDDLE, "ctr": MIDDLE}
 _ALIGN |= {"right": END, "r": END}
@@ -39,6 +45,17 @@ def xlsx_worksheets(package: Package) -> Iterator[Worksheet]:
             ranges = re.findall(r"!([$A-Z\d]+):([$A-Z\d]+)", book.root.findtext(areas, ""))
             sheet.print_areas = [(place_of(a, 0), place_of(b, MOST_ROWS)) for a, b in ranges]
             yield sheet
+
+
+def embedded_worksheet(package: Package) -> Worksheet:
+    """The part of a workbook that shows in the document which holds it."""
+    root = package.xml(package.main_part, needed=True)
+    names = [each.get("name") for each in root.iterfind("sheets/sheet")]
+    active = names[count(child(root, "bookViews/workbookView").get("activeTab"), 0) :][:1]
+    sheet = next((s for s in xlsx_worksheets(package) if s.name in active), Worksheet(""))
+    first, _, last = child(root, "oleSize").get("ref", "").partition(":")
+    sheet.print_areas = [(place_of(first), place_of(last))] if last else []
+    return sheet
 
 
 def place_of(reference: str, missing: int = 0) -> Place:
@@ -115,7 +132,7 @@ class _Workbook:
         return sheet
 
     def _add_cells(self, sheet: Worksheet, root: Element) -> bool:
-        """False if it has too many rows to be an invoice."""
+        """False if it is too large to be an invoice."""
         hides_zeros = child(root, "sheetViews/sheetView").get("showZeros") in ("0", "false")
         row = -1
         for line in root.iterfind("sheetData/row"):
@@ -129,7 +146,7 @@ class _Workbook:
                 sheet.uncalculated |= value is None and cell.find("f") is not None
                 if value in (None, "") or column >= MOST_COLUMNS or (hides_zeros and value == 0):
                     continue
-                if row >= MOST_ROWS:
+                if row >= MOST_ROWS or len(sheet.cells) > MOST_CELLS:
                     return False
                 assert value is not None
                 sheet.cells[row, column] = self._shown(value, count(cell.get("s"), 0))
