@@ -32,6 +32,7 @@ from facturas.store.contents import Content
 from facturas.store.derive import Deriver
 from facturas.store.exchange_rates import rates_of
 from facturas.store.home import Home
+from facturas.store.lists import with_rows_of_nobody
 
 _PREVIEW = 2000
 _PARTS_LISTED = 200
@@ -311,6 +312,7 @@ def read_without_index(
     for path, content in zip(
         given, read_files(map(resolved, given), settings, checked_rules(place)), strict=True
     ):
+        content = with_rows_of_nobody(os.fsencode(path), content)
         for ordinal, reading in enumerate(content.readings):
             where = Location(os.fsencode(path), ordinal, "", rates=rates_of(place))
             document = DecidedDocument(reading)
