@@ -84,7 +84,7 @@ SETTINGS = {
     "nature": Setting(one_of(*get_args(Nature)), "option", get_args(Nature), may_be_default=True),
     "capital_good": Setting(_yes_or_no, "option", ("yes", "no")),
     "exchange_rate": Setting(parse_exchange_rate, "number"),
-    "category": Setting(_name, "number", may_be_default=True),
+    "category": Setting(_name, "text", may_be_default=True),
     "irpf_share": Setting(parse_percent, "percent", may_be_default=True),
 }
 _NAMES = ("accept", "exclude", "fields", *SETTINGS)
