@@ -113,7 +113,8 @@ def test_a_text_box_goes_to_the_page_on_which_word_last_saw_its_paragraph():
 
 def test_a_piece_of_a_workbook_pasted_into_a_document_is_read():
     document = docx.Document()
-    book = saved(handmade.sheet(Invoice(), random.Random(1)).parent)
+    document.add_paragraph(", ".join(handmade.SELLER))
+    book = saved(handmade.sheet(Invoice()).parent)
     part = Part(PackURI("/word/embeddings/Hoja1.xlsx"), "application/octet-stream", book)
     link = f'xmlns:r="urn:r" r:id="{document.part.relate_to(part, RELATIONSHIP_TYPE.PACKAGE)}"'
     add_xml(document.add_paragraph(), f"<w:r><w:object><v:OLEObject {link}/></w:object></w:r>")

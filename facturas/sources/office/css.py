@@ -13,7 +13,7 @@ _BUILT_IN = f"""
 {", ".join(_BLOCKS.split())} {{display: block}}
 head, script, style, template, title, svg, button, iframe, object, del, xml, [hidden] {{display: none}}
 table {{display: table}} tr {{display: table-row}} td, th {{display: table-cell}}
-td, th {{vertical-align: middle}} th, center, caption {{text-align: center}}
+th, center, caption {{text-align: center}}
 th, b, strong, h1, h2, h3, h4 {{font-weight: bold}} pre, textarea {{white-space: pre; font-family: mono}}
 h1 {{font-size: 2em}} h2 {{font-size: 1.5em}} h3 {{font-size: 1.17em}} small {{font-size: 0.83em}}
 p, h1, h2, h3, h4, ul, ol, dl, hr {{margin-bottom: 0.7em}}

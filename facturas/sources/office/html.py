@@ -46,6 +46,8 @@ class _Inherited(NamedTuple):
     capitals: bool = False
     visible: bool = True
     depth: int = 0
+    room: float = _PAPER[0] - 2 * _MARGIN
+    share: float | None = None  # of its parent's room, if the element says
 
     def within(self, style: Style) -> "_Inherited":
         if self.depth > _DEEPEST:
@@ -53,6 +55,9 @@ class _Inherited(NamedTuple):
         size = _length(style.get("font-size"), self.font.size, self.font.size, self.font.size)
         bold = style.get("font-weight", "bold" if self.font.bold else "") in ("bold", "600", "700")
         blanks, visibility = style.get("white-space"), style.get("visibility")
+        width = style.get("width") or style.get("flex-basis") or style.get("min-width")
+        part = min(_length(width, whole=self.room) / self.room, 1)
+        share = part if part > 0.01 else None
         return _Inherited(
             Font(0, style.get("font-family", self.font.family), bold).sized(size),
             _ALIGN.get(style.get("text-align", ""), self.align),
@@ -61,6 +66,8 @@ class _Inherited(NamedTuple):
             self.capitals or style.get("text-transform") == "uppercase",
             visibility == "visible" if visibility else self.visible,
             self.depth + 1,
+            max(self.room * (share or 1), 1),
+            share,
         )
 
 
@@ -188,7 +195,7 @@ class _Page:
             flow.write(element.tail, how)
 
     def _add(self, flow: _Flow, element: Any, style: Style, how: _Inherited) -> None:
-        display, share = style.get("display", "inline"), _share(style)
+        display, share = style.get("display", "inline"), how.share
         if element.tag == "br":
             flow.runs.append(Run(LINE_BREAK, how.font))
         elif element.tag in ("input", "select"):
@@ -219,8 +226,8 @@ class _Page:
         grows = False
         for element in parent:
             if not _is_hidden(own := self._sheet.style_of(element)):
-                blocks = self.content(element, own, how.within(own))
-                columns.append(_Column(blocks, _share(own)))
+                inner = how.within(own)
+                columns.append(_Column(self.content(element, own, inner), inner.share))
                 grows |= "flex" in own or "flex-grow" in own
             columns += _bare(element.tail, how)
         if "grid" in style["display"]:
@@ -244,7 +251,7 @@ class _Page:
         others = _Flow(how)  # a caption, or what a browser moves out of the table
         taken: dict[int, int] = {}  # the row at which each column is free again
 
-        def add_row(cells: list[tuple[Any, Style]], around: _Inherited) -> None:
+        def add_row(cells: list[tuple[Any, Style]], around: _Inherited, level: str) -> None:
             row, column = Row([]), 0
             for each, own in cells:
                 while taken.get(column, 0) > len(rows):
@@ -253,7 +260,7 @@ class _Page:
                 limits.check_columns(column + columns)
                 cell = Cell(self.content(each, own, around.within(own)), column, columns)
                 cell.rows = count(each.get("rowspan")) or 1
-                cell.level = _ALIGN.get(own.get("vertical-align", ""), START)
+                cell.level = _ALIGN.get(own.get("vertical-align", level), START)
                 taken.update(dict.fromkeys(range(column, column + columns), len(rows) + cell.rows))
                 row.cells.append(cell)
                 column += columns
@@ -265,7 +272,7 @@ class _Page:
             for each, own in sorted(self._shown(parent), key=lambda pair: pair[0].tag == "tfoot"):
                 display, inner = own.get("display", ""), around.within(own)
                 if display == "table-row" or each.tag == "tr":
-                    add_row(self._shown(each), inner)
+                    add_row(self._shown(each), inner, own.get("vertical-align", "middle"))
                 elif display == "table-cell":
                     loose.append((each, own))
                 elif display.endswith("group") or each.find("tr") is not None:
@@ -274,11 +281,11 @@ class _Page:
                     self._add(others, each, own, inner)
                 others.write(each.tail, around)
             if loose:
-                add_row(loose, around)
+                add_row(loose, around, "top")
 
         add_group(element, how)
         floats = style.get("float") in ("left", "right")
-        table = Table(rows, share=1 if floats else _share(style), align=_block_alignment(style))
+        table = Table(rows, share=1 if floats else how.share, align=_block_alignment(style))
         return [*others.finished(), table]
 
 
@@ -299,13 +306,6 @@ def _length(text: str | None, default: float = 0, em: float = 11, whole: float =
         if text and text.endswith(unit):
             return points(text.removesuffix(unit)) * size if size else default
     return points(text, default, _PIXEL)
-
-
-def _share(style: Style) -> float | None:
-    """Of the room. A width in pixels is taken as a part of the whole page."""
-    room = _PAPER[0] - 2 * _MARGIN
-    width = style.get("width") or style.get("flex-basis") or style.get("min-width")
-    return min(share, 1) if (share := _length(width, whole=room) / room) > 0.01 else None
 
 
 def _direction(style: Style) -> str:
@@ -355,8 +355,8 @@ def _abreast(columns: list[_Column], spread: bool, align: float) -> Table:
 
 def _spaced(blocks: list[Block], style: Style, how: _Inherited) -> list[Block]:
     """A block with its margins and its page breaks."""
-    if _block_alignment(style) == END and (share := _share(style)) and style["display"] != "table":
-        blocks = [Table([Row([Cell(blocks, 0)])], shares=[share], align=END)]
+    if _block_alignment(style) == END and how.share and style["display"] != "table":
+        blocks = [Table([Row([Cell(blocks, 0)])], shares=[how.share], align=END)]
     if blocks and isinstance(first := blocks[0], Gap) and first.boxes and len(blocks) == 1:
         blocks = [replace(first, height=_length(style.get("height")))]
     gaps = []

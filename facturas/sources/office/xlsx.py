@@ -67,8 +67,12 @@ def place_of(reference: str, missing: int = 0) -> Place:
 
 
 def _text(holder: Element) -> str:
-    text = "".join(each.text or "" for each in outermost(holder, "t", skipping=("rPh",)))
-    return text.replace("_x000D_", "").replace("_x000A_", "\n")
+    return _unescaped("".join(t.text or "" for t in outermost(holder, "t", skipping=("rPh",))))
+
+
+def _unescaped(text: str) -> str:
+    """Excel writes a control character as `_x000D_`."""
+    return re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda found: chr(int(found[1], 16)), text)
 
 
 class _Workbook:
@@ -217,7 +221,7 @@ def _paragraph(element: Element) -> Paragraph:
 
 def _margin(code: str) -> list[Block]:
     """A header or a footer, such as `&LEjemplo SL&RPágina &P`. Its date is the day of printing."""
-    pieces = re.split("&([LCR])", "&C" + code.replace("&&", "\0"))
+    pieces = re.split("&([LCR])", "&C" + _unescaped(code).replace("&&", "\0"))
     parts = dict(zip(pieces[1::2], pieces[2::2], strict=True))
     columns: list[tuple[list[Block], float]] = []
     for side, align in (("L", START), ("C", MIDDLE), ("R", END)):
