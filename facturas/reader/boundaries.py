@@ -99,6 +99,12 @@ def _is_whole(reading: Reading) -> bool:
     return abs(expected - invoice.total) <= len(invoice.vat)
 
 
+def _is_dated_whole(page: Reading) -> bool:
+    """By itself, it would be an invoice with no doubt about its date."""
+    sure = not any(doubt.id == "issue_date" for doubt in page.doubts)
+    return sure and _is_titled(page) and _is_whole(page) and bool(_fields(page).issue_date)
+
+
 def _is_titled(reading: Reading) -> bool:
     return any(signal.startswith(("title", "shape")) for signal in reading.signals)
 
@@ -129,8 +135,10 @@ def _boundary_before(page: Reading, run: _Run) -> _Boundary:
     if number and before:
         if not (number.endswith(before) or before.endswith(number)):
             return "clear"
-        # With one number it is a copy, unless a total or a party says otherwise.
-        differs = (number != before and another_total) or (stranger and _is_whole(page))
+        # With one number it is a copy, unless a total, a party or a date says otherwise.
+        days = {_fields(each).issue_date for each in run.pages if _is_dated_whole(each)}
+        redated = _is_dated_whole(page) and bool(days) and _fields(page).issue_date not in days
+        differs = (number != before and another_total) or (stranger and _is_whole(page)) or redated
         return "clear" if differs else "none"
     if not (run.totals and (another_total or number) and (_is_titled(page) or stranger)):
         return "none"

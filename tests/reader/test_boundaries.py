@@ -44,3 +44,9 @@ def test_a_scanned_page_in_a_text_pdf_is_not_passed_over():
         Mark(20, 20, "Escaneado"),
     ]
     assert split(bill().page(), scan) == [("page 1", "ok", 12100), ("page 2", "unreadable", None)]
+
+
+def test_one_number_on_two_dates_is_two_invoices():
+    first, copied = bill(day="2026-08-03").page(), bill(day="2026-09-03").page()
+    assert [r.invoice.issue_date.month for r in read_all(pdf(first, copied))] == [8, 9]
+    assert len(read_all(pdf(first, first))) == 1
