@@ -77,7 +77,8 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
     if reading.problem:
         cause = "unsupported" if reading.problem.says == "unsupported" else "unreadable"
         name = reading.part or os.fsdecode(location.path)
-        if cause == "unsupported" and name.lower().endswith(_NO_DOCUMENT):
+        holds_none = cause == "unsupported" and name.lower().endswith(_NO_DOCUMENT)
+        if holds_none or reading.type == "bank_statement":
             return _papers(blank, Invoice())
         return [blank._replace(code=blank.code or cause)]
     if not invoice:
@@ -157,6 +158,8 @@ def _papers(blank: Entry, invoice: Invoice) -> list[Entry]:
     owners = [owner] if owner else [i for _, i in _named_sides(invoice)]
     # It is on neither side. As a purchase it would take its owner's defaults.
     paper = blank._replace(side="issued", code=PAPER, issue_date=_iso(invoice.issue_date))
+    if paper.type == "bank_statement":  # the first of the days that it covers
+        paper = paper._replace(operation_date=_iso(invoice.operation_date))
     return [_with_pay(paper._replace(taxpayer=owner), slip) for owner in owners or [ANYONE]]
 
 
