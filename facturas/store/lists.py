@@ -4,10 +4,12 @@ A content is cached by its bytes alone, so it holds only the cells. Whose sales 
 column is which, come from the journal, and are applied here with no file read.
 """
 
+import gc
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate
 from sqlite3 import Connection
@@ -106,13 +108,17 @@ class Lists:
             return stored
         client = self._client_of(path)
         facts = self._journal.facts(told.FACT, client or None)
-        if not client:  # she said whose the sheets of this folder are
+        if client:  # it may have been excluded before its folder was anyone's
+            early = [f for f in self._journal.facts(told.FACT, "") if "choice" in f.value]
+            facts = sorted(facts + early, key=lambda fact: fact.number)
+        else:  # she said whose the sheets of this folder are
             folder = os.path.dirname(path)
             facts = [f for f in facts if os.path.dirname(bytes.fromhex(f.value["path"])) == folder]
         whole = [r.member for r in stored.plain_readings if self._is_decided_whole(stored, r)]
         key = stored.id, stored.packed_readings, path, client, repr((facts, whole))
         if (found := _IN_USE.get(key)) is None:
-            found = _IN_USE[key] = _expanded(stored, path, client, facts, whole)
+            with _collector_paused():
+                found = _IN_USE[key] = _expanded(stored, path, client, facts, whole)
         return found
 
     def _is_decided_whole(self, stored: Content, reading: Reading) -> bool:
@@ -123,6 +129,18 @@ class Lists:
         return any(
             d.choices.fields or d.choices.exclude for d in self._journal.decisions_on(id, "")
         )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would go over all the rows again and again as they grow, and they hold no cycles."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _as_whole(stored: Content, reading: Reading) -> Reading:
@@ -138,8 +156,6 @@ def _as_whole(stored: Content, reading: Reading) -> Reading:
 def _expanded(
     stored: Content, path: bytes, client: str | None, facts: Sequence[Fact], whole: Collection[int]
 ) -> WithRows:
-    from facturas.store.tables import tables_of
-
     pieces: list[TableDocuments | _Single] = []
     for ordinal, reading in enumerate(stored.readings):
         if not reading.listed:
@@ -147,12 +163,27 @@ def _expanded(
         elif reading.member in whole:
             pieces.append(_Single(_as_whole(stored, reading), ""))
         else:
-            pieces += (tables := tables_of(stored, reading, path, client, facts))
-            if not any(map(len, tables)):
-                kind = "other" if reading.invoice else reading.type
-                paper = replace(reading, type=kind, invoice=None, doubts=(), listed=None)
-                pieces.append(_Single(paper, stored.texts[ordinal]))
+            pieces += _pieces_of(stored, ordinal, path, client, facts)
     return WithRows(stored, pieces)
+
+
+def _pieces_of(
+    stored: Content, ordinal: int, path: bytes, client: str | None, facts: Sequence[Fact]
+) -> "list[TableDocuments | _Single]":
+    """A workbook always has a document, even if none of its tables gives one."""
+    from facturas.store.tables import tables_of
+
+    reading = stored.readings[ordinal]
+    try:
+        tables = tables_of(stored, reading, path, client, facts)
+    except Exception as error:  # no worker shields the index from a fault of ours here
+        fault = refusal("fault", type(error).__name__)
+        return [_Single(replace(_as_whole(stored, reading), problem=fault), "")]
+    if any(map(len, tables)):
+        return [*tables]
+    kind = "other" if reading.invoice else reading.type
+    paper = replace(reading, type=kind, invoice=None, doubts=(), listed=None)
+    return [*tables, _Single(paper, stored.texts[ordinal])]
 
 
 def with_rows_of_nobody(path: bytes, stored: Content) -> Content:

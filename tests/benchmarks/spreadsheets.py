@@ -60,13 +60,17 @@ def first_index(office, measure):
 
 
 def run(place, options):
-    small, large = (office_with(place, count) for count in (ROWS // 10, ROWS))
+    tiny, small, large = (office_with(place, count) for count in (1, ROWS // 10, ROWS))
+    _, start = first_index(tiny, cost)
     _, small_cpu = first_index(small, cost)
     wall, cpu = first_index(large, cost)
     report(f"first index of a sheet of {ROWS:,} rows", wall, "s", 20)
     report("  its CPU time", cpu, "s", 20)
     report("  CPU time of a tenth of the rows", small_cpu, "s")
-    report("  CPU time, against a tenth of the rows", cpu / small_cpu, "times", 11)
+    report("  CPU time of one row, which is that of starting", start, "s")
+    report(
+        "  against a tenth, both without starting", (cpu - start) / (small_cpu - start), "times", 12
+    )
     report("  peak memory, with the worker", first_index(large, peak_with_workers), "MB", 300)
     year = large.inbox.vat_summary(CLIENT.tax_id, None, "2026-01-01", "2026-12-31")
     assert year.repercutido.documents == ROWS

@@ -364,3 +364,22 @@ def test_takings_are_summary_entries_in_the_ledger(office):
     *_, row = openpyxl.load_workbook(office.folder / "libro.xlsx")["EXPEDIDAS"].values
     assert (row[5], *row[11:13], *row[21:24]) == ("F4", "101", "350", 3000, 10, 300)
     assert written.warnings == []
+
+
+def test_accepting_a_sheet_never_accepts_its_rows(office):
+    office.add({"demo/v.csv": csv(SALES, *ROWS, "20/08/2026;V-9;Ana;;100;21;12;112")})
+    with pytest.raises(UsageError, match="'row 5'"):
+        decide(office, "demo/v.csv", accept=True)
+
+
+def test_a_sheet_stays_excluded_when_its_folder_becomes_a_clients(office):
+    office.add({"sueltos/v.csv": csv(SALES, *ROWS)})
+    decide(office, "sueltos/v.csv", exclude=True)
+    office.inbox.add_client(CLIENT.tax_id, folders=[office.folder / "sueltos"])
+    assert (charged(office), office.codes()) == (0, {"v.csv": "excluded"})
+
+
+def test_a_fault_in_reading_the_rows_loses_nothing_beside_them(office, monkeypatch):
+    monkeypatch.setattr("facturas.store.tables.read_table", lambda *_: 1 / 0)
+    office.add({"demo/v.csv": csv(SALES, *ROWS), "demo/1.pdf": sale()})
+    assert (charged(office), office.codes()) == (21, {"v.csv": "unreadable"})

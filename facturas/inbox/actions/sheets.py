@@ -37,19 +37,17 @@ def decide_sheet(
     """None if the request is about a row, or about a file that is no spreadsheet."""
     if kind or columns:
         file = open_file(workspace, path, None)
-        return _record(
-            workspace,
-            file,
-            _meaning(workspace, file, part, request, kind, columns or {}),
-            request,
-            dry_run,
-        )
+        facts = _meaning(workspace, file, part, request, kind, columns or {})
+        return _record(workspace, file, facts, request, dry_run)
     names = [os.fspath(path), *(part or "").split("#")]
     is_sheet = any(format_of(name) == "sheet" for name in names) and not os.path.islink(path)
     if not is_sheet or is_row(part) or not _is_bare(request):
         return None
     file = open_file(workspace, path, None)
-    if not (tables := _tables(file, part)):
+    tables = _tables(file, part)
+    if request.accept:
+        tables = [x for x in tables if x.doubts or x.excluded_by] or [*filter(_may_overlap, tables)]
+    if not tables:
         return None
     return _record(workspace, file, _choices(workspace, file, tables, request), request, dry_run)
 
@@ -61,8 +59,17 @@ def decide_opened(
     listed = file.as_read.listed
     if not listed or listed.kind != "sheet" or not _is_bare(request):
         return None
-    choices = _choices(workspace, file, _tables(file, file.as_read.part), request)
+    own = [each for each in _tables(file, None) if each.part == file.as_read.part]
+    choices = _choices(workspace, file, own, request)
     return _record(workspace, file, choices, request, False)
+
+
+def _may_overlap(each: "TableDocuments") -> bool:
+    """Whether accepting it can mean that it is another till's, and not that a row is right."""
+    kind = each.listing.kind
+    unnumbered = kind == "takings" or "invoice_number" not in each.listing.columns.of
+    is_one_in_doubt = len(each.rows) == 1 and each.rows[0].failures()
+    return unnumbered and kind != "purchases" and not is_one_in_doubt
 
 
 def _is_bare(request: DecisionRequest) -> bool:
@@ -177,8 +184,6 @@ def _choices(
     with workspace.store.reading() as (db, _):
         # What is said of one copy of a file must not take the other copy's sales with it.
         content = "" if files.paths_holding(db, file.content.id)[1:] else file.content.id
-    if request.accept:
-        tables = [each for each in tables if each.doubts or each.excluded_by] or tables
     facts = []
     for each in tables:
         doubts = [doubt for doubt in each.doubts if doubt.id == "sheet"] if request.accept else []
@@ -225,7 +230,8 @@ def _state(workspace: Workspace, each: "TableDocuments") -> str:
         found = sorted(listing.columns.of.items(), key=lambda pair: pair[1])
         columns = ", ".join(f"{name}={'+'.join(map(letters_of, own))}" for name, own in found)
         said = wording.say("notice", f"sheet_read_as_{listing.kind}", len(each.rows), columns)
-        said = f"{said} {wording.findings(each.doubts)}".strip()
+        apart = wording.say("notice", "sheet_apart") if each.apart else ""
+        said = " ".join(filter(None, (said, apart, wording.findings(each.doubts))))
     else:
         said = wording.findings(each.doubts) or wording.say("notice", "sheet_not_books")
     return f"{each.part}: {said}" if each.part else said

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from facturas.domain.content import Member
-from facturas.domain.findings import Finding, failed
+from facturas.domain.findings import Finding, failed, refusal
 from facturas.domain.invoice import Invoice, Listed, Reading, compact
 from facturas.reader.lists.invoices import Row
 from facturas.reader.lists.listing import BESIDE_THE_ROWS, Listing
 from facturas.reader.lists.tables import Table, books_in
 from facturas.reader.lists.values import text_of
 
+MOST_TABLES = 400  # a tab for each day of a year
 _ROWS_SHOWN = 15  # in the text of a whole table
 
 
@@ -21,6 +22,8 @@ def stored_reading(member: Member) -> tuple[Reading, bool]:
     """All that can be said of a workbook without knowing whose it is, and whether it is books."""
     tables, nature = books_in(member.sheets)
     reading = Reading(origin="sheet", listed=Listed("sheet"))
+    if len(tables) > MOST_TABLES:
+        return Reading(problem=refusal("too_many_tables", str(MOST_TABLES))), True
     if tables:
         doubt = failed("sheet", "sheet_needs_index")
         return replace(reading, type="invoice", invoice=Invoice(), doubts=(doubt,)), True

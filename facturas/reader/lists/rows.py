@@ -72,8 +72,9 @@ class RowReader:
             values = {n: cents for n in self._lines.columns.amounts if (cents := line.values[n])}
             summary = by_rate if rows and line.position > rows[-1].numbers[0] else []
             if is_labelled:
-                found = totals.disagreement(sums, line.position, mark, values, summary)
-                self.doubts = self.doubts or ([found] if found else [])
+                if not self.doubts:
+                    found = totals.disagreement(sums, line.position, mark, values, summary)
+                    self.doubts += [found] if found else []
                 continue
             # One that repeats a single row is another sale, with its date left blank.
             known = {*summary, *sums.of_whole_columns()} if summary and sums.count > 1 else ()

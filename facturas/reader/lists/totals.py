@@ -13,6 +13,7 @@ _LABEL = re.compile(r"\W*(?:gran |grand |importe )?(?:(?:sub)?tota(?:l|les|ls)|s
 _PERIOD_WORDS = frozenset(
     "de del dia diario semana mes mensual trimestre t q er o ano anual general y sigue".split()  # noqa: SIM905
 )
+_MARKS_BACK = 120  # a quarter's total may follow one for each of its days
 
 
 def is_label(cell: Cell, strictly: bool = False) -> bool:
@@ -41,7 +42,8 @@ class Sums:
 
     def mark(self) -> int:
         """Notes a place where a subtotal's run of rows may begin or end."""
-        self._marks.append((self.count, self._all.copy(), self._void.copy()))
+        if not self._marks or self._marks[-1][0] != self.count:
+            self._marks.append((self.count, self._all.copy(), self._void.copy()))
         return len(self._marks) - 1
 
     def between(self, first: int, last: int, column: int) -> int:
@@ -57,9 +59,10 @@ class Sums:
 
     def explains(self, cents: int, column: int, mark: int, fewest: int, ahead: bool) -> bool:
         """Whether it is the sum of some rows that end at a mark or, if `ahead`, begin at it."""
-        runs = [(first, mark) for first in {0, *range(max(0, mark - 400), mark)}]
+        runs = [(first, mark) for first in (0, *range(mark, 0, -1)[:_MARKS_BACK])]
         if ahead:
-            runs += [(mark, mark + 1), (mark, len(self._marks) - 1)]
+            last = len(self._marks) - 1
+            runs += [(mark, min(mark + 1, last)), (mark, last)]
         return any(self._is_sum(cents, column, *run, fewest) for run in runs)
 
     def is_last_their_sum(self, last: Mapping[int, int | None]) -> bool:
