@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from facturas.domain.bank import BankAccount
 from facturas.domain.findings import Finding
 from facturas.domain.invoice import DocumentType, Invoice, Reading
 
@@ -114,6 +115,7 @@ class Member:
     problem: Finding | None = None
     covering: bool = False  # the text of an e-mail
     sheets: tuple[Sheet, ...] = ()
+    accounts: tuple[BankAccount, ...] = ()  # of a Norma 43 statement
 
 
 def text_of(members: Sequence[Member], reading: Reading) -> str:
