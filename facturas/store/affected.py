@@ -42,6 +42,8 @@ _BY_FACT: dict[str, Callable[[Connection, Fact], list[bytes]]] = {
     "sheet": lists.files_reached,
     "entry": lambda db, fact: [entered.path_of(fact)],
     "category": _nothing,
+    "accounts": _nothing,
+    "export": _nothing,
     "filed": _nothing,
     "payee": _nothing,
     "payroll": _nothing,

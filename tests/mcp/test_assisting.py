@@ -61,7 +61,7 @@ def test_a_concise_347_has_its_rows_and_counts_in_a_few_thousand_characters(serv
         arguments = OWN | {"form": "347", "year": 2026} | more
         return served[1].ask("tools/call", name="tax_return", arguments=arguments)
 
-    whole, concise = draft(), draft(response_format="concise")
+    whole, concise = draft(response_format="detailed"), draft(response_format="concise")
     assert cost(concise) < 6000 < cost(whole) / 3
     full, short = whole["structuredContent"], concise["structuredContent"]
     assert (len(short["rows"]), short["excluded_counts"]["under_threshold"]) == (4, 16)
@@ -70,6 +70,15 @@ def test_a_concise_347_has_its_rows_and_counts_in_a_few_thousand_characters(serv
     assert changed - {"index"} == {"omitted", "documents", "excluded"}
     row = short["rows"][0]["id"]
     assert len(draft(response_format="concise", box=row)["structuredContent"]["documents"]) == 4
+
+
+def test_a_347_is_short_unasked_and_its_cursor_leads_to_every_document(served):
+    asked = OWN | {"form": "347", "year": 2026}
+    reply = served[1].ask("tools/call", name="tax_return", arguments=asked)
+    first, whole = reply["structuredContent"], served[1].call("tax_return", **asked, limit=200)
+    assert len(reply["content"][0]["text"]) < 5000 and first["rows"] == whole["rows"]
+    rest = served[1].call("tax_return", **asked, cursor=first["next_cursor"])
+    assert all(first[name] + rest[name] == whole[name] for name in ("documents", "excluded"))
 
 
 def test_concise_rows_are_still_paged(served):

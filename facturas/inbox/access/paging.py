@@ -11,7 +11,8 @@ from facturas.domain.errors import UsageError
 
 T = TypeVar("T")
 Key = tuple[Any, ...]
-ResponseFormat = Literal["concise", "detailed"]
+# Concise leaves out the lists of documents. Brief gives a few of each, and a cursor for the rest.
+ResponseFormat = Literal["concise", "brief", "detailed"]
 DEFAULT_LIMIT, MAX_LIMIT = 50, 200
 _A_FEW = 4
 _BAD_CURSOR = "This cursor is not from this kind of answer. Pass next_cursor unchanged, or leave it out to start again."
@@ -19,12 +20,14 @@ _BAD_CURSOR = "This cursor is not from this kind of answer. Pass next_cursor unc
 
 def is_concise(response_format: str) -> bool:
     if response_format not in get_args(ResponseFormat):
-        raise UsageError("response_format must be concise or detailed.")
+        raise UsageError("response_format must be concise, brief or detailed.")
     return response_format == "concise"
 
 
-def lists_to_omit(response_format: str, *names: str) -> tuple[str, ...]:
-    return names if is_concise(response_format) else ()
+def pager_for(limit: int, cursor: str | None, response_format: str, *long_lists: str) -> "Pager":
+    if is_concise(response_format):
+        return Pager(limit, cursor, omit=long_lists)
+    return Pager(limit, cursor, short=long_lists if response_format == "brief" else ())
 
 
 class Pager:

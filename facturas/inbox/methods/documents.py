@@ -12,7 +12,7 @@ from facturas.inbox.access.paging import (
     Pager,
     ResponseFormat,
     is_concise,
-    lists_to_omit,
+    pager_for,
 )
 from facturas.inbox.access.paths import StrPath, shown
 from facturas.inbox.access.periods import optional_period
@@ -121,7 +121,7 @@ class DocumentMethods(Methods):
             raise UsageError(
                 "Say what to look for: words, a party, a number, an amount, dates or a taxpayer."
             )
-        pager = Pager(limit, cursor, lists_to_omit(response_format, "hits"))
+        pager = pager_for(limit, cursor, response_format, "hits")
         return self.workspace.answer(
             self.workspace.scope_of(folder), lambda view: search.find(view, pager, wanted)
         )

@@ -1,7 +1,7 @@
 """The files that AEAT's site imports, and the data that the returns ask beyond the invoices."""
 
 from facturas.books.returns.forms import period_for
-from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager, ResponseFormat, lists_to_omit
+from facturas.inbox.access.paging import DEFAULT_LIMIT, ResponseFormat, pager_for
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.actions import payees
 from facturas.inbox.actions.facts import record_facts
@@ -30,7 +30,7 @@ class FilingMethods(Methods):
         """A form that is not ready is written only with `force`. `anywhere` also allows any name."""
         taxpayer, period = self._taxpayer(own_tax_id), period_for(str(form), quarter, year, month)
         layout = writing.checked_layout(str(form), period)
-        pager = Pager(limit, None, lists_to_omit(response_format, "excluded", "documents"))
+        pager = pager_for(limit, None, response_format, "excluded", "documents")
         endings = ("",) if anywhere else (f".{form}", ".txt")
         path = output.checked_path(self.workspace, output_path, endings, anywhere)
         return self.workspace.answer(

@@ -6,7 +6,7 @@ from facturas.books.returns.forms import period_for
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Quarter, month_period
 from facturas.inbox.access.arguments import period_between
-from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager, ResponseFormat, lists_to_omit
+from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager, ResponseFormat, pager_for
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.actions import quarters
 from facturas.inbox.methods import Methods
@@ -35,7 +35,7 @@ class ReturnMethods(Methods):
         taxpayer, period, pager = (
             self._taxpayer(own_tax_id),
             period_between(quarter, from_, to) if month is None else month_period(month),
-            Pager(limit, cursor, lists_to_omit(response_format, "included", "excluded")),
+            pager_for(limit, cursor, response_format, "included", "excluded"),
         )
         return self.workspace.answer(
             self.workspace.scope_of(folder, recursive),
@@ -60,7 +60,7 @@ class ReturnMethods(Methods):
         taxpayer, period, pager = (
             self._taxpayer(own_tax_id),
             period_for(str(form), quarter, year, month),
-            Pager(limit, cursor, lists_to_omit(response_format, *long_lists)),
+            pager_for(limit, cursor, response_format, *long_lists),
         )
         return self.workspace.answer(
             self.workspace.scope_of(folder),

@@ -28,12 +28,8 @@ Show = Annotated[
 ]
 Cursor = Annotated[str | None, Field(description="The next_cursor of the page before.")]
 Own = Annotated[str, Field(description="Whose books: a NIF, or a registered client's name.")]
-Concise = Annotated[
-    Literal["concise", "detailed"],
-    Field(
-        description="Use concise for figures and counts alone. Detailed lists the documents too."
-    ),
-]
+_HOW_LONG = Field(description="Concise lists no documents, brief a few, and detailed a page.")
+Concise = Annotated[Literal["concise", "brief", "detailed"], _HOW_LONG]
 Year = Annotated[int | None, Field(description="A whole year.")]
 Month = Annotated[str | None, Field(description="Such as 2026-07.")]
 Quarter = Annotated[str | None, Field(description="Such as 2026-Q3.")]

@@ -27,6 +27,8 @@ from facturas.mcp.tools.arguments import (
 )
 from facturas.mcp.tools.group import Tools
 
+_OF_PARTIES = ("347", "190", "180")
+
 
 class ReturnTools(Tools):
     READING = ("vat_summary", "tax_return", "list_closes")
@@ -79,13 +81,16 @@ class ReturnTools(Tools):
         cursor: Cursor = None,
         show: Show = None,
         month: Month = None,
-        response_format: Concise = "detailed",
+        response_format: Concise | None = None,
     ) -> TaxReturn:
         """Draft a tax return: its labelled boxes or its rows, its assumptions and what was left out.
 
         Start with response_format concise, which is far shorter; `box` then lists one's documents.
         If ready is false, tell the user the blockers before any figure.
         """
+        # A list of parties has a year of documents behind it. The cursor leads to the rest.
+        lists_parties = str(form) in _OF_PARTIES and not box and limit == DEFAULT_LIMIT
+        response_format = response_format or ("brief" if lists_parties else "detailed")
         return self._inbox.tax_return(
             form,
             own_tax_id,
