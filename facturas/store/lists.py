@@ -117,7 +117,7 @@ class Lists:
         whole = [r.member for r in stored.plain_readings if self._is_decided_whole(stored, r)]
         key = stored.id, stored.packed_readings, path, client, repr((facts, whole))
         if (found := _IN_USE.get(key)) is None:
-            with _collector_paused():
+            with collector_paused():
                 found = _IN_USE[key] = _expanded(stored, path, client, facts, whole)
         return found
 
@@ -132,8 +132,8 @@ class Lists:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """It would go over all the rows again and again as they grow, and they hold no cycles."""
+def collector_paused() -> Iterator[None]:
+    """It would go over all of a sheet's rows again and again, and they hold no cycles."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -5,6 +5,7 @@ import os
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from sqlite3 import Connection
 
 from facturas.books.decisions import Decision
@@ -29,7 +30,7 @@ from facturas.store.formerly import awaits_reindex
 from facturas.store.journal import EventKind, Journal
 
 _FEW = 200  # each is looked up among a spreadsheet's rows
-_MANY = 2000
+_MANY = 2000  # documents in one file
 
 
 class IndexWriter:
@@ -55,7 +56,11 @@ class IndexWriter:
         if (old := self._detach(path)) is None:
             return
         content = self.deriver.with_rows(path, content)
-        keys = self._insert(path, content, range(len(content.plain_readings)))
+        ordinals = range(len(content.plain_readings))
+        if len(ordinals) > _MANY:
+            self.db.execute("PRAGMA cache_size = -16000")  # or its indexes would not stay in memory
+        with lists.collector_paused() if len(ordinals) > _MANY else nullcontext():
+            keys = self._insert(path, content, ordinals)
         keys.update([f"ocr:{content.ocr}"] if content.ocr else [])
         keys.update(["read"] if any(key.startswith("type:") for key in keys) else [])
         keys.update(content.tally_keys if isinstance(content, lists.WithRows) else [])
@@ -70,14 +75,13 @@ class IndexWriter:
     def _insert(self, path: bytes, content: Content, ordinals: Sequence[int]) -> Counter[str]:
         """Returns what the documents add to the counts."""
         keys: Counter[str] = Counter()
-        if len(ordinals) > _MANY:  # or each row would push the indexes' pages out to the disk
-            self.db.execute("PRAGMA cache_size = -16000")
         for derived in self.deriver.derive(path, content, ordinals):
             row = documents.row_of(derived)
             id = documents.insert(self.db, derived, row)
             search.insert(self.db, id, row, content.texts[row.ordinal])
             entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
-            keys.update(_tally_keys(derived.entries, row, content))
+            for key in _tally_keys(derived.entries, row, content):
+                keys[key] += 1
             if awaits_reindex(derived.document.reading, path):
                 keys[f"rules:{content.rules}"] += 1
         return keys

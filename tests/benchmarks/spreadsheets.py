@@ -6,6 +6,7 @@ import subprocess
 import time
 from contextlib import suppress
 from datetime import date, timedelta
+from statistics import median
 
 import psutil
 from stdnum.es import cif
@@ -61,8 +62,7 @@ def first_index(office, measure):
 
 def run(place, options):
     tiny, small, large = (office_with(place, count) for count in (1, ROWS // 10, ROWS))
-    _, start = first_index(tiny, cost)
-    _, small_cpu = first_index(small, cost)
+    start, small_cpu = (median(first_index(x, cost)[1] for _ in range(3)) for x in (tiny, small))
     wall, cpu = first_index(large, cost)
     report(f"first index of a sheet of {ROWS:,} rows", wall, "s", 20)
     report("  its CPU time", cpu, "s", 20)
