@@ -7,6 +7,7 @@ from fractions import Fraction
 import openpyxl
 import pytest
 
+import facturas
 from facturas.domain.errors import UsageError
 from facturas.inbox.review import DecisionRequest, Review
 from tests.papers import CLIENT, OTHER, bill, sale, zipped
@@ -383,3 +384,11 @@ def test_a_fault_in_reading_the_rows_loses_nothing_beside_them(office, monkeypat
     monkeypatch.setattr("facturas.store.tables.read_table", lambda *_: 1 / 0)
     office.add({"demo/v.csv": csv(SALES, *ROWS), "demo/1.pdf": sale()})
     assert (charged(office), office.codes()) == (21, {"v.csv": "unreadable"})
+
+
+def test_with_no_index_the_rows_are_read_but_lack_their_seller(office):
+    rows = facturas.read(office.put("v.csv", csv(SALES, *ROWS)))
+    assert [(row.part, row.invoice.total) for row in rows] == [
+        (f"row {n + 1}", 121 * n) for n in (1, 2, 3)
+    ]
+    assert {row.status for row in rows} == {"needs_review"}
