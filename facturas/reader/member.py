@@ -8,6 +8,7 @@ from facturas.domain.checks import run_checks
 from facturas.domain.content import Member, Page
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import INVOICE_TYPES, Reading
+from facturas.reader.bank import bank_reading
 from facturas.reader.boundaries import documents_in
 from facturas.reader.hybrids import beside_pages, is_unread, with_unread_said
 from facturas.reader.layers import reconciled, unchecked
@@ -39,6 +40,8 @@ class MemberReader:
 
     def _read(self, lexicon: Lexicon) -> list[Reading]:
         member = self.member
+        if of_bank := bank_reading(member):
+            return [of_bank]
         if member.problem:
             return [Reading(problem=member.problem)]
         found = self._documents()
