@@ -1,7 +1,4 @@
-"""What a workbook's XML tells and its cells do not: hidden rows, and formulas with no value.
-
-An XLS file is no XML, so it has no marks.
-"""
+"""What a workbook tells and its cells do not: hidden rows, and formulas with no value."""
 
 import html
 import io
@@ -42,7 +39,7 @@ class Marks:
 def marks_in(data: bytes, most_cells: int) -> dict[str, Marks]:
     """By the sheet's name. It refuses what would take too much memory to load."""
     if not data.startswith(b"PK"):
-        return {}
+        return _of_xls(data)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as book:
             if sum(part.file_size for part in book.infolist()) > ARCHIVE_MEGABYTES * MEGABYTE:
@@ -52,6 +49,32 @@ def marks_in(data: bytes, most_cells: int) -> dict[str, Marks]:
             return {name: _of_xlsx(book.read(part), most_cells) for name, part in _parts(book)}
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError) as error:
         raise Refused("sheet_damaged") from error
+
+
+def _of_xls(data: bytes) -> dict[str, Marks]:
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data,
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            ignore_workbook_corruption=True,  # as many invoicing programs write them
+        )
+    except MemoryError:
+        raise
+    except Exception as error:  # it raises whatever a damaged record leads to
+        raise Refused("password" if "encrypted" in str(error) else "sheet_damaged") from error
+    found = {}
+    for sheet in book.sheets():
+        marks = found[sheet.name] = Marks()
+        marks.hidden = [range(n + 1, n + 2) for n, row in sheet.rowinfo_map.items() if row.hidden]
+        for n in range(sheet.nrows):
+            kinds = enumerate(sheet.row_types(n))
+            if errors := [column for column, kind in kinds if kind == xlrd.XL_CELL_ERROR]:
+                marks.without_value[n + 1] = errors
+    return found
 
 
 def _attribute(tag: bytes, name: bytes) -> str:

@@ -110,7 +110,7 @@ def test_as_libreoffice_writes_them(tmp_path_factory, ending):
         assert (listing.kind, listing.doubts) == (path.stem, [])
         sound = [row.invoice for row in listing.rows if not row.failures()]
         assert [(i.issue_date.day, i.base, i.vat_total) for i in sound] == EXPECTED[path.stem]
-    if ending in ("xlsx", "ods"):
+    if ending in ("xlsx", "xls", "ods"):
         (sheet,) = sheets_in(marks.read_bytes())
         assert (sheet.rows[1], sheet.hidden_rows) == ((1, NO_VALUE), (3,))
 
