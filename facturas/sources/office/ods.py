@@ -12,7 +12,11 @@ from facturas.sources.office.worksheets import MOST_CELLS, MOST_COLUMNS, MOST_RO
 from facturas.sources.office.xlsx import place_of
 
 _LARGEST_PART = 4 * MEGABYTE  # all the worksheets share one
-_NUMERIC_DATE = re.compile(r"\d{1,2}([-/.])\d{1,2}\1\d{2,4}")
+_WHOLE_DATE = re.compile(
+    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}"  # 03/08/26
+    r"|\d{1,2}[^\d:]{3,22}\d{2,4}"  # 3 de agosto de 2026
+    r"|[^\W\d]{3,10}\.? \d{1,2}, \d{4}"  # August 3, 2026
+)
 
 
 def ods_worksheets(package: Package) -> Iterator[Worksheet]:
@@ -83,10 +87,10 @@ def _add_row(
 def _shown(cell: Element, style: odf.Style, text: odf.Text) -> Shown:
     paragraphs = [block for block in text.blocks(cell, style) if isinstance(block, Paragraph)]
     shown = "\n".join("".join(run.text for run in each.runs) for each in paragraphs)
-    # The file says which day it is, so 07/03 of an American format is not left to be guessed.
+    # The file says which day it is, so neither 07/03 nor a foreign month is left to be guessed.
     if day := re.match(r"(\d{4})-(\d\d)-(\d\d)", cell.get("date-value", "")):
         plain = f"{day[3]}/{day[2]}/{day[1]}"
-        shown = _NUMERIC_DATE.sub(plain, shown, 1) if paragraphs else plain
+        shown = _WHOLE_DATE.sub(plain, shown, 1) if paragraphs else plain
     elif not paragraphs:  # some libraries write the value alone
         shown = cell.get("string-value") or cell.get("value", "").replace(".", ",")
     is_text = cell.get("value-type", "string") == "string"
