@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 
 from facturas.indexer.settings import Settings
-from facturas.sources.formats import FORMATS, Format, format_of
+from facturas.sources.formats import FORMATS, Format, format_of, is_bank_statement
 from facturas.sources.limits import MEGABYTE
 from facturas.store.files import Noticed
 from facturas.store.scope import is_within
@@ -134,6 +134,8 @@ def load(path: bytes, settings: Settings) -> Loaded:
     with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as file:
         size = os.fstat(file.fileno()).st_size
         data = file.read(min(size, MEGABYTE) if size > limit else size)
+    if format == "unsupported" and is_bank_statement(data):
+        format = "bank"
     if size > limit:  # hash only its size and its beginning, enough to recognise it after a move
         cause = (
             ("unsupported",)

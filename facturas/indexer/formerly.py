@@ -8,7 +8,7 @@ from facturas.store.contents import Content
 from facturas.store.formerly import read_by_first_release
 
 # The formats that have endings which it did not know.
-_ADDED = ("document", "html", "sheet", "picture", "7z", "outlook")
+_ADDED = ("document", "html", "sheet", "picture", "7z", "outlook", "bank")
 
 
 def unread_id(loaded: Loaded) -> str:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from facturas.sources.containers import Item
 
 Format = Literal[
-    "pdf", "text", "xml", "picture", "document", "html", "sheet",
+    "pdf", "text", "xml", "picture", "document", "html", "sheet", "bank",
     "zip", "7z", "mail", "outlook", "unsupported",
 ]  # fmt: skip
 
@@ -41,7 +41,13 @@ def _read_pdf(data: bytes) -> Member:
 def _read_text(data: bytes) -> Member:
     from facturas.sources.text import text_pages
 
-    return Member(pages=text_pages(data))
+    return _read_bank(data) if is_bank_statement(data) else Member(pages=text_pages(data))
+
+
+def _read_bank(data: bytes) -> Member:
+    from facturas.sources.norma43 import accounts_in
+
+    return Member(accounts=accounts_in(data))
 
 
 def _read_xml(data: bytes) -> Member:
@@ -113,6 +119,7 @@ FORMATS: dict[Format, FileFormat] = {
     "zip": FileFormat(("zip",), unpack=_unpack_zip),
     "mail": FileFormat(("eml",), unpack=_unpack_mail),
     "sheet": FileFormat(("csv", "tsv", "xlsx", "xlsm", "xls", "ods"), _read_sheet),
+    "bank": FileFormat(("n43", "q43", "c43", "aeb43", "csb43"), _read_bank),
     "unsupported": FileFormat(()),
 }
 _BY_ENDING = {ending: name for name, format in FORMATS.items() for ending in format.endings}
@@ -128,6 +135,8 @@ _BY_START = {
     b"II*\x00": "tif",
     b"MM\x00*": "tif",
 }
+# A Norma 43 statement's first account: its number, two dates and a balance. A header may precede it.
+_BANK_START = re.compile(rb"\s*(?:00.{0,80}\s*)?11[0-9 ]{18}[0-9]{12}[012 ][0-9 ]{13}[0-9]")
 # The kinds of file that are not read, each with advice of its own in the messages.
 _UNREAD = {
     "word": ("doc", "dot", "rtf", "wps", "wpd", "pages"),
@@ -147,6 +156,8 @@ _LITTER = frozenset(
 )
 _LITTER_STARTS = (b"._", b"~$", b".~lock.", b".trash-", b".syncthing.", b".facturas-")
 _UNFINISHED_ENDS = (b".crdownload", b".part", b".partial", b".tmp", b".swp")
+# The files that A3 and Sage import. They repeat the invoices, and are none themselves.
+_IMPORT_FILE_ENDS = (b"suenlace.dat", b"xdiario.txt", b"xsubcta.txt")
 
 
 def _ending(name: str) -> str:
@@ -171,10 +182,17 @@ def ending_by_start(data: bytes) -> str:
     return next((ending for mark, ending in _BY_START.items() if start.startswith(mark)), "")
 
 
+def is_bank_statement(data: bytes) -> bool:
+    """Banks name them `.txt`, `.dat`, `.aeb`, with a number for an ending, or with none."""
+    return bool(_BANK_START.match(data[:512].translate(None, b"\0\xef\xbb\xbf\xfe\xff")))
+
+
 def format_within(name: str, data: bytes) -> Format:
     """For an attachment, whose name may have no ending. A `.pptx` is a ZIP too, but has one."""
     if (format := format_of(name)) != "unsupported":
         return format
+    if is_bank_statement(data):
+        return "bank"
     has_ending = re.search(r"\.[A-Za-z][A-Za-z\d]{2,4}$", name) and not name.endswith(".bin")
     if (ending := ending_by_start(data)) == "zip":
         ending = office_ending(data) or ending
@@ -193,4 +211,8 @@ def office_ending(data: bytes) -> str:
 
 def is_litter(name: bytes) -> bool:
     name = name.lower()
-    return name in _LITTER or name.startswith(_LITTER_STARTS) or name.endswith(_UNFINISHED_ENDS)
+    return (
+        name in _LITTER
+        or name.startswith(_LITTER_STARTS)
+        or name.endswith(_UNFINISHED_ENDS + _IMPORT_FILE_ENDS)
+    )

@@ -19,6 +19,8 @@ from facturas.inbox.results.upkeep import (
     Restored,
 )
 
+_MOST_CHANGES = 1000
+
 
 def show_indexed(result: Indexed) -> None:
     line(
@@ -40,9 +42,11 @@ def show_reindexed(result: Reindexed) -> None:
         ["File", "Field", "Before", "After"],
         [
             (name(c.path, c.part), c.field, as_text(c.before), as_text(c.after))
-            for c in result.changed
+            for c in result.changed[:_MOST_CHANGES]
         ],
     )
+    if len(result.changed) > _MOST_CHANGES:
+        line(f"And {many(len(result.changed) - _MOST_CHANGES, 'more change')}; --json lists all.")
     table(
         "Quarters",
         ["Tax id", "Quarter", "Before", "After", "Documents"],

@@ -78,11 +78,14 @@ def reindex(workspace: Workspace, dry_run: bool, full: bool) -> Reindexed:
     )
     if full and not dry_run:  # new rules may have found pictures that need OCR
         workspace.retrying(lambda: workspace.sync(workspace.scope))
+    unread = {old.path for old, _ in report.changed if old and old.status == "unsupported"}
     return Reindexed(
         dry_run=dry_run,
         documents=report.documents,
         changed=[
-            change for pair in report.changed for change in _changes(*pair, workspace.wording)
+            change
+            for pair in report.changed
+            for change in _changes(*pair, unread, workspace.wording)
         ],
         quarters=[
             QuarterChange(
@@ -116,13 +119,13 @@ def _compared(row: StoredDocument | None, wording: Wording) -> dict[str, Any]:
 
 
 def _changes(
-    old: StoredDocument | None, new: StoredDocument | None, wording: Wording
+    old: StoredDocument | None, new: StoredDocument | None, unread: set[bytes], wording: Wording
 ) -> Iterator[FieldChange]:
     row = new or old
     assert row
     before, after = _compared(old, wording), _compared(new, wording)
-    # Every field of every row of a spreadsheet that is read at last would hide the real changes.
-    if (old and old.status == "unsupported") or (not old and row.origin == "sheet"):
+    # Every field of every document in a file that is read at last would hide the real changes.
+    if row.path in unread and (not old or old.status == "unsupported"):
         before, after = ({k: each.get(k) for k in ("status", "total")} for each in (before, after))
     for name in before | after:
         if (before.get(name) or None) != (after.get(name) or None):
