@@ -4,12 +4,13 @@ Records have 80 characters. An account is a record 11, its movements (22, each w
 23 and its foreign amount in 24), and a record 33 with its sums.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
 from datetime import date
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from facturas.domain.bank import BankAccount, Movement
 from facturas.sources.limits import MEGABYTE, Refused
@@ -24,7 +25,7 @@ Record = tuple[int, str]  # with its line's number
 def accounts_in(data: bytes) -> tuple[BankAccount, ...]:
     if len(data) > MEGABYTES * MEGABYTE:
         raise Refused("bank_too_large", str(MEGABYTES))
-    records = _records(str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best() or ""))
+    records = _records(_decoded(data))
     if not records or records[0][1][:2] not in ("00", "11"):
         raise Refused("bank_not_statement")
     if sum(record.startswith("22") for _, record in records) > MOVEMENTS:
@@ -32,6 +33,17 @@ def accounts_in(data: bytes) -> tuple[BankAccount, ...]:
     if not (accounts := tuple(map(_account, _blocks(records)))):
         raise Refused("bank_cut_short")
     return accounts
+
+
+def _decoded(data: bytes) -> str:
+    """The norm asks for code page 850, and most banks write Latin-1. Only the accents differ."""
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return str(max(found, key=_likeliness, default=""))
+
+
+def _likeliness(match: CharsetMatch) -> tuple[bool, int, bool]:
+    letters = sum(map(str(match).count, "ÑÁÉÍÓÚÇÜñáéíóúçüºª"))
+    return match.encoding.startswith("utf"), letters, match.encoding == "latin_1"
 
 
 def _records(text: str) -> list[Record]:

@@ -55,6 +55,13 @@ def test_inside_another_file_it_is_known_by_its_first_record(pack, name):
     assert [a for member in content.members for a in member.accounts] == [EXPECTED]
 
 
+@pytest.mark.parametrize("encoding", ["latin-1", "cp850", "utf-8"])
+@pytest.mark.parametrize("text", ["NÓMINA", "ESPAÑA", "JOSÉ", "Nº 4", "Gestoría Peña", "A\x1bÑ"])
+def test_one_accent_is_enough_to_tell_the_encoding(text, encoding):
+    data = saved(records(account([Move("2026-07-03", -100, text)])), encoding)
+    assert norma43.accounts_in(data)[0].movements[0].text == text
+
+
 def test_other_text_is_no_statement():
     assert not is_bank_statement(plain_invoice(1))
     assert not is_bank_statement(b"11/08/2026 Factura 11\n" * 9)
