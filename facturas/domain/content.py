@@ -73,6 +73,7 @@ class Page:
     # What a scanner recognised and hid in the page. It is among the words until OCR has run.
     layer: tuple[Word, ...] = ()
     bend: Bend | None = None  # of curled or slanted paper; the words keep their true places
+    automatic: tuple[str, ...] = ()  # texts that Word or a spreadsheet renews with the day
 
     @property
     def has_unchecked_layer(self) -> bool:

@@ -120,11 +120,11 @@ class _Summary:
 def draft_190(filing: Filing) -> Draft:
     summary = _Summary(filing, withholding.invoices_of_111(filing))
     printed: dict[tuple[str, int], str] = {
-        (e.counterparty, _rate(e)): e.payee_key for e in summary.entries if e.payee_key
+        (e.counterparty, withholding_rate(e)): e.payee_key for e in summary.entries if e.payee_key
     }
     for entry in summary.entries:
-        rate, tax_id = _rate(entry), entry.counterparty
-        key = _key(rate, summary.payees.of(tax_id), printed.get((tax_id, rate)))
+        rate, tax_id = withholding_rate(entry), entry.counterparty
+        key = key_of(rate, summary.payees.of(tax_id), printed.get((tax_id, rate)))
         if not key:
             likely = [each for each, own in KEY_RATES.items() if rate in own]
             says = "key_or_rent" if rate in rates.RENT_IRPF_RATES else "key"
@@ -146,7 +146,7 @@ def draft_190(filing: Filing) -> Draft:
     return draft
 
 
-def _rate(entry: Entry) -> int:
+def withholding_rate(entry: Entry) -> int:
     """As printed. Else the legal one that gives its figure, if one does."""
     if entry.irpf_rate:
         return entry.irpf_rate
@@ -154,7 +154,7 @@ def _rate(entry: Entry) -> int:
     return legal[0] if len(legal) == 1 else abs(divide(entry.irpf * WHOLE, entry.irpf_base or 1))
 
 
-def _key(rate: int, payee: Payee, printed: str | None) -> str | None:
+def key_of(rate: int, payee: Payee, printed: str | None) -> str | None:
     """A new professional's key does not follow her into the year in which she charges 15 %."""
     is_some_keys = any(rate in own for own in KEY_RATES.values())
     given = [key for key in payee.keys if rate in KEY_RATES[key] or not is_some_keys]
@@ -184,7 +184,7 @@ def draft_180(filing: Filing) -> Draft:
     for entry in summary.entries:  # by day, so a row keeps its last rate, as the design asks
         paid, withheld = rented.split(entry, entry.irpf_base), rented.split(entry, entry.irpf)
         parts = {reference: (paid[reference], withheld[reference]) for reference in paid}
-        summary.add(entry, None, parts, rate=plain(_rate(entry)))
+        summary.add(entry, None, parts, rate=plain(withholding_rate(entry)))
     for row in summary.rows.values():
         if row.paid or row.withheld:
             reference = row.details.get("reference", UNKNOWN)
