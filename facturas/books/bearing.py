@@ -13,7 +13,7 @@ from facturas.domain import rates, taxid
 from facturas.domain.money import percent_of
 
 # With any of these codes a sale is still a sale, though it does not count here or yet.
-_SOLD = TO_REVIEW | OUTSIDE_IVA | {"after_close", "ticket_counted", RECEIPT}
+SOLD = TO_REVIEW | OUTSIDE_IVA | {"after_close", "ticket_counted", RECEIPT}
 
 
 def _is_professional_fee(entry: Entry) -> bool:
@@ -129,6 +129,6 @@ def purchases_with_no_sale(settled: Settled) -> int:
     """How many purchases a period has, if it has no sale at all."""
     if any(entry.side == "issued" for entry in settled.counted):
         return 0
-    if any(entry.side == "issued" and entry.code in _SOLD for entry in settled.left_out):
+    if any(entry.side == "issued" and entry.code in SOLD for entry in settled.left_out):
         return 0
     return len(settled.sound)

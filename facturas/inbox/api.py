@@ -14,6 +14,7 @@ from facturas.inbox.methods.documents import DocumentMethods
 from facturas.inbox.methods.entries import EntryMethods
 from facturas.inbox.methods.exports import ExportMethods
 from facturas.inbox.methods.filing import FilingMethods
+from facturas.inbox.methods.missing import MissingMethods
 from facturas.inbox.methods.returns import ReturnMethods
 from facturas.inbox.methods.spending import SpendingMethods
 from facturas.inbox.methods.upkeep import UpkeepMethods
@@ -51,6 +52,7 @@ class Inbox(
     ClientMethods,
     ExportMethods,
     FilingMethods,
+    MissingMethods,
 ):
     """Answers about some folders. Each question first brings the index level with them.
 

@@ -23,3 +23,7 @@ CREATE TABLE entered_for (
 -- stored readings.
 INSERT OR REPLACE INTO meta (name, value)
     SELECT 'derive_again', '00' WHERE EXISTS (SELECT 1 FROM files);
+
+-- For what a client has not sent: each supplier's days, and the few entries that are left out.
+CREATE INDEX entries_bought ON entries (taxpayer, counterparty, day, code, key) WHERE side != 'issued';
+CREATE INDEX entries_left_out ON entries (taxpayer, code, day) WHERE code != '' AND day != '';

@@ -7,6 +7,7 @@ from facturas.cli.tables import (
     decisions,
     documents,
     filing,
+    missing,
     spending,
     upkeep,
 )
@@ -14,7 +15,7 @@ from facturas.inbox.results import Result
 
 _SHOWN_BY = {
     result: show
-    for module in (books, spending, clients, closes, decisions, documents, filing, upkeep)
+    for module in (books, spending, clients, closes, decisions, documents, filing, upkeep, missing)
     for result, show in module.SHOWN_BY.items()
 }
 

@@ -14,12 +14,14 @@ from facturas.mcp.tools.entries import EntryTools
 from facturas.mcp.tools.exports import ExportTools
 from facturas.mcp.tools.filing import FilingTools
 from facturas.mcp.tools.journal import JournalTools
+from facturas.mcp.tools.missing import MissingTools
 from facturas.mcp.tools.returns import ReturnTools
 from facturas.mcp.tools.spending import SpendingTools
 
 _GROUPS = (
     DocumentTools,
     ReturnTools,
+    MissingTools,
     ClientTools,
     DecidingTools,
     ExportTools,

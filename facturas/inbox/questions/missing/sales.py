@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from facturas.books import flags
-from facturas.books.bearing import _SOLD
+from facturas.books.bearing import SOLD
 from facturas.books.entry import OUTSIDE_IVA
 from facturas.domain.periods import Period, filing_periods, is_month, year_period
 from facturas.inbox.questions.missing.search import Find, Search, widened
@@ -51,7 +51,7 @@ def _parts(search: Search) -> list[Period]:
 
 def _lacks_sales(search: Search, period: Period, whole: bool) -> bool:
     def has_sales(days: Period) -> bool:
-        return bool(missing.one_on(*search.whose, days, "issued", _SOLD | {""}))
+        return bool(missing.one_on(*search.whose, days, "issued", SOLD | {""}))
 
     # A retailer need issue no invoice, and an exempt business's sales move no figure of the IVA.
     if not search.profiles.of(search.taxpayer, period.last.year).deducts or has_sales(period):
