@@ -1,6 +1,6 @@
 """The routes."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -11,57 +11,35 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from facturas.domain.errors import FacturasError, NotFound, UsageError
+from facturas.domain.errors import FacturasError, NotFound
 from facturas.inbox.api import Inbox
-from facturas.web import books, lists, review
+from facturas.web import books, home, lists, review
 from facturas.web.guard import Guard
-from facturas.web.pages import Visit, wording_for
+from facturas.web.pages import Screen, Screens, Visit, status_of, wording_for
+from facturas.web.repeats import Repeats
 
-_Screen = Callable[[Visit], Response]
-SCREENS: list[tuple[str, str, _Screen]] = [
-    ("GET", "/", books.overview),
-    ("POST", "/clients", books.add_client),
-    ("GET", "/client/{tax_id}", books.quarter),
-    ("POST", "/client/{tax_id}/close", books.close),
-    ("POST", "/client/{tax_id}/export", books.export),
-    ("GET", "/review", lists.queue),
-    ("GET", "/search", lists.search),
-    ("GET", "/files", lists.unread),
-    ("GET", "/pulse", lists.pulse),
-    ("GET", "/document/{id}", review.show),
-    ("POST", "/document/{id}", review.decide),
-    ("POST", "/document/{id}/check", review.check),
-    ("GET", "/document/{id}/page/{number:int}", review.picture),
-    ("GET", "/document/{id}/file", review.original),
-]
+SCREENS: Screens = [*home.SCREENS, *books.SCREENS, *lists.SCREENS, *review.SCREENS]
+_MOST_FIELDS = 10_000
 
 
-def _answer(screen: _Screen, visit: Visit) -> Response:
+def _answer(screen: Screen, visit: Visit) -> Response:
     try:
-        return screen(visit)
+        return screen(replace(visit, revision=visit.review.revision()))
     except NotFound:
         return visit.render("error", 404, message=visit.wording.say("page", "not_found"))
-    except UsageError as error:
-        worded = visit.wording.say("error", error.says)
-        return visit.render(
-            "error", 400, message=str(error) if visit.wording.language == "en" else worded
-        )
     except FacturasError as error:
-        return visit.render("error", 409, message=str(error))
+        return visit.render("error", status_of(error), message=visit.worded(error))
 
 
 def build_app(inbox: Inbox, token: str) -> ASGIApp:
-    def route(method: str, path: str, screen: _Screen) -> Route:
+    repeats = Repeats()
+
+    def route(method: str, path: str, screen: Screen) -> Route:
         async def endpoint(request: Request) -> Response:
-            form = await request.form(max_files=0) if method == "POST" else {}
             wording = wording_for(request)
-            visit = Visit(
-                request,
-                inbox.speaking(wording.language),
-                wording,
-                {k: str(v) for k, v in form.items()},
-            )
-            return await run_in_threadpool(_answer, screen, visit)
+            async with request.form(max_files=1, max_fields=_MOST_FIELDS) as sent:
+                visit = Visit(request, inbox.speaking(wording.language), wording, sent)
+                return await run_in_threadpool(repeats.once, visit, lambda: _answer(screen, visit))
 
         return Route(path, endpoint, methods=[method])
 

@@ -1,15 +1,15 @@
-"""The overview, and a client's quarter."""
+"""A client's quarter."""
 
 import tempfile
 from pathlib import Path
 
 from starlette.responses import Response
 
-from facturas.domain.errors import FacturasError, FieldError
+from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
 from facturas.inbox.vocabulary import FORMS, own_id
 from facturas.web.chart import chart_of
-from facturas.web.pages import Visit, download, see
+from facturas.web.pages import Screens, Visit, download, see
 
 _CHART_QUARTERS = 6
 
@@ -20,34 +20,6 @@ def _neighbours(quarter: Quarter) -> dict[str, str]:
         "earlier": str(quarter.plus(-1)),
         "later": str(quarter.plus(1)),
     }
-
-
-def overview(visit: Visit, errors: dict[str, str] | None = None) -> Response:
-    revision = visit.review.revision()
-    result = visit.inbox.clients_overview(visit.query("quarter"), 25, visit.query("cursor"))
-    return visit.render(
-        "overview",
-        400 if errors else 200,
-        result=result,
-        status=visit.inbox.index_status(limit=1),
-        revision=revision,
-        errors=errors or {},
-        typed=visit.form,
-        **_neighbours(Quarter.parse(result.quarter)),
-    )
-
-
-def add_client(visit: Visit) -> Response:
-    form = {
-        name: visit.form.get(name, "").strip() for name in ("tax_id", "name", "folder", "activity")
-    }
-    try:
-        visit.inbox.add_client(
-            form["tax_id"], form["name"], filter(None, [form["folder"]]), form["activity"]
-        )
-    except FieldError as error:
-        return overview(visit, {error.field: visit.wording.say("error", error.says)})
-    return see("/", quarter=visit.query("quarter"))
 
 
 def quarter(visit: Visit, problem: str | None = None) -> Response:
@@ -117,3 +89,10 @@ def export(visit: Visit) -> Response:
         visit.inbox.export_ledger(path, tax_id, str(wanted), anywhere=True)
         holder = "".join(c for c in client.name.upper() if c.isalnum() or c == " ")
         return download(f"{wanted.year}{tax_id}C{holder}.xlsx", path.read_bytes())
+
+
+SCREENS: Screens = [
+    ("GET", "/client/{tax_id}", quarter),
+    ("POST", "/client/{tax_id}/close", close),
+    ("POST", "/client/{tax_id}/export", export),
+]

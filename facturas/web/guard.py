@@ -20,6 +20,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _LARGEST_FORM = 100_000
+_LARGEST_UPLOAD = 50_000_000
 
 
 class Guard:
@@ -59,7 +60,9 @@ class Guard:
             writes or request.url.path != "/"
         ):
             return refused("refused_origin", 403)
-        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LARGEST_FORM:
+        uploads = headers.get("content-type", "").startswith("multipart/form-data")
+        largest = _LARGEST_UPLOAD if uploads else _LARGEST_FORM
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > largest:
             return refused("refused_size", 413)
         return None
 

@@ -2,22 +2,18 @@
 
 from collections.abc import Callable
 
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 
 from facturas.domain.errors import UsageError
 from facturas.domain.money import parse_amount
 from facturas.domain.periods import parse_day
-from facturas.web.pages import Visit
+from facturas.web.pages import Screens, Visit
 
 _CHECKED: dict[str, Callable[[str], object]] = {
     "amount": parse_amount,
     "from": parse_day,
     "to": parse_day,
 }
-
-
-def pulse(visit: Visit) -> Response:
-    return PlainTextResponse(visit.review.revision())
 
 
 def queue(visit: Visit) -> Response:
@@ -56,3 +52,10 @@ def unread(visit: Visit) -> Response:
     status = "unsupported" if visit.query("kind") == "unsupported" else "unreadable"
     result = visit.inbox.scan_folder(cursor=visit.query("cursor"), status=status)
     return visit.render("files", result=result, kind=status, revision=revision)
+
+
+SCREENS: Screens = [
+    ("GET", "/review", queue),
+    ("GET", "/search", search),
+    ("GET", "/files", unread),
+]

@@ -1,17 +1,22 @@
 """Rendering a page in the browser's language."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+import secrets
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.inbox.api import Inbox
 from facturas.inbox.review import Review
 from facturas.inbox.vocabulary import copy_id
@@ -50,7 +55,49 @@ class Visit:
     request: Request
     inbox: Inbox
     wording: Wording
-    form: Mapping[str, str]
+    sent: FormData = field(default_factory=FormData)
+    revision: str = ""  # of the index, taken before anything that the screen shows
+    refusal: FacturasError | None = None
+
+    @property
+    def form(self) -> Mapping[str, str]:
+        return {name: value for name, value in self.sent.items() if isinstance(value, str)}
+
+    def ticked(self, name: str) -> list[str]:
+        """Every value sent under one name, as a group of checkboxes does."""
+        return [value for value in self.sent.getlist(name) if isinstance(value, str)]
+
+    @contextmanager
+    def upload(self, name: str) -> Iterator[Path]:
+        """The file sent in this field, as a temporary one with the same ending."""
+        file = self.sent.get(name)
+        if not isinstance(file, UploadFile) or not file.filename:
+            raise FieldError(name, UsageError("Choose a file.", "bad_no_file"))
+        ending = "".join(filter(str.isalnum, file.filename.rpartition(".")[2]))[:8]
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"upload.{ending}")
+            path.write_bytes(file.file.read())
+            yield path
+
+    def worded(self, error: FacturasError) -> str:
+        if isinstance(error, FieldError) or (
+            isinstance(error, UsageError) and self.wording.language != "en"
+        ):
+            return self.wording.say("error", error.says)
+        return str(error)
+
+    def refuse(self, error: FacturasError, screen: "Screen") -> Response:
+        """Shows a form's screen again, with what was typed and why it was not taken."""
+        return screen(replace(self, refusal=error))
+
+    @property
+    def address(self) -> str:
+        """Where this screen is fetched again: after a form, the screen that sent it."""
+        if self.request.method != "POST":
+            url = urlsplit(str(self.request.url))
+        else:
+            url = urlsplit(self.request.headers.get("referer", "/"))
+        return "/" + url.path.lstrip("/\\") + (f"?{url.query}" if url.query else "")
 
     @property
     def review(self) -> Review:
@@ -63,7 +110,10 @@ class Visit:
         return self.request.path_params[name]
 
     def render(self, template: str, status: int = 200, /, **values: object) -> Response:
-        wording = self.wording
+        wording, refusal = self.wording, self.refusal
+        errors = {refusal.field: self.worded(refusal)} if isinstance(refusal, FieldError) else {}
+        if refusal and status == 200:
+            status = status_of(refusal)
         helpers = {
             "t": partial(wording.say, "page"),
             "say": wording.say,
@@ -81,10 +131,24 @@ class Visit:
             "language": wording.language,
             "here": self.request.url.path,
             "asked": dict(self.request.query_params),
+            "own_address": self.address,
+            "revision": self.revision,
+            "typed": self.form,
+            "errors": errors,
+            "refusal": refusal and self.worded(refusal),
+            "form_id": secrets.token_hex(8),
         }
         return HTMLResponse(
             _TEMPLATES.get_template(f"{template}.html").render(helpers | values), status
         )
+
+
+Screen = Callable[[Visit], Response]
+Screens = list[tuple[str, str, Screen]]  # method, path, and what answers it
+
+
+def status_of(error: FacturasError) -> int:
+    return 400 if isinstance(error, UsageError) else 409
 
 
 def see(path: str, **query: object) -> Response:

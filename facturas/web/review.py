@@ -13,7 +13,7 @@ from facturas.inbox.results.documents import Recorded
 from facturas.inbox.review import Review
 from facturas.inbox.vocabulary import SETTINGS
 from facturas.web import form
-from facturas.web.pages import Visit, download, see
+from facturas.web.pages import Screens, Visit, download, see
 
 _MOVED: deque[tuple[str, list[str]]] = deque(maxlen=50)
 
@@ -118,3 +118,12 @@ def picture(visit: Visit) -> Response:
 
 def original(visit: Visit) -> Response:
     return download(*visit.review.original(visit.part("id")))
+
+
+SCREENS: Screens = [
+    ("GET", "/document/{id}", show),
+    ("POST", "/document/{id}", decide),
+    ("POST", "/document/{id}/check", check),
+    ("GET", "/document/{id}/page/{number:int}", picture),
+    ("GET", "/document/{id}/file", original),
+]

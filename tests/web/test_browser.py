@@ -1,37 +1,8 @@
-import os
-import shutil
-
-import pytest
 from openpyxl import load_workbook
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from examples.paper import Party
 from tests.papers import CLIENT, bill
-
-CHROMIUM = os.environ.get("FACTURAS_CHROMIUM") or shutil.which("chromium")
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM, reason="no browser: install chromium, or set FACTURAS_CHROMIUM"
-)
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        tab = browser.new_context(
-            locale="es-ES", viewport={"width": 1366, "height": 768}
-        ).new_page()
-        faults = []
-        tab.on("pageerror", faults.append)
-        tab.on(
-            "console",
-            lambda message: (
-                "Content Security Policy" in message.text and faults.append(message.text)
-            ),
-        )
-        yield tab
-        assert faults == []
 
 
 def test_correct_the_wrong_total_undo_it_and_export(office, page):

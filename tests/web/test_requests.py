@@ -24,6 +24,23 @@ class Site:
         self.cookie = ""
         self.cookie = self.ask(f"/?{self.address.query}").getheader("set-cookie")
 
+    @property
+    def url(self):
+        """For a browser: it lets it in, and leads to the home screen."""
+        return self.address.geturl()
+
+    def upload(self, path, field, name, data, form=None, **headers):
+        parts = [(f'name="{key}"', value.encode()) for key, value in (form or {}).items()]
+        parts.append((f'name="{field}"; filename="{name}"', data))
+        body = b"".join(
+            f"--cut-here\r\nContent-Disposition: form-data; {head}\r\n\r\n".encode()
+            + value
+            + b"\r\n"
+            for head, value in parts
+        )
+        kind = {"Content-Type": "multipart/form-data; boundary=cut-here"}
+        return self.ask(path, body + b"--cut-here--\r\n", **kind, **headers)
+
     def ask(self, path, form=None, **headers):
         usual = {"Cookie": self.cookie.partition(";")[0]}
         if form is not None:
@@ -35,9 +52,8 @@ class Site:
             name.replace("_", "-"): value for name, value in (usual | headers).items() if value
         }
         connection = HTTPConnection(self.address.netloc)
-        connection.request(
-            "GET" if form is None else "POST", path, form and urlencode(form), headers
-        )
+        body = urlencode(form, doseq=True) if isinstance(form, dict) else form
+        connection.request("GET" if form is None else "POST", path, body, headers)
         response = connection.getresponse()
         response.data = response.read()
         response.text = response.data.decode(errors="replace")

@@ -6,7 +6,7 @@ async function follow(main) {
     try {
       const pulse = await fetch("/pulse");
       if (pulse.ok && (await pulse.text()) !== main.dataset.revision) {
-        const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+        const page = new DOMParser().parseFromString(await (await fetch(main.dataset.address)).text(), "text/html");
         const fresh = page.querySelector("[data-live]");
         if (fresh) {
           main.querySelector("[data-live]").replaceWith(fresh);
@@ -20,5 +20,5 @@ async function follow(main) {
   setTimeout(follow, 1500, main);
 }
 
-const followed = document.querySelector("main[data-revision]");
-if (followed) setTimeout(follow, 1500, followed);
+const followed = document.querySelector("main");
+if (followed.querySelector("[data-live]")) setTimeout(follow, 1500, followed);
