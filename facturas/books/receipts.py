@@ -22,10 +22,13 @@ def is_accepted(entry: Entry) -> bool:
 
 def beside_its_invoice(accepted: Entry, invoice: Entry) -> Entry:
     """With the same month and amounts it is a payment like any other. Otherwise a person must say,
-    since the last receipt of a rent looks like an advance on its first invoice.
+    since the last receipt of a rent looks like an advance on its first invoice. One that only a
+    lesson booked was never said to be an expense of its own.
     """
     marks = {((e.issue_date or "")[:7], e.total, e.irpf) for e in (accepted, invoice)}
-    return accepted._replace(code=RECEIPT if len(marks) == 1 else INVOICED)
+    return accepted._replace(
+        code=RECEIPT if len(marks) == 1 or not accepted.decisions else INVOICED
+    )
 
 
 def invoices_paid(entries: Iterable[Entry], text_of: Callable[[Entry], str]) -> dict[str, Entry]:

@@ -37,10 +37,8 @@ def tools(server):
 
     taxpayers = cycle(map(tax_id, range(1, 53)))  # as many as one timing asks for
 
-    def typical(**period):
-        return median_ms(
-            lambda: server.call("vat_summary", own_tax_id=next(taxpayers), **period), 51
-        )
+    def typical(tool="vat_summary", **asked):
+        return median_ms(lambda: server.call(tool, own_tax_id=next(taxpayers), **asked), 51)
 
     report("vat_summary, a quarter, the first time for each", typical(quarter=QUARTER), "ms")
     report("vat_summary, a quarter", typical(quarter=QUARTER), "ms", 10)
@@ -49,12 +47,25 @@ def tools(server):
     history = {"from": "2017-01-01", "to": "2026-12-31"}
     report("vat_summary, a whole history, the first time for each", typical(**history), "ms")
     report("vat_summary, a whole history", typical(**history), "ms", 100)
+    report(
+        "tax_return, a 303 with no quarter filed",
+        typical("tax_return", form="303", quarter=QUARTER),
+        "ms",
+    )
+    for by in ("category", "party"):
+        report(f"totals by {by}, a year", typical("totals", by=by, year=2025), "ms", 50)
+    report("missing, a year", typical("missing", year=2025), "ms", 50)
+    for tool in ("totals", "missing"):
+        timed(
+            f"{tool}, a year of the largest taxpayer", None, tool, own_tax_id=tax_id(0), year=2025
+        )
     timed("scan_folder, first page", 100, "scan_folder", limit=200)
     last = server.call("scan_folder", folder=tax_id(199), limit=200)["next_cursor"]
     timed("scan_folder, a page near the end", 100, "scan_folder", limit=200, cursor=last)
     timed("index_status", 100, "index_status")
     timed("review_queue, everyone's", None, "review_queue")
     timed("clients_overview of 200", 1000, "clients_overview", quarter=QUARTER, limit=200)
+    timed("  for a fourth quarter", 1000, "clients_overview", quarter="2025-Q4", limit=200)
     for what, query in {
         "a word in every document": {"query": "factura"},
         "two rare words": {"query": "articulo17 articulo4100"},

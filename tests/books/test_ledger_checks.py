@@ -29,6 +29,7 @@ CASES = [
     (sale(**AHEAD), None),
     (sale(regime="export", lines=UNTAXED, **AHEAD), "issued_ahead"),
     (sale(regime="reverse_charge", lines=UNTAXED, **AHEAD), "issued_ahead"),
+    (sale(None, counterparty="", listed="takings"), "summary_numbers"),
     (sale(counterparty="", lines=(Line(0, 300000, 0),)), None),
     (sale(counterparty="", lines=(Line(2100, 247935, 52066),)), "large_ticket"),
     (sale(counterparty="", country="US", **ABROAD), "buyer_id"),

@@ -87,7 +87,7 @@ def test_what_stays_out_until_someone_decides(office):
     )
     inbox = office.add(
         {
-            "usd.pdf": bill(currency="USD"),
+            "usd.pdf": bill(currency="ARS"),  # which the ECB does not quote
             "cash.pdf": bill("F-2", day="2026-03-01", notes=["Criterio de caja"]),
             "dua.txt": customs.encode(),
         }

@@ -116,7 +116,8 @@ def test_a_receipt_that_pays_an_invoice_is_no_second_expense(office):
         inbox.record_decision("10.txt", accept=True)
     inbox.record_decision("11.txt", accept=True)
     office.add({"12.txt": rent(12)})
-    assert office.codes(Q4) == {"12.txt": "receipt"}
+    assert shown(office.vat(Q4, show="not_invoices")) == {"10.txt": "payment"}
+    assert (office.codes(Q4), office.vat(Q4).soportado.documents) == ({}, 2)
 
 
 def test_a_customs_document_waits_in_the_importer_s_lists_and_never_in_the_agent_s(office):

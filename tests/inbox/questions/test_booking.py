@@ -10,6 +10,7 @@ from tests.inbox.worked_quarter import BREZO, worked_quarter
 from tests.papers import CLIENT, SUPPLIER, bill, facturae, facturae_invoice, sale
 
 OURS = CLIENT.tax_id
+CARRIED = ("64", "66", "69", "72", "110", "78", "87")
 CUSTOMS = b"""DOCUMENTO UNICO ADMINISTRATIVO (DUA)
 MRN: 26ES00461130123456
 Fecha de levante: 15/08/2026
@@ -20,7 +21,9 @@ Valor en aduana 9.500,00
 
 
 def boxes(inbox, form=303, quarter="2026-Q3"):
-    return {k: v for k, v in inbox.tax_return(form, OURS, quarter).boxes.items() if v}
+    """Without those that only carry the result down the form."""
+    found = inbox.tax_return(form, OURS, quarter).boxes
+    return {k: v for k, v in found.items() if v and k not in CARRIED}
 
 
 def e_invoice(series, number):
@@ -161,7 +164,7 @@ def test_dollars_and_customs_sort_by_the_iva_at_stake(office):
     seller = Party("Imaginary Inc.", "", ("Dover, DE 19901", "United States"))
     files = {
         "a.pdf": bill(total=1),
-        "dollars.pdf": bill("9", 500000, issuer=seller, rate=0, currency="USD"),
+        "dollars.pdf": bill("9", 500000, issuer=seller, rate=0, currency="ARS"),
         "dua.txt": CUSTOMS + b"B00 IVA 10.000,00 21,00 2.100,00\n",
     }
     inbox = office.add(files)
@@ -172,10 +175,13 @@ def test_dollars_and_customs_sort_by_the_iva_at_stake(office):
 
 def test_the_documents_behind_each_box_add_up_to_it(office):
     inbox = office.add(worked_quarter())
+    inbox.set_profile(BREZO, 2026, since="2026-Q3")  # so that no credit comes in
     for form, counts in ((303, ""), (111, "07"), (115, "01")):
         for box, amount in inbox.tax_return(form, BREZO, "2026-Q3").boxes.items():
             behind = inbox.tax_return(form, BREZO, "2026-Q3", box=box).documents
-            assert amount and behind
+            if not amount:
+                continue
+            assert behind
             assert box == counts or round(sum(d.boxes[box] for d in behind), 2) == amount, box
 
 
@@ -193,7 +199,7 @@ def test_cash_basis_invoices_are_reported_when_they_accrue_and_count_when_paid(o
         "09": 210,
         "27": 210,
         "46": 210,
-        "71": 210,
+        "71": 189,  # less the credit of the quarter before
     }
     inbox.close_quarter(OURS, "2026-Q3")
     assert boxes(inbox).items() >= informed.items()
