@@ -1,5 +1,6 @@
 """The catalogue: findings, reasons and the review page's words, in English and Spanish."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,10 +8,15 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from facturas.domain.errors import FacturasError, FieldError, Sentence
 from facturas.domain.findings import Finding
+from facturas.inbox.wording.filling import SPANISH_MARKS, Filler, in_spanish, table
 
 Language = Literal["en", "es"]
-_SPANISH_MARKS = str.maketrans(",.", ".,")
+# What the reader adds to a file's or a sheet's name to tell its documents apart.
+_PLACE = re.compile(
+    r"(?:^|(?<=#))(?:(?:pages?|invoice|rows?)(?= \d+(?:-\d+)?(?:#|$))|table(?=#|$))"
+)
 
 
 @cache
@@ -30,7 +36,7 @@ class Wording:
 
     def amount(self, euros: float) -> str:
         text = f"{euros:,.2f}"
-        return text.translate(_SPANISH_MARKS) if self.language == "es" else text
+        return text.translate(SPANISH_MARKS) if self.language == "es" else text
 
     def say(self, section: str, key: str, *values: object) -> str:
         # A stale reading may carry a key that this release has dropped.
@@ -48,3 +54,39 @@ class Wording:
 
     def findings(self, findings: Iterable[Finding]) -> str:
         return " ".join([self.finding(finding) for finding in findings][:3])
+
+    def sentence(self, sentence: Sentence | FacturasError) -> str:
+        """A sentence or an error as the command line says it."""
+        if self.language == "en":
+            return str(sentence)
+        return Filler(in_spanish, spanish=True).format_field(sentence)
+
+    def error(self, error: FacturasError) -> str:
+        """An error as the page says it: with a field's label, and no command to run."""
+        spanish = self.language == "es"
+
+        def reword(template: str) -> str:
+            if for_page := table("page").get(template):
+                return str(for_page[spanish])
+            return in_spanish(template) if spanish else template
+
+        filler = Filler(reword, spanish)
+        if isinstance(error, FieldError):
+            field = filler.format_field(error.sentence.values["field"])
+            return f"{self.term(field, capital=True)}: {filler.format_field(error.cause)}"
+        text = filler.format_field(error)
+        return text[:1].upper() + text[1:]
+
+    def part(self, part: str | None) -> str:
+        """Which document of a file, to be read. Links and arguments take the part as it is."""
+        if self.language == "en":
+            return part or ""
+        return _PLACE.sub(lambda word: self.term(word[0]), part or "")
+
+    def term(self, code: str | None, capital: bool = False) -> str:
+        """A field's name, a status, a type or any other code of an answer, in plain words."""
+        code = code or ""
+        words = code.replace("_", " ")
+        if self.language == "es":
+            words = table("terms").get(code, words)
+        return words[:1].upper() + words[1:] if capital else words
