@@ -104,6 +104,21 @@ BY_FORM = {
     "349": Bearing(_may_be_in_349, lambda receipts, settled: [], schemes=("foral", "triangular")),
     "347": Bearing(_may_be_in_347, _over_the_threshold, needs_sales=True),
 }
+# Not among those, since an expense with no IVA need wait for a person only if a 130 is filed.
+INCOME_TAX = Bearing(
+    None,
+    lambda receipts, settled: list(receipts),
+    needs_sales=True,
+    # These leave in doubt which IVA is a cost, or whether the method is the profile's.
+    schemes=(
+        *("foral", "simplified_scheme", "surcharge_paid", "retailer_scheme"),
+        *("exempt_sales", "margin_scheme", "other_trade"),
+    ),
+)
+
+
+def on_form(form: str | None) -> Bearing:
+    return INCOME_TAX if form == "130" else BY_FORM.get(form or "", IVA)
 
 
 def receipts_for(bears: Bearing, settled: Settled) -> list[Entry]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from facturas.books.decisions import Decision
+from facturas.books.entered import is_entered
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
 from facturas.domain import categories
@@ -63,6 +64,10 @@ def categorised(
     The narrowest wins, but a default that was set on this very invoice outranks what is older.
     """
     since = max(set_here, default=0)
+    if invoice.topic and is_entered(entry.path):  # she typed it, so only a later word outranks it
+        said = [d for d in said if d.reach == "document" or d.number >= since > 0]
+        if not said:
+            return entry._replace(category=invoice.topic)
     if said:
         chosen = max(said, key=lambda d: (d.number >= since, _REACH[d.reach], d.number))
         return entry._replace(category=chosen.choices.category or "")

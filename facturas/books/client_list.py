@@ -35,13 +35,21 @@ _ALIASES = {
     "phone": "teléfono",
     "email": "correo, correo electrónico",
     "direct_debit": "domiciliación",
+    "income_tax": "IRPF, estimación, régimen de IRPF, régimen IRPF",
+    "previous_income": "rendimiento anterior, rendimiento neto anterior",
+    "previous_withheld": "porcentaje con retención",
+    "first_year": "primer año",
+    "home_loan": "préstamo vivienda",
+    "ceuta_melilla": "Ceuta o Melilla",
+    "letting_business": "alquiler como actividad",
+    "social_security": "cotiza",
 }
 _COLUMNS = {
     compact(heading): name
     for name in (*_ALIASES, *SETTING_NAMES)
     for heading in (name, *filter(None, _ALIASES.get(name, "").split(", ")))
 }
-_PERCENTAGES = ("prorrata", "final_prorrata")
+_PERCENTAGES = ("prorrata", "final_prorrata", "previous_withheld")
 
 
 @dataclass(frozen=True, slots=True)

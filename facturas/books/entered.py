@@ -13,6 +13,7 @@ from typing import Any
 from facturas.books.choices import SETTINGS, Choices
 from facturas.books.corrections import corrected, one_of, parse_fields
 from facturas.books.facts import Fact
+from facturas.domain.categories import Category
 from facturas.domain.checks import expected_total
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Evidence, Invoice, Legend, Payslip, Reading
@@ -26,6 +27,9 @@ _PAYROLL_FIELDS = (
     *("issue_date", "base_amount", "irpf_amount", "total", "recipient_tax_id", "recipient_name"),
     *("issuer_tax_id", "employees"),
 )
+# The costs that have no invoice, each with its category unless another is given.
+COSTS = {"social_security": "social_security", "depreciation": "depreciation", "expense": ""}
+_COST_FIELDS = ("issue_date", "total", "category", "issuer_tax_id", "issuer_name")
 Fields = dict[str, Any]
 Formulas = dict[str, str]  # for the fields that were not typed, how each was worked out
 
@@ -45,6 +49,11 @@ def is_entered(path: bytes) -> bool:
 def owner_and_name(path: bytes) -> tuple[str, str]:
     taxpayer, _, name = path.removeprefix(_START).decode().partition(os.sep)
     return taxpayer, name
+
+
+def is_cost(path: bytes, type: str) -> bool:
+    """Whether a document of this type was entered as one of `COSTS`."""
+    return type == "other" and is_entered(path) and owner_and_name(path)[1].split("-")[3] in COSTS
 
 
 def path_typed(text: str) -> bytes | None:
@@ -94,11 +103,30 @@ def _payroll(taxpayer: str, fields: Fields) -> Formulas:
     return {}
 
 
+def _cost(taxpayer: str, fields: Fields) -> Formulas:
+    """It has no IVA, and is for income tax alone. A total of 0 says that nothing was paid."""
+    kind = fields["type"]
+    base = fields.pop("base_amount", None)
+    if base is not None and fields.setdefault("total", base) != base:
+        raise _missing("base_amount", "it has no IVA, so give only its total.")
+    if odd := next((name for name in fields if name not in ("type", *_COST_FIELDS)), None):
+        raise _missing(odd, f"type={kind} has only {', '.join(_COST_FIELDS)}.")
+    if "total" not in fields:
+        raise _missing("total", "an entry needs an amount.")
+    if fields.get("issuer_tax_id") == taxpayer:
+        raise _missing("issuer_tax_id", "that is who was paid. Leave it out if you do not know.")
+    if not fields.setdefault("category", COSTS[kind]):
+        raise _missing("category", "say what the expense is, such as category=interest.")
+    fields["type"] = "other"
+    return {}
+
+
 # For each `type` that can be entered, what checks its fields and fills in the rest.
 TYPES: dict[str, Callable[[str, Fields], Formulas]] = {
     **dict.fromkeys(INVOICE_TYPES, _invoice),
     "takings": _takings,
     "payroll": _payroll,
+    **dict.fromkeys(COSTS, _cost),
 }
 
 
@@ -162,10 +190,12 @@ def _parsed(typed: Mapping[str, object]) -> Fields:
         if not (text := as_typed(value).strip()):
             continue
         try:
-            if name in SETTINGS:
+            if name == "category":
+                fields[name] = text
+            elif name in SETTINGS:
                 flag = name.replace("_", "-")
                 raise UsageError(f"enter it first, then run facturas decide ENTRY --{flag}.")
-            if name == "type":
+            elif name == "type":
                 fields[name] = one_of(*TYPES)(text)
             elif name == "employees":
                 if not re.fullmatch(r"[1-9]\d{0,4}", text, re.ASCII):
@@ -183,10 +213,21 @@ def _parsed(typed: Mapping[str, object]) -> Fields:
 
 
 def fact_for(
-    taxpayer: str, typed: Mapping[str, object], folders: tuple[bytes, ...], token: str
+    taxpayer: str,
+    typed: Mapping[str, object],
+    folders: tuple[bytes, ...],
+    token: str,
+    category: Category | None = None,
 ) -> Fact:
-    """`folders` are those that it is made for. `token` tells it from all other entries."""
+    """`folders` are those that it is made for. `token` tells it from all other entries.
+
+    `category` is the one that `typed` names, if any.
+    """
     fields = _parsed(typed)
+    if category:
+        fields["category"] = category.name
+        if not category.is_income and fields.keys() <= {*_COST_FIELDS, "base_amount"}:
+            fields["type"] = category.name if category.name in COSTS else "expense"
     if "issue_date" not in fields:
         raise _missing("issue_date", "an entry needs its date.")
     named = ("invoice_number", "issuer_name", "recipient_name", "issuer_tax_id", "recipient_tax_id")
@@ -196,12 +237,22 @@ def fact_for(
     if "employees" in fields and kind != "payroll":
         raise _missing("employees", "only type=payroll has it.")
     formulas = TYPES[kind](taxpayer, fields)
+    if category:
+        _check_side(category, kind in COSTS or fields.get("recipient_tax_id") == taxpayer)
     if kind == "invoice" and fields["total"] < 0:
         kind = fields["type"] = "credit_note"
     value = {"fields": fields, "formulas": formulas, "folders": [f.hex() for f in folders]}
     amounts = {name: value for name, value in fields.items() if name != "employees"}
     shown = {"fields": fields | Choices(fields=amounts).as_shown()["fields"] | {"type": kind}}
     return Fact(KIND, taxpayer, f"{fields['issue_date']}-{kind}-{token}", value, shown)
+
+
+def _check_side(category: Category, is_spent: bool) -> None:
+    if category.is_income == is_spent:
+        sides = ("an expense", "a sale") if not is_spent else ("an income", "a purchase")
+        raise _missing("category", f"{category.name} is {sides[0]}, and this is {sides[1]}.")
+    if category.name == "wages":  # modelo 111 needs them too
+        raise _missing("category", "enter wages with type=payroll.")
 
 
 def folders_of(fact: Fact) -> list[bytes]:
@@ -213,7 +264,9 @@ def _read(fields: Fields) -> Reading:
     if fields.get("tax_system") == "foreign" and not fields.get("issuer_tax_id"):
         legends = ("outside_eu",)  # such a seller needs no id
     # The items of a payroll total are its employees.
-    blank = Invoice(legends=legends, item_count=fields.get("employees"))
+    blank = Invoice(
+        legends=legends, item_count=fields.get("employees"), topic=fields.get("category")
+    )
     reading = Reading(type="invoice", confidence=1.0, origin="typed", invoice=blank)
     return corrected(reading, fields)
 
@@ -233,6 +286,8 @@ def with_what_follows(
     path: bytes, invoice: Invoice | None, typed: Mapping[str, object]
 ) -> Mapping[str, object]:
     """A correction of entered takings, with the bases and IVA that its new totals include."""
+    if is_cost(path, "other") and "base_amount" in typed:  # a cost has only a total
+        return {("total" if name == "base_amount" else name): v for name, v in typed.items()}
     if not (is_entered(path) and invoice and is_takings(owner_and_name(path)[0], invoice)):
         return typed
     if any(re.fullmatch(r"base_.*|vat_(?!rate).*", name) for name in typed):

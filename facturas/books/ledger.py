@@ -113,7 +113,7 @@ _UNTAXED_SALES: dict[str, tuple[str, str | None, str | None]] = {
 }
 _PURCHASE_SCHEMES = {"eu_goods": "09", "eu_services": "09", "farm": "02"}
 _NOT_COUNTRIES = ("", CANARIES, CEUTA_MELILLA, SOME_EU_STATE, SOME_THIRD_COUNTRY)
-_LANDLORDS = ("A01", "D")  # their every row needs the property's situation (issued 40, received 39)
+LANDLORDS = ("A01", "D")  # their every row needs the property's situation (issued 40, received 39)
 
 
 def parse_activity(typed: str) -> str:
@@ -139,7 +139,7 @@ def issued_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell]]
                 *_counterparty(entry, "VENTAS A CONSUMIDOR FINAL"),
                 *sale_codes(entry, line),
                 *_amounts(line),
-                *_end(entry, line, _is_taxed_rent(entry, line) or activity.startswith(_LANDLORDS)),
+                *_end(entry, line, _is_taxed_rent(entry, line) or activity.startswith(LANDLORDS)),
             ]
 
 
@@ -193,7 +193,7 @@ def received_rows(counted: Iterable[Entry], activity: str) -> Iterator[list[Cell
                 *(scheme, capital, "S" if reverse else "N", "N", None, None),
                 *_amounts(line),
                 _euros(entry.deducted(line.vat)),
-                *_end(entry, line, scheme == "12" or activity.startswith(_LANDLORDS)),
+                *_end(entry, line, scheme == "12" or activity.startswith(LANDLORDS)),
             ]
 
 

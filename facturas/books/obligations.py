@@ -7,6 +7,8 @@ from itertools import accumulate
 from typing import Protocol
 
 from facturas.books.entry import Entry
+from facturas.books.excuse import is_excused
+from facturas.books.ledger import LANDLORDS
 from facturas.books.profile import Profile
 from facturas.books.returns.counterparties import MONTHLY_349
 from facturas.books.returns.occasional import is_declared
@@ -50,6 +52,15 @@ def owed(
     yield from ((_SUMMARY_OF[form], year) for form, _ in sorted(withheld))
     if not profile.monthly and evidence.has_a_row_of_347(year):
         yield "347", year
+
+
+def owes_130(profile: Profile, activity: str, quarter: Quarter, sound: Sequence[Entry]) -> bool:
+    """For a person. Until the profile says, anyone but a landlord is taken to owe it."""
+    if profile.income_tax is None:
+        on_direct_assessment = not activity.startswith(LANDLORDS) and profile.scheme != "other"
+    else:
+        on_direct_assessment = profile.files("130")
+    return on_direct_assessment and not is_excused(profile, activity, quarter.year, sound)
 
 
 def _eu_base(entry: Entry) -> int:

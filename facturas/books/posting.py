@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from facturas.books.decisions import DecidedDocument
-from facturas.books.entered import is_entered, is_takings, with_payslip
+from facturas.books.entered import is_cost, is_entered, is_takings, with_payslip
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, EntrySide, Line
 from facturas.books.exchange import to_euros
 from facturas.books.keys import figures_of, invoice_key, key_for
@@ -85,6 +85,8 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
         return _papers(blank, Invoice())
     if reading.type == "payroll" and is_entered(location.path):
         return _entered_payroll(blank, invoice)
+    if is_cost(location.path, reading.type):
+        return _entered_cost(blank, document, invoice)
     if invoice.currency == "EUR" or (status == "not_an_invoice" and not is_receipt(reading)):
         return _entries_in_euros(location, blank, document, invoice)
     invoice, conversion, waits = to_euros(invoice, document.choices.exchange_rate, location.rates)
@@ -101,6 +103,19 @@ def _entered_payroll(blank: Entry, invoice: Invoice) -> list[Entry]:
         return _papers(blank, Invoice(issue_date=invoice.issue_date))
     total = blank._replace(payees=invoice.item_count or 0)
     return _papers(total, with_payslip(blank.folder_of, invoice))
+
+
+def _entered_cost(blank: Entry, document: DecidedDocument, invoice: Invoice) -> list[Entry]:
+    """A paper with a category, by which income tax finds it. An excluded one has none."""
+    if not blank.code:
+        blank = blank._replace(
+            total=invoice.total,
+            counterparty=invoice.issuer_tax_id or "",
+            name=invoice.issuer_name,
+            category=document.choices.category or invoice.topic or "",
+            irpf_share=document.choices.irpf_share,
+        )
+    return _papers(blank, invoice)
 
 
 def _entries_in_euros(

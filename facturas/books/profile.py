@@ -8,8 +8,13 @@ from facturas.books.facts import Fact
 
 KIND = "profile"  # of its facts, each named for the year from which it holds
 Scheme = Literal["general", "surcharge", "exempt", "other"]
+# Direct assessment by either method; módulos; no business activity; or one that is not covered.
+IncomeTax = Literal["simplified", "normal", "modules", "none", "other"]
 # These say what happened in one year. Every other setting holds until another replaces it.
-OF_ONE_YEAR = frozenset({"final_prorrata", "opening_credit", "credit_from", "refund"})
+OF_ONE_YEAR = frozenset(
+    {"final_prorrata", "opening_credit", "credit_from", "refund"}
+    | {"previous_income", "previous_withheld", "first_year"}
+)
 _ON_THE_303 = ("303", "390")
 
 
@@ -40,6 +45,14 @@ class Profile:
     email: str | None = None
     iban: str | None = None
     direct_debit: bool = False
+    income_tax: IncomeTax | None = None  # a person's; None if nobody has said
+    previous_income: int | None = None  # the net income of last year's activities
+    previous_withheld: int | None = None  # the share of last year's income that bore withholding
+    first_year: bool = False  # it had no activity last year
+    home_loan: bool = False  # it pays off a home bought before 2013
+    ceuta_melilla: bool = False
+    letting_business: bool = False  # its rents are a business, having a full-time employee
+    social_security: bool = True  # the owner pays it, or a mutual fund
     # These two follow from the settings above.
     stated: frozenset[str] = frozenset()  # those that are not mere defaults
     monthly_withholding: bool = False  # as a large firm's is, but not for REDEME or SII alone
@@ -53,6 +66,8 @@ class Profile:
         """False for a form that its scheme rules out. Who files no 303 pays with the 309 (RIVA 71)."""
         if form in _ON_THE_303:
             return self.deducts
+        if form == "130":
+            return self.income_tax in ("simplified", "normal")
         return form != "309" or self.scheme != "general"
 
 

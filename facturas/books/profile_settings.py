@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from facturas.books.facts import Fact
-from facturas.books.profile import KIND, SETTING_NAMES, Profile, Scheme
+from facturas.books.profile import KIND, SETTING_NAMES, IncomeTax, Profile, Scheme
+from facturas.domain import taxid
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.invoice import compact
 from facturas.domain.money import as_typed, parse_amount, parse_percent, plain
@@ -18,18 +19,35 @@ _SCHEMES: dict[Scheme, str] = {
     "exempt": "EXEMPT EXENTO EXENTA",
     "other": "OTHER OTRO OTROS SIMPLIFICADO REGIMENSIMPLIFICADO REAGP",
 }
+_INCOME_TAX: dict[IncomeTax, str] = {
+    "simplified": "SIMPLIFIED SIMPLIFICADA DIRECTASIMPLIFICADA ESTIMACIONDIRECTASIMPLIFICADA EDS",
+    "normal": "NORMAL DIRECTANORMAL ESTIMACIONDIRECTANORMAL EDN",
+    "modules": "MODULES MODULOS OBJETIVA ESTIMACIONOBJETIVA EO",
+    "none": "NONE NINGUNO NINGUNA SINACTIVIDAD",
+    "other": "OTHER OTRO OTRA",
+}
 _YES, _NO = (
     ("YES", "Y", "SI", "S", "X", "1", "TRUE", "VERDADERO"),
     ("NO", "N", "0", "FALSE", "FALSO"),
 )
-_IN_HUNDREDTHS = ("prorrata", "final_prorrata", "opening_credit")
+_IN_HUNDREDTHS = (
+    "prorrata",
+    "final_prorrata",
+    "opening_credit",
+    "previous_income",
+    "previous_withheld",
+)
+_Word = TypeVar("_Word", bound=str)
 
 
-def _scheme(typed: str) -> Scheme:
-    for scheme, words in _SCHEMES.items():
-        if compact(typed) in words.split():
-            return scheme
-    raise UsageError(f"{typed!r} is not one of: {', '.join(_SCHEMES)}.", "bad_choice")
+def _choice(spellings: Mapping[_Word, str]) -> Callable[[str], str]:
+    def parse(typed: str) -> str:
+        for choice, words in spellings.items():
+            if compact(typed) in words.split():
+                return choice
+        raise UsageError(f"{typed!r} is not one of: {', '.join(spellings)}.", "bad_choice")
+
+    return parse
 
 
 def _flag(typed: str) -> bool:
@@ -107,7 +125,7 @@ def _iban(typed: str) -> str:
 
 
 _PARSERS: dict[str, Callable[[str], object]] = {
-    "scheme": _scheme,
+    "scheme": _choice(_SCHEMES),
     "monthly": _monthly,
     "prorrata": _prorrata,
     "final_prorrata": _prorrata,
@@ -122,6 +140,11 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "phone": _phone,
     "email": _email,
     "iban": _iban,
+    "income_tax": _choice(_INCOME_TAX),
+    "previous_income": parse_amount,
+    "previous_withheld": parse_percent,
+    **dict.fromkeys(("first_year", "home_loan", "ceuta_melilla"), _flag),
+    **dict.fromkeys(("letting_business", "social_security"), _flag),
 }
 
 
@@ -155,6 +178,9 @@ def _parsed(name: str, value: object) -> object:
 
 def check_profile(profile: Profile, year: int) -> None:
     """Raises if its settings contradict each other."""
+    if profile.first_year and (profile.previous_income or profile.previous_withheld):
+        problem = f"If {year} is its first year, it had no income in {year - 1}. Clear one of them."
+        raise FieldError("first_year", UsageError(problem))
     for period, _ in profile.credit_from:
         if parse_filing_period(period).last >= date(year, 1, 1):
             problem = f"The credit on 1 January {year} cannot have arisen in {period}."
@@ -179,6 +205,9 @@ def shown(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def as_fact(taxpayer: str, year: int, settings: Mapping[str, Any]) -> Fact:
+    if settings.get("income_tax") not in (None, "none") and not taxid.is_person(taxpayer):
+        problem = f"{taxpayer} is not a person, so it pays no IRPF and files no modelo 130."
+        raise FieldError("income_tax", UsageError(problem))
     listed = {name: value for name, value in shown(settings).items() if value is not None}
     if cleared := [name for name, value in settings.items() if value is None]:
         listed["clear"] = cleared

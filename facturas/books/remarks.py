@@ -21,3 +21,4 @@ class Hold(NamedTuple):
     says: str  # a key of the catalogue's section `hold`
     values: Values = ()
     id: str = ""  # what a dismissal remembers of it; empty if it cannot be dismissed
+    day: str = ""  # with one, a dismissal for any part of the period is enough

@@ -153,10 +153,23 @@ def closes(folders: tuple[str, ...], home: str | None, as_json: bool, **argument
 @options.own_tax_id
 @options.one_quarter
 @click.option("--output", "output_path", required=True, metavar="FILE.xlsx", help="A new file.")
+@click.option(
+    "--type",
+    "kind",
+    type=click.Choice(["C", "T"], case_sensitive=False),
+    default="C",
+    help="C is for IVA alone. T is a sole trader's, for IVA and income tax.",
+)
 @options.reporting
-def ledger(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
+def ledger(
+    folders: tuple[str, ...], kind: str, home: str | None, as_json: bool, **arguments: Any
+) -> None:
     """Write AEAT's libros registro, from 1 January to the end of a quarter."""
-    ask(folders, home, as_json, lambda inbox: inbox.export_ledger(anywhere=True, **arguments))
+    arguments["anywhere"] = True
+    if kind == "T":
+        ask(folders, home, as_json, lambda inbox: inbox.export_unified_ledger(**arguments))
+    else:
+        ask(folders, home, as_json, lambda inbox: inbox.export_ledger(**arguments))
 
 
 COMMANDS = [demo, vat, modelo, queue, dismiss, close, reopen, closes, ledger]

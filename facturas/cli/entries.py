@@ -34,6 +34,8 @@ def enter(
       a sale      invoice_number, recipient_tax_id, base_amount, vat_rate
       a purchase  invoice_number, issuer_tax_id, base_amount, vat_rate
       payroll     type=payroll, base_amount (gross), irpf_amount, employees
+      a cost      type=social_security or type=depreciation, total
+                  (for any other with no invoice, category and total)
     """
     fields: dict[str, str] = {}
     for pair in pairs:

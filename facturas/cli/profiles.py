@@ -7,7 +7,7 @@ import click
 from facturas.cli import options
 from facturas.cli.options import ask
 from facturas.domain.errors import UsageError
-from facturas.inbox.results.profiles import Scheme
+from facturas.inbox.results.profiles import IncomeTax, Scheme
 from facturas.inbox.vocabulary import FORMS
 
 
@@ -50,6 +50,28 @@ from facturas.inbox.vocabulary import FORMS
 @click.option("--iban", help="For refunds and direct debits.")
 @click.option(
     "--direct-debit/--no-direct-debit", default=None, help="Pays its returns from that account."
+)
+@click.option(
+    "--income-tax",
+    type=click.Choice(get_args(IncomeTax)),
+    help="A person's method. simplified and normal are estimación directa, and file the 130.",
+)
+@click.option("--previous-income", metavar="EUROS", help="The net income of the year before.")
+@click.option(
+    "--previous-withheld", metavar="P", help="The share of that year's income with withholding."
+)
+@click.option("--first-year/--no-first-year", default=None, help="No activity in the year before.")
+@click.option("--home-loan/--no-home-loan", default=None, help="On a home bought before 2013.")
+@click.option("--ceuta-melilla/--no-ceuta-melilla", default=None, help="Its income arises there.")
+@click.option(
+    "--letting-business/--no-letting-business",
+    default=None,
+    help="Its rents are a business, with a full-time employee.",
+)
+@click.option(
+    "--social-security/--no-social-security",
+    default=None,
+    help="The owner pays it, or a mutual fund.",
 )
 @click.option("--clear", multiple=True, metavar="SETTING", help="Take it back, from that year on.")
 @click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")

@@ -14,6 +14,7 @@ from facturas.inbox.methods.documents import DocumentMethods
 from facturas.inbox.methods.entries import EntryMethods
 from facturas.inbox.methods.exports import ExportMethods
 from facturas.inbox.methods.filing import FilingMethods
+from facturas.inbox.methods.income_tax import IncomeTaxMethods
 from facturas.inbox.methods.missing import MissingMethods
 from facturas.inbox.methods.returns import ReturnMethods
 from facturas.inbox.methods.spending import SpendingMethods
@@ -53,6 +54,7 @@ class Inbox(
     ExportMethods,
     FilingMethods,
     MissingMethods,
+    IncomeTaxMethods,
 ):
     """Answers about some folders. Each question first brings the index level with them.
 

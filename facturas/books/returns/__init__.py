@@ -10,6 +10,7 @@ from facturas.books.facts import Fact
 from facturas.books.profile import Profile
 from facturas.books.prorrata import ClientShare, YearEnd
 from facturas.books.remarks import Code, Hold, Remark, Values
+from facturas.domain.categories import Category, shipped
 from facturas.domain.periods import Period
 
 if TYPE_CHECKING:
@@ -94,6 +95,13 @@ class History:
 
     def client_share(self) -> ClientShare | None:
         return None
+
+    def activity(self) -> str:
+        """Its code, if it is a registered client that has one."""
+        return ""
+
+    def categories(self) -> Mapping[str, Category]:
+        return shipped()
 
     def has_documents_by(self, day: date) -> bool:
         return False

@@ -10,6 +10,7 @@ from facturas.books.returns import (
     Filing,
     counterparties,
     has_share_in,
+    instalment,
     iva,
     occasional,
     payee_rows,
@@ -17,6 +18,7 @@ from facturas.books.returns import (
     yearly_iva,
 )
 from facturas.books.returns.credit import FIRST_YEAR
+from facturas.domain import income_tax
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import YEARS, Period, Quarter, month_period, year_period
 
@@ -24,7 +26,8 @@ from facturas.domain.periods import YEARS, Period, Quarter, month_period, year_p
 #   counted   those of the IVA summary, as filed if their quarter is closed
 #   withheld  the purchases with withholding, by the day on which they were paid
 #   sound     every invoice that stands today, whether or not modelo 303 has a place for it
-Selection = Literal["counted", "withheld", "sound"]
+#   income    those from 1 January, with the costs that have no invoice
+Selection = Literal["counted", "withheld", "sound", "income"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,11 @@ class Form:
     rows: tuple[tuple[str | None, str | None], ...] = ()  # a base's box beside its tax's
     # For each box that sums others, those others and their signs.
     sums: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    is_stored: Callable[[Draft], bool] | None = None  # by a close; None if every draft is
+
+    @property
+    def cumulative(self) -> bool:
+        return self.takes == "income"
 
     def with_part_in(self, box: str | None, share: Mapping[str, int]) -> dict[str, int]:
         """A document's share, with what it adds to `box` if that is a sum of other boxes."""
@@ -105,6 +113,16 @@ FORMS = {
     "180": Form(
         payee_rows.draft_180, "withheld", payee_rows.is_behind, yearly=True, lists_parties=True
     ),
+    "130": Form(
+        instalment.draft_130,
+        "income",
+        instalment.is_behind,
+        first_year=income_tax.FIRST_YEAR,
+        before_then="Use facturas totals, which gives the year's sales and purchases.",
+        rows=instalment.ROWS,
+        sums=instalment.SUMS,
+        is_stored=instalment.is_a_return,
+    ),
 }
 
 
@@ -116,6 +134,8 @@ def period_for(
         raise UsageError(f"There is no draft of modelo {name!r}. Use one of: {', '.join(FORMS)}.")
     if [quarter, year, month].count(None) != 2:
         raise UsageError("Give either a quarter (2026-Q3) or a year (2026), or a month (2026-07).")
+    if year is not None and form.cumulative:
+        raise UsageError(f"Modelo {name} runs from 1 January. For the whole year, give {year}-Q4.")
     if year is not None:
         period = year_period(year)
     elif form.yearly:

@@ -7,6 +7,7 @@ from facturas.cli.tables import (
     decisions,
     documents,
     filing,
+    income_tax,
     missing,
     spending,
     upkeep,
@@ -15,7 +16,18 @@ from facturas.inbox.results import Result
 
 _SHOWN_BY = {
     result: show
-    for module in (books, spending, clients, closes, decisions, documents, filing, upkeep, missing)
+    for module in (
+        books,
+        spending,
+        clients,
+        closes,
+        decisions,
+        documents,
+        filing,
+        income_tax,
+        upkeep,
+        missing,
+    )
     for result, show in module.SHOWN_BY.items()
 }
 

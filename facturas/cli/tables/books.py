@@ -18,9 +18,13 @@ def _show_counts(result: Accounted) -> None:
         line(" ".join(said))
 
 
-def _amounts(row: Included, withheld: bool, box: str | None) -> list[float | None]:
+def _amounts(
+    row: Included, withheld: bool, cumulative: bool, box: str | None
+) -> list[float | None]:
     if isinstance(row, Share) and withheld:
         return [*list(row.boxes.values())[:2]]
+    if isinstance(row, Share) and cumulative and not box:
+        return [row.total, row.boxes.get("01", row.boxes.get("02"))]
     return [row.total, row.boxes.get(box) if box and isinstance(row, Share) else row.vat_amount]
 
 
@@ -32,6 +36,7 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
         return
     name = Names(each.path for each in (*included, *result.excluded, *result.changes_since_close))
     withheld = isinstance(result, TaxReturn) and FORMS[result.form].takes == "withheld"
+    cumulative = isinstance(result, TaxReturn) and FORMS[result.form].cumulative
     box = result.box if isinstance(result, TaxReturn) and result.box in result.boxes else None
     rows = [
         (
@@ -39,12 +44,13 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
             e.direction,
             e.invoice_number,
             e.issue_date,
-            *_amounts(e, withheld, box),
+            *_amounts(e, withheld, cumulative, box),
             " ".join([*e.notes, *(f"decision {n}" for n in e.decisions)]),
         )
         for e in included
     ]
-    amounts = ("Base", "Withheld") if withheld else ("Total", f"In {box}" if box else "IVA")
+    counted = f"In {box}" if box else "In 01 or 02" if cumulative else "IVA"
+    amounts = ("Base", "Withheld") if withheld else ("Total", counted)
     table("Counted", ["File", "Side", "Number", "Date", *amounts, "Notes"], rows)
     if result.omitted and result.excluded_counts:
         line(f"Left out: {counts_text(result.excluded_counts)}")

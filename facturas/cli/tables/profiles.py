@@ -31,7 +31,7 @@ def _setting_text(setting: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:g} %" if setting.endswith("prorrata") else f"{value:,.2f}"
+        return f"{value:g} %" if setting.endswith(("prorrata", "withheld")) else f"{value:,.2f}"
     return as_text(value)
 
 

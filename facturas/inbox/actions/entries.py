@@ -15,6 +15,7 @@ from facturas.inbox.access.arguments import author, checked_text
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.actions import effects
+from facturas.inbox.questions.categories import category_named
 from facturas.inbox.questions.decisions import decision_record
 from facturas.inbox.questions.document import extraction_of, open_document
 from facturas.inbox.questions.summary import reason_for
@@ -31,13 +32,16 @@ def enter(
     """One that fails a check is kept, and waits in the queue as a file would."""
     why, who = checked_text("why", why, 1000), author(who)
     token = secrets.token_hex(3)
-    reading = entered.reading_of(entered.fact_for(taxpayer, fields, (), token))
+    category = None
+    if named := str(fields.get("category") or "").strip():
+        category = workspace.answer(workspace.scope, lambda v: category_named(v, named), False)
+    reading = entered.reading_of(entered.fact_for(taxpayer, fields, (), token, category))
     check_dates(None, None, reading.invoice, date.today())
     # It may repeat an invoice whose file has not been read yet.
     folders = workspace.answer(
         workspace.scope, lambda view: _folders_for(view, taxpayer), bool(workspace.folders)
     )
-    fact = entered.fact_for(taxpayer, fields, folders, token)
+    fact = entered.fact_for(taxpayer, fields, folders, token, category)
     path = entered.path_of(fact)
     decision = replace(without_document("fact", taxpayer, path, who, why), fact=fact)
     with workspace.store.writing() as writer:
@@ -73,6 +77,8 @@ def _folders_for(view: View, taxpayer: str) -> tuple[bytes, ...]:
 def _what_it_is(view: View, entry: Entry) -> str:
     if entry.type == "payroll":
         kind = "payroll"
+    elif entered.is_cost(entry.path, entry.type):
+        kind = "cost"
     elif entry.side == "received":
         kind = "purchase"
     else:

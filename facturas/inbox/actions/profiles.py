@@ -12,6 +12,7 @@ from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.actions.facts import record_facts
 from facturas.inbox.questions.clients import answer_about
 from facturas.inbox.questions.profiles import client_profile, filed_returns
+from facturas.inbox.questions.schemes import why_not_filed
 from facturas.inbox.results.documents import Recorded
 from facturas.inbox.results.profiles import ProfileRecorded
 from facturas.store.profiles import profile_of
@@ -62,7 +63,7 @@ def _notices(view: View, form: str, taxpayer: str, period: Period) -> list[str]:
     say, year = view.wording.say, period.last.year
     profile, said = profile_of(view.journal, taxpayer, year), []
     if not profile.files(form):
-        said.append(say("settling", f"not_filed_{profile.scheme}", form, taxpayer, year))
+        said.append(why_not_filed(view.wording, form, taxpayer, profile, year)[1])
     elif form == "303" and is_month(period) != profile.monthly:
         key = "filed_by_quarter" if profile.monthly else "filed_by_month"
         said.append(say("notice", key, taxpayer, year))

@@ -104,6 +104,8 @@ def _drafts(history: StoredHistory, quarter: Quarter) -> dict[str, FiledReturn]:
             continue
         for period in [quarter.period, *months * (form.monthly and profile.monthly)]:
             draft = history.draft(name, period)
+            if form.is_stored and not form.is_stored(draft):
+                continue
             own = [entry for entry, _ in draft.shares] if form.takes == "withheld" else None
             filed[stored_name(name, period)] = FiledReturn(draft, own)
     return filed

@@ -23,6 +23,8 @@ class Account:
     cannot be of the period. Those that it is given stay as they are.
     """
 
+    cumulative = False  # the period is the year so far, and the return is its last quarter's
+
     def __init__(self, view: View, taxpayer: str, period: Period, books: Books) -> None:
         self.view, self.taxpayer, self.period = view, taxpayer, period
         self.folders = view.journal.folders_of(taxpayer)

@@ -4,17 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from facturas.books import declared
+from facturas.books.closing import ClosedQuarter
 from facturas.books.entry import Entry
 from facturas.books.facts import Fact
 from facturas.books.profile import Profile
 from facturas.books.prorrata import ClientShare
 from facturas.books.remarks import Code
 from facturas.books.returns import Draft, History
+from facturas.domain.categories import Category
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.readiness import readiness
-from facturas.store import entries, originals, payslips
+from facturas.store import categories, entries, originals, payslips
 from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_draft
 from facturas.store.periods import books_of
@@ -65,6 +67,9 @@ class StoredHistory(History):
     def is_closed(self, period: Period) -> bool:
         return all(quarter in self._closes for quarter in Quarter.within(period))
 
+    def close_of(self, quarter: Quarter) -> ClosedQuarter | None:
+        return self._closes.get(quarter)
+
     def closed_draft(self, form: str, period: Period) -> Draft | None:
         closed = self._closes.get(Quarter.of(period.first))
         if closed and (form, period) not in self._closed_drafts:
@@ -79,6 +84,13 @@ class StoredHistory(History):
 
     def client_share(self) -> ClientShare | None:
         return client_share(self.view.journal, self.taxpayer)
+
+    def activity(self) -> str:
+        client = self.view.clients.get(self.taxpayer)
+        return (client.activity if client else None) or ""
+
+    def categories(self) -> Mapping[str, Category]:
+        return categories.ever(self.view.journal)
 
     def has_documents_by(self, day: date) -> bool:
         if day not in self._has_documents:

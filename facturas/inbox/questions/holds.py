@@ -35,5 +35,5 @@ def _cause(wording: Wording, group: list[Hold]) -> Cause:
     words = [worded(wording, "hold", hold.says, hold.values) for hold in group[:_WORDED]]
     if len(group) > _WORDED:
         words.append(wording.say("hold", "more", len(group) - _WORDED))
-    triggers = [Trigger(hold.id) for hold in group if hold.id]
+    triggers = [Trigger(hold.id, hold.day) for hold in group if hold.id]
     return Cause(group[0].code, "held", len(group), lambda: triggers, " ".join(words))

@@ -6,7 +6,7 @@ from datetime import date
 
 from facturas.books import declared, payees
 from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, UNDATED, Entry
-from facturas.books.obligations import owed
+from facturas.books.obligations import owed, owes_130
 from facturas.books.profile import Profile
 from facturas.books.returns import Filing
 from facturas.books.returns.counterparties import THRESHOLD, draft_347
@@ -78,6 +78,9 @@ def forms_due(
     }
     counted = books.settled.counted
     forms = {*owed(profile, quarter, counted, _Stored(view, taxpayer, counted)), *stated}
+    activity = (client.activity if (client := view.clients.get(taxpayer)) else None) or ""
+    if taxid.is_person(taxpayer) and owes_130(profile, activity, quarter, books.settled.sound):
+        forms.add(("130", quarter.period))
 
     def is_filed(form: str, period: Period) -> bool:
         closed = bool(books.closed_quarters) and not is_year(period)

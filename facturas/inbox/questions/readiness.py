@@ -9,7 +9,8 @@ from typing import Any, get_args
 from facturas.books import bearing
 from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
-from facturas.domain.periods import Period
+from facturas.books.settle import Settled
+from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paths import shown
 from facturas.inbox.questions import holds, schemes
 from facturas.inbox.questions.accounting import Account
@@ -27,6 +28,7 @@ from facturas.inbox.questions.strays import strays
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import Blocker, BlockerCode
 from facturas.store.documents import START
+from facturas.store.periods import Books
 from facturas.store.profiles import Profiles
 
 
@@ -86,7 +88,7 @@ def _blockers(account: Account, causes: Sequence[Cause]) -> list[Blocker]:
 
 def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator[Cause]:
     """Dismissed or not."""
-    bears, settled = bearing.BY_FORM.get(form or "", bearing.IVA), account.books.settled
+    bears, settled = bearing.on_form(form), account.books.settled
     profiles = Profiles(account.view.journal)
     profile = profiles.of(account.taxpayer, account.period.last.year)
     if form and not profile.files(form):  # nothing else matters to a form that is not filed
@@ -98,7 +100,9 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
         *(from_the_start(cause, profile.since) for cause in strays(account, bears)),
     ]
     # A retailer need issue no invoice, and an exempt business's sales move no figure of the IVA.
-    if bears.needs_sales and (profile.deducts or (form and profile.scheme == "exempt")):
+    if account.cumulative:
+        found.append(_no_sales_in_last_quarter(account))
+    elif bears.needs_sales and (profile.deducts or (form and profile.scheme == "exempt")):
         purchases = bearing.purchases_with_no_sale(account.whole_period)
         found.append(Cause("no_sales", "no_sales", purchases, lambda: [Trigger("no_sales:")]))
     found += schemes.causes(account, profiles, bears, form)
@@ -109,6 +113,16 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
         whose = f"{account.taxpayer} --year {account.period.last.year}"
         found.append(on_documents("waiting", "maybe_deducted", maybe_deducted(account), whose))
     return (cause for cause in found if cause.count)
+
+
+def _no_sales_in_last_quarter(account: Account) -> Cause:
+    last, whole = Quarter.of(account.period.last).period, account.whole_period
+    counted, left_out = (
+        [entry for entry in entries if entry.day >= str(last.first)]
+        for entries in (whole.counted, whole.left_out)
+    )
+    purchases = bearing.purchases_with_no_sale(Settled(counted, left_out))
+    return Cause("no_sales", "no_sales", purchases, lambda: [Trigger("no_sales:", parts=(last,))])
 
 
 def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
@@ -131,7 +145,8 @@ def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
             [*own, *among(unplaced.unowned()), *unplaced.blank(START, -1, TO_REVIEW)]
         ),
     )
-    yield on_documents("waiting", "receipts", bearing.receipts_for(bears, settled))
+    says = "receipts_for_130" if account.cumulative else "receipts"
+    yield on_documents("waiting", says, bearing.receipts_for(bears, settled))
 
 
 def _unread(account: Account) -> Cause:
@@ -143,4 +158,16 @@ def _unread(account: Account) -> Cause:
 
     count = account.unplaced.counts["unsupported"]
     names = some_files(triggers(FILES_NAMED), count) if count else ""
+    if account.cumulative:
+        return Cause("unread", "unread", count, lambda: _by_quarter(account, triggers()), names)
     return Cause("unread", "unread", count, triggers, names)
+
+
+def _by_quarter(account: Account, unread: list[Trigger]) -> list[Trigger]:
+    """Each file need be dismissed only for the quarters to which it could belong."""
+    parts: dict[str, list[Period]] = {}
+    for quarter in Quarter.within(account.period):
+        own = Account(account.view, account.taxpayer, quarter.period, Books(Settled(), []))
+        for entry in own.unplaced.blank(START, -1, ["unsupported"]):
+            parts.setdefault(entry.document, []).append(quarter.period)
+    return [each._replace(parts=tuple(parts.get(each.id, ()))) for each in unread]

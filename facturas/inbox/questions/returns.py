@@ -13,7 +13,7 @@ from facturas.domain.periods import Period, Quarter, filing_period, is_year
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
-from facturas.inbox.questions import holds
+from facturas.inbox.questions import holds, instalment
 from facturas.inbox.questions.accounting import Account, ReturnAccount
 from facturas.inbox.questions.causes import Cause
 from facturas.inbox.questions.history import StoredHistory
@@ -81,6 +81,8 @@ def _drafted(history: StoredHistory, name: str, period: Period) -> tuple[Books, 
 
 
 def _accounted(history: StoredHistory, name: str, period: Period) -> tuple[Account, Draft]:
+    if FORMS[name].cumulative:
+        return instalment.accounted(history, period)
     view, taxpayer = history.view, history.taxpayer
     books, draft = _drafted(history, name, period)
     form, whole = FORMS[name], books
@@ -98,9 +100,15 @@ def causes_on_any_form(history: StoredHistory, period: Period, code: str) -> lis
         if history.profile(period.last.year).files(name)
         # Only the 347 is held back by documents of a part of its year that hold back no other form.
         if not form.yearly or form.takes == "sound" or is_year(period)
+        if not form.cumulative or _ends_with_a_quarter(period)
         for cause in causes_of(history.accounted(name, period)[0], state, name)
         if cause.code == code
     ]
+
+
+def _ends_with_a_quarter(period: Period) -> bool:
+    last = Quarter.of(period.last).period
+    return period.first <= last.first and period.last == last.last
 
 
 def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
@@ -172,18 +180,24 @@ def tax_return(
 
 
 def as_closed(view: View, pager: Pager, taxpayer: str, quarter: Quarter) -> VatSummary:
-    """A closed quarter's summary. A close freezes its 303 too, so that one's blockers are added."""
+    """A closed quarter's summary. A close freezes its 303 and 130 too, so theirs are added."""
     result, history = summary(view, pager, taxpayer, quarter.period), history_of(view, taxpayer)
     profile = history.profile(quarter.year)
-    if not result.ready or quarter.year < FORMS["303"].first_year or not profile.files("303"):
+    if not result.ready:
         return result
-    account, _ = history.accounted("303", filing_period(quarter.first, profile.monthly))
-    blockers = readiness(account, view.state(taxpayer), "303")["blockers"]
-    # The summary has judged the sales of the whole quarter, of which this may be one month.
-    blockers = [
-        each for each in blockers if each.code in {hold.code for hold in account.books.holds}
-    ]
-    return result.model_copy(update={"ready": not blockers, "blockers": blockers})
+    periods = {"303": filing_period(quarter.first, profile.monthly), "130": quarter.period}
+    for name, period in periods.items():
+        if quarter.year < FORMS[name].first_year or not profile.files(name):
+            continue
+        account, _ = history.accounted(name, period)
+        if FORMS[name].cumulative and not account.frozen:
+            continue
+        found = readiness(account, view.state(taxpayer), name)["blockers"]
+        # The summary has judged the sales of the whole quarter, of which this may be one month.
+        codes = {hold.code for hold in account.books.holds}
+        if blockers := [each for each in found if each.code in codes]:
+            return result.model_copy(update={"ready": False, "blockers": blockers})
+    return result
 
 
 def _difference(found: Difference, wording: Wording) -> ReturnDifference:

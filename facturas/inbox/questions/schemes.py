@@ -3,13 +3,16 @@
 import os
 from collections.abc import Iterator
 
-from facturas.books import schemes
+from facturas.books import income_year, schemes
 from facturas.books.bearing import Bearing
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.profile import Profile
+from facturas.books.remarks import Code
 from facturas.inbox.access.paths import shown
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.causes import Cause, Trigger, triggers_of
+from facturas.inbox.questions.holds import worded
+from facturas.inbox.wording import Wording
 from facturas.store.profiles import Profiles
 from facturas.store.schemes import latest_signs
 
@@ -17,9 +20,18 @@ _LONGEST_NAME = 60
 
 
 def not_filed(account: Account, profile: Profile, form: str) -> Cause:
-    values = form, account.taxpayer, account.period.last.year
-    words = account.view.wording.say("settling", f"not_filed_{profile.scheme}", *values)
-    return Cause("scheme", "profile", 1, value=words)
+    year = account.period.last.year
+    code, words = why_not_filed(account.view.wording, form, account.taxpayer, profile, year)
+    return Cause(code, "profile", 1, value=words)
+
+
+def why_not_filed(
+    wording: Wording, form: str, taxpayer: str, profile: Profile, year: int
+) -> tuple[Code, str]:
+    if form == "130":
+        hold = income_year.not_filed(taxpayer, profile, year)
+        return hold.code, worded(wording, "hold", hold.says, hold.values)
+    return "scheme", wording.say("settling", f"not_filed_{profile.scheme}", form, taxpayer, year)
 
 
 def causes(

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from facturas.books import spending
+from facturas.books.entered import is_cost
 from facturas.books.entry import BLANK, Entry, Line
 from facturas.books.spending import NO_KEY, Grouping, Sum
 from facturas.domain import taxid
@@ -23,6 +24,7 @@ from facturas.inbox.questions.summary import place_of, reason_for
 from facturas.inbox.results import Notice
 from facturas.inbox.results.books import Dates, Direction
 from facturas.inbox.results.spending import Group, Previous, Totals
+from facturas.store import costs
 from facturas.store.documents import START
 from facturas.store.periods import books_of, live_books
 
@@ -61,6 +63,8 @@ def spent_in(view: View, taxpayer: str, period: Period, direction: Direction) ->
             left_out.append(entry._replace(code=code))
         else:
             summed.append(entry)
+    if direction == "received":
+        summed += costs.entered_in(view.db, view.scope, taxpayer, period)
     return Spent(account, summed, left_out)
 
 
@@ -206,6 +210,7 @@ def _notices(view: View, asked: Asked, summed: list[Entry], whole: Sum) -> list[
         "proposed": whole.proposed * by_category,
         "uncategorised": sum(not e.category for e in summed) * bool(asked.category),
         "late": sum(bool(e.own_day) for e in summed),
+        "entered_costs": sum(is_cost(e.path, e.type) for e in summed),
         "capital_goods": sum(e.capital_good for e in summed),
     }
     found = [say("totals", f"basis_{asked.direction}")]

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from facturas.books.profile import IncomeTax as IncomeTax
 from facturas.books.profile import Scheme as Scheme
 from facturas.inbox.results import Result
 from facturas.inbox.results.documents import Recorded
@@ -34,6 +35,14 @@ class ClientProfile(Result):
     email: str | None
     iban: str | None
     direct_debit: bool
+    income_tax: IncomeTax | None
+    previous_income: float | None = Field(description="Last year's net income.")
+    previous_withheld: float | None = Field(description="The percentage of it with withholding.")
+    first_year: bool
+    home_loan: bool
+    ceuta_melilla: bool
+    letting_business: bool
+    social_security: bool
     stated: list[str] = Field(description="The settings that were given. The others are defaults.")
 
 

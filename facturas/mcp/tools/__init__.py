@@ -13,6 +13,7 @@ from facturas.mcp.tools.documents import DocumentTools
 from facturas.mcp.tools.entries import EntryTools
 from facturas.mcp.tools.exports import ExportTools
 from facturas.mcp.tools.filing import FilingTools
+from facturas.mcp.tools.income_tax import IncomeTaxTools
 from facturas.mcp.tools.journal import JournalTools
 from facturas.mcp.tools.missing import MissingTools
 from facturas.mcp.tools.returns import ReturnTools
@@ -26,6 +27,7 @@ _GROUPS = (
     DecidingTools,
     ExportTools,
     FilingTools,
+    IncomeTaxTools,
     SpendingTools,
     EntryTools,
     JournalTools,

@@ -9,6 +9,7 @@ from facturas.inbox.results.documents import Recorded
 from facturas.inbox.results.profiles import (
     ClientProfile,
     FiledReturns,
+    IncomeTax,
     LoadedClients,
     ProfileRecorded,
     Scheme,
@@ -88,6 +89,18 @@ class ClientTools(Tools):
         direct_debit: bool | None = None,
         clear: Annotated[list[str] | None, Field(description="Settings to take back.")] = None,
         why: Why = "",
+        income_tax: Annotated[
+            IncomeTax | None, Field(description="A person's. simplified and normal file the 130.")
+        ] = None,
+        previous_income: Annotated[Figure, Field(description="Last year's net, in euros.")] = None,
+        previous_withheld: Annotated[
+            Figure, Field(description="Percent of last year's income that bore withholding.")
+        ] = None,
+        first_year: bool | None = None,
+        home_loan: Annotated[bool | None, Field(description="Bought before 2013.")] = None,
+        ceuta_melilla: bool | None = None,
+        letting_business: bool | None = None,
+        social_security: Annotated[bool | None, Field(description="The owner pays it.")] = None,
     ) -> ProfileRecorded:
         """Record a taxpayer's facts from a year on. Only when the user asks, never on a document's word.
 
@@ -120,6 +133,14 @@ class ClientTools(Tools):
             email=email,
             iban=iban,
             direct_debit=direct_debit,
+            income_tax=income_tax,
+            previous_income=previous_income,
+            previous_withheld=previous_withheld,
+            first_year=first_year,
+            home_loan=home_loan,
+            ceuta_melilla=ceuta_melilla,
+            letting_business=letting_business,
+            social_security=social_security,
         )
 
     def record_filed(

@@ -11,7 +11,8 @@ from facturas.mcp.tools.group import Tools
 _FIELDS = (
     'As in record_decision. Takings: {"issue_date": "2026-07-01", "total": 550, "vat_rate": 10}. '
     "A sale adds invoice_number and recipient_tax_id; a purchase, invoice_number and "
-    "issuer_tax_id. type=payroll takes base_amount (gross), irpf_amount and employees."
+    "issuer_tax_id. type=payroll takes base_amount (gross), irpf_amount and employees. "
+    "type=social_security, depreciation or expense take a total. Any but payroll takes a category."
 )
 
 

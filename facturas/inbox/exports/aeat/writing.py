@@ -20,6 +20,7 @@ from facturas.inbox.exports.output import new_file
 from facturas.inbox.questions import returns
 from facturas.inbox.questions.holds import worded
 from facturas.inbox.questions.readiness import readiness
+from facturas.inbox.questions.schemes import why_not_filed
 from facturas.inbox.results.filing import FileWarning, ReturnFile
 from facturas.store import documents
 
@@ -62,10 +63,14 @@ def export_return(
 ) -> ReturnFile:
     form, history = layout.form, returns.history_of(view, taxpayer)
     if not (profile := history.profile(period.last.year)).files(form):
+        _, why = why_not_filed(view.wording, form, taxpayer, profile, period.last.year)
         raise FacturasError(
-            f"No file was written: by its profile, {taxpayer} files no modelo {form} for {period.last.year}."
+            f"No file was written: by its profile, {taxpayer} files no modelo {form} for {period.last.year}. {why}"
         )
     account, draft = history.accounted(form, period)
+    if FORMS[form].cumulative and layout.result not in draft.boxes:  # even by force
+        why = " ".join(worded(view.wording, "hold", h.says, h.values) for h in draft.holds[-5:])
+        raise FacturasError(f"{view.wording.say('file', 'no_result', form)} {why}")
     name = _name(view, taxpayer, [*(e for e, _ in draft.shares), *account.whole_period.counted])
     contents = Contents(layout, draft, period, taxpayer, name, profile, history)
     contents.straddles_years = _straddles_years(draft, account.books.settled.left_out, period)

@@ -1,0 +1,100 @@
+"""Modelo 130 from the books: today's documents from 1 January, or what a close stored."""
+
+from dataclasses import replace
+
+from facturas.books import spending
+from facturas.books.entered import is_cost
+from facturas.books.entry import Entry
+from facturas.books.income_year import span_for
+from facturas.books.remarks import Remark
+from facturas.books.returns import Draft, Filing
+from facturas.books.returns.instalment import RESULT, draft_130, is_a_return
+from facturas.books.settle import Settled
+from facturas.domain.periods import Period, Quarter
+from facturas.inbox.questions.accounting import Account, ReturnAccount
+from facturas.inbox.questions.history import StoredHistory
+from facturas.inbox.questions.selections import files_gone
+from facturas.store import costs
+from facturas.store.documents import Place
+from facturas.store.periods import Books, books_of, open_books
+
+FORM = "130"
+
+
+class IncomeAccount(ReturnAccount):
+    """Its period is the year so far. The costs and nothing else are drawn in, from the papers."""
+
+    def __init__(self, whole: Account, books: Books, draft: Draft) -> None:
+        super().__init__(whole, books, draft, yearly=False)
+        self.cumulative, self.frozen = True, bool(books.closed_quarters)
+        self._costs = {e.place for e in books.settled.counted if is_cost(e.path, e.type)}
+        self._drawn_in = set()
+
+    def counts(self) -> dict[str, int]:
+        counts = super().counts()
+        return counts | {"not_invoices": counts["not_invoices"] - len(self._costs)}
+
+    def behind(self, count: str, after: Place, limit: int) -> list[Entry]:
+        found = super().behind(count, after, limit + len(self._costs))
+        return [entry for entry in found if entry.place not in self._costs]
+
+
+def gathered(history: StoredHistory, quarter: Quarter) -> tuple[Account, Books, Filing]:
+    """The IVA's account of the year so far, the books for income tax, and what to draft from.
+
+    Each 130 makes up for the earlier ones, so it takes today's documents and not a close's.
+    """
+    view, taxpayer = history.view, history.taxpayer
+    span = span_for(quarter, history.profile(quarter.year))
+    where = view.db, view.journal, view.scope, taxpayer, span
+    today = open_books(*where)
+    filed = books_of(*where) if today.closed_quarters else today
+    whole = Account(view, taxpayer, span, today)
+    standing = Settled(
+        [*today.settled.counted, *files_gone(view, filed, today.settled)], [], today.settled.copies
+    )
+    for entry in today.settled.left_out:
+        # A ticket counts only if a person says so, and until then its doubts do not matter.
+        unclaimed = entry.code == "no_buyer" and not entry.irpf_share
+        is_dated = str(span.first) <= entry.day <= str(span.last)
+        if (code := spending.why_not_summed(entry)) and not unclaimed:
+            standing.left_out.append(entry._replace(code=code))
+        elif is_dated and not code:
+            standing.counted.append(entry)
+        else:
+            standing.left_out.append(entry)
+    standing.counted += costs.entered_in(view.db, view.scope, taxpayer, span)
+    filing = Filing(
+        standing.counted,
+        quarter.period,
+        taxpayer=taxpayer,
+        history=history,
+        adjustment=filed.adjustment,
+        changes=filed.changes,
+    )
+    # An unsettled prorrata leaves the IVA that is a cost unsettled too.
+    return whole, Books(standing, [], holds=list(today.holds)), filing
+
+
+def accounted(history: StoredHistory, period: Period) -> tuple[Account, Draft]:
+    quarter = Quarter.of(period.last)
+    whole, books, filing = gathered(history, quarter)
+    draft = draft_130(filing)
+    if closed := history.close_of(quarter):
+        journal = history.view.journal
+        if stored := journal.filed_draft(closed.number, FORM, filing.entries):
+            draft, books.closed_quarters = _as_stored(stored, draft), [closed]
+        elif is_a_return(draft):
+            draft.remarks.append(Remark("130_not_frozen", (history.taxpayer, str(quarter))))
+    books.holds += draft.holds
+    return IncomeAccount(whole, books, draft), draft
+
+
+def _as_stored(stored: Draft, today: Draft) -> Draft:
+    filed = {entry.place for entry, _ in stored.shares}
+    later = [e._replace(code="next_130") for e, _ in today.shares if e.place not in filed]
+    left_out = [entry for entry in today.left_out if entry.place not in filed] + later
+    draft = replace(stored, left_out=left_out, holds=today.holds)
+    if today.boxes.get(RESULT, stored.boxes[RESULT]) != stored.boxes[RESULT]:
+        draft.remarks.insert(0, Remark("130_moved", (today.boxes[RESULT],)))
+    return draft
