@@ -8,6 +8,7 @@ from facturas.domain.checks import run_checks
 from facturas.domain.content import Member, Page
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import INVOICE_TYPES, Reading
+from facturas.reader.automatic_dates import with_automatic_date_doubted
 from facturas.reader.bank import bank_reading
 from facturas.reader.boundaries import documents_in
 from facturas.reader.hybrids import beside_pages, is_unread, with_unread_said
@@ -88,7 +89,7 @@ class MemberReader:
         )
         if reading.origin == "ocr":
             return with_lost_id_doubted(reading, [word for page in pages for word in page.words])
-        return reading
+        return with_automatic_date_doubted(reading, pages)
 
     @property
     def may_hold_codes(self) -> list[int]:

@@ -13,6 +13,7 @@ from email.message import Message
 
 from PIL import Image
 
+from facturas.domain.findings import refusal
 from facturas.sources.containers import Item
 from facturas.sources.formats import format_of, format_within
 from facturas.sources.limits import Budget, Refused
@@ -68,9 +69,14 @@ def body(plain: str, html: str) -> list[Item]:
     """
     try:
         words = [word.text for page in html_pages(html) for word in page.words]
-    except Refused as refused:
+    except MemoryError:
+        raise
+    except Exception as error:  # whatever is wrong with the body must not lose the attachments
+        cause = (
+            error.finding if isinstance(error, Refused) else refusal("fault", type(error).__name__)
+        )
         if not plain.strip():
-            return [Item(_BODY, "html", problem=refused.finding, covering=True)]
+            return [Item(_BODY, "html", problem=cause, covering=True)]
         words = []
     in_html, in_plain = (len(_AMOUNT.findall(text)) for text in (" ".join(words), plain))
     # The plain text that a program makes of a table has lost its columns.

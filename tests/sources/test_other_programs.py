@@ -7,7 +7,7 @@ import pytest
 
 from tests import handmade
 from tests.handmade import Invoice, add_xml, converted, fields, needs_libreoffice, saved
-from tests.papers import content_of, read, said
+from tests.papers import content_of, read, read_all, said
 from tests.sources.against_print import written
 
 pytestmark = [needs_libreoffice, pytest.mark.slow]
@@ -30,6 +30,8 @@ def with_formulas():
     page["A40"], page["E3"] = "Total 999,00", "Factura nº 7"
     page.row_dimensions[40].hidden = page.column_dimensions["E"].hidden = True
     page["D9"].number_format = page["D10"].number_format = page["B10"].number_format = "mm/dd/yy"
+    other = handmade.sheet(Invoice("2026-015"), page=page.parent.create_sheet())
+    next(cell for row in other.rows for cell in row if cell.data_type == "d").value = "=TODAY()"
     return page.parent
 
 
@@ -61,7 +63,8 @@ def test_deleted_changes_hidden_text_and_comments_are_not_read(files, kind):
 
 
 @pytest.mark.parametrize("kind", ["ods", "its xlsx"])
-def test_formulas_hidden_cells_and_american_dates(files, kind):
+def test_formulas_hidden_cells_american_dates_and_today(files, kind):
     path = files[1][kind][-1]
-    reading = read(path.read_bytes(), path.name)
-    assert (said(reading), fields(reading)) == ([], Invoice(withheld=15).truth)
+    typed, automatic = read_all(path.read_bytes(), path.name)
+    assert (said(typed), fields(typed)) == ([], Invoice(withheld=15).truth)
+    assert said(automatic) == ["date_automatic"]

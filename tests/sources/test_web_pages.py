@@ -4,10 +4,12 @@ import random
 from email.message import EmailMessage
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from facturas.sources.office.html import html_pages
 from tests.handmade import Invoice, fields, web_page
-from tests.papers import read, read_all, said
+from tests.papers import bill, read, read_all, said
 
 
 def words_of(html):
@@ -51,6 +53,16 @@ def test_rules_for_screens_and_for_other_elements_hide_nothing():
     assert list(words_of(f"<style>{rules}</style><div><section><p>sí")) == ["sí"]
 
 
+def test_a_page_may_have_no_body_tag():
+    assert list(words_of("<title>no</title><style></style><main><section>sí")) == ["sí"]
+
+
+def test_text_astray_in_a_table_is_not_lost():
+    assert set(words_of("<table>a <style></style>b <tr>c <td>d</td>e </tr></table>")) == set(
+        "abcde"
+    )
+
+
 def test_cells_keep_their_columns_past_merged_ones():
     at = words_of("<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>d<td>e<td>f</table>")
     assert (at["b"].x0, at["c"].x0) == (at["d"].x0, at["f"].x0)
@@ -84,3 +96,32 @@ def test_the_table_in_a_mails_body_is_read_and_not_the_text_made_of_it():
     message.add_alternative(page, "html")
     (reading,) = read_all(message.as_bytes(), "a.eml")
     assert (reading.part, said(reading), fields(reading)) == ("body.txt", [], invoice.truth)
+
+
+def test_a_body_that_cannot_be_laid_out_loses_no_attachment():
+    message = EmailMessage()
+    message.set_content("<div>" * 500, "html")
+    message.add_attachment(bill().pdf(), "application", "pdf", filename="a.pdf")
+    found = {r.part: said(r) for r in read_all(message.as_bytes(), "a.eml")}
+    assert found == {"body.txt": ["markup_too_deep"], "a.pdf": []}
+
+
+_TAGS = "div p span table tr td tbody br pre input select li"
+_RULES = """display:flex display:grid display:table display:table-cell display:table-row float:left
+display:inline-block float:right width:0 width:-5% width:900% width:30% position:absolute;top:0 right:9px
+font-size:0 font-size:99em margin:auto margin: flex-wrap:wrap page-break-before:always white-space:pre"""
+_OPENING = st.builds(
+    '<{0} style="{1};{2}" colspan={3} rowspan={3}>'.format,
+    st.sampled_from(_TAGS.split()),
+    *[st.sampled_from(_RULES.split())] * 2,
+    st.sampled_from([0, 1, 3, "x"]),
+)
+_CLOSING = st.sampled_from(_TAGS.split()).map("</{}>".format)
+_STYLE = st.text("p.#[]=>*:\\@{}, ", max_size=8).map("<style>{}{{color:red}}</style>".format)
+
+
+@given(st.lists(_OPENING | _CLOSING | _STYLE | st.sampled_from(["a ", "\n", "1,00"]), max_size=25))
+def test_any_markup_is_laid_out_inside_its_page(pieces):
+    for page in html_pages("".join(pieces)):
+        assert all(0 <= w.x0 <= w.x1 <= page.width for w in page.words)
+        assert all(0 <= w.top < w.bottom <= page.height for w in page.words)

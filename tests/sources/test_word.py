@@ -130,6 +130,27 @@ def test_newspaper_columns_stand_side_by_side():
     assert (caption.top, caption.x1 < value.x0) == (value.top, True)
 
 
+@pytest.mark.parametrize(
+    ("field", "doubts"), [("TIME", ["date_automatic"]), ("MERGEFIELD DATE", [])]
+)
+def test_a_date_that_word_renews_is_doubted(field, doubts):
+    document = word(Invoice(), random.Random(3))
+    (typed,) = document.element.xpath("//w:t[contains(., '03/08/2026')]")
+    typed.text = typed.text.replace("03/08/2026", "")
+    paragraph = docx.text.paragraph.Paragraph(typed.getparent().getparent(), document)
+    for xml in (
+        "begin",
+        f"<w:instrText> {field} </w:instrText>",
+        "separate",
+        "<w:t>03/08/2026</w:t>",
+        "end",
+    ):
+        inside = xml if "<" in xml else f'<w:fldChar w:fldCharType="{xml}"/>'
+        add_xml(paragraph, f"<w:r>{inside}</w:r>")
+    reading = read(saved(document), "a.docx")
+    assert (said(reading), fields(reading)) == (doubts, Invoice().truth)
+
+
 def test_a_watermark_is_read_as_a_stamp():
     document = word(Invoice())
     shape = '<v:shape style="rotation:315"><v:textpath string="BORRADOR"/></v:shape>'

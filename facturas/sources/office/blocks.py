@@ -14,6 +14,7 @@ LINE_BREAK, PAGE_BREAK = "\n", "\f"
 class Run(NamedTuple):
     text: str  # it may hold tabs and breaks
     font: Font
+    automatic: bool = False  # a field or a formula that gives the day on which the file is opened
 
 
 class Tab(NamedTuple):

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 Style = dict[str, str]
-_BLOCKS = """html body div p h1 h2 h3 h4 h5 h6 ul ol li dl dt dd address article aside blockquote center
+# The head shows too: the parser leaves there what a page with no `<body>` begins with.
+_BLOCKS = """html head body div p h1 h2 h3 h4 h5 h6 ul ol li dl dt dd address article aside blockquote center
     fieldset legend figure figcaption footer form header hr main nav pre section caption details summary"""
 # A browser's own rules, and those of Bootstrap that a page saved without its style sheets relies on.
 _BUILT_IN = f"""
 {", ".join(_BLOCKS.split())} {{display: block}}
-head, script, style, template, title, svg, button, iframe, object, del, xml, [hidden] {{display: none}}
+script, style, template, title, svg, button, iframe, object, del, xml, [hidden] {{display: none}}
 table {{display: table}} tr {{display: table-row}} td, th {{display: table-cell}}
 th, center, caption {{text-align: center}}
 th, b, strong, h1, h2, h3, h4 {{font-weight: bold}} pre, textarea {{white-space: pre; font-family: mono}}
@@ -26,7 +27,7 @@ p, h1, h2, h3, h4, ul, ol, dl, hr {{margin-bottom: 0.7em}}
 """
 _GRID_CLASS = re.compile(r"col-(?:(?:xs|sm|md|lg|xl)-)?(\d{1,2})")
 _SIMPLE = re.compile(
-    r"[.#]?(?:[\w-]|\\.)+|\*|\[[\w-]+(?:=[^\]]*)?\]|:(?:first|last)-child|:nth-child\(\d{1,4}\)"
+    r"[.#](?:[\w-]|\\.)+|[\w-]+|\*|\[[\w-]+(?:=[^\]]*)?\]|:(?:first|last)-child|:nth-child\(\d{1,4}\)"
 )
 _MOST_RULES = 20_000
 
@@ -57,7 +58,7 @@ class StyleSheet:
             parts = selector.replace(">", " > ").split()
             steps = [[part] if part == ">" else _SIMPLE.findall(part) for part in parts]
             if 0 < len(steps) < 12 and ["".join(step) for step in steps] == parts:
-                steps = [[simple.replace("\\", "") for simple in step] for step in steps]
+                steps = [[re.sub(r"\\(.)", r"\1", simple) for simple in step] for step in steps]
                 marks = [simple[0] for step in steps for simple in step]
                 classes = sum(mark in ".[:" for mark in marks)
                 rank = origin, marks.count("#"), classes, len(marks), order

@@ -30,6 +30,7 @@ from facturas.sources.office.xlsx import embedded_worksheet
 _UNREAD = ("del", "moveFrom", "Fallback", "pPr", "sdtPr")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": LINE_BREAK, "noBreakHyphen": "-"}
 _COLUMN = "\v"  # a column break
+_DAY_FIELD = re.compile(r"\s*(?:DATE|TIME|SAVEDATE|PRINTDATE)\b", re.IGNORECASE)
 _FROM_PAGE = ("page", "leftMargin", "topMargin")
 
 
@@ -114,6 +115,7 @@ class _Document:
         """Its blocks, and its frame if it floats."""
         paragraph, properties = self._styles.of_paragraph(element, self._table_style)
         blocks: list[Block] = [Gap(new_page=True)] if is_on(properties, "pageBreakBefore") else []
+        automatic = _automatic_runs(element)
         for run in outermost(element, "r", skipping=_UNREAD):
             form = self._styles.of_run(run, element, self._table_style)
             if is_on(form, "vanish"):
@@ -125,7 +127,8 @@ class _Document:
                 blocks, text = [Gap(new_page=True), *blocks], text[1:]
             for embedded in run.iterfind("object/OLEObject"):
                 blocks += self._worksheet(embedded)
-            paragraph.runs.append(Run(text.upper() if is_on(form, "caps") else text, font_of(form)))
+            text = text.upper() if is_on(form, "caps") else text
+            paragraph.runs.append(Run(text, font_of(form), run in automatic))
             for drawing in outermost(run, "anchor", "inline", "pict", skipping=_UNREAD):
                 blocks += self._drawing(drawing, paragraph)
         removed = element.find("pPr/rPr/del") is not None
@@ -281,6 +284,19 @@ class _Document:
         return Gap(boxes=[box])
 
 
+def _automatic_runs(paragraph: Element) -> set[Element]:
+    """The results of the fields that give the day, which Word writes in either of two ways."""
+    simple = (f for f in paragraph.iter("fldSimple") if _DAY_FIELD.match(f.get("instr", "")))
+    found, instruction = {run for field in simple for run in field.iter("r")}, ""
+    for run in outermost(paragraph, "r", skipping=_UNREAD):
+        instruction += run.findtext("instrText", "")
+        if _DAY_FIELD.match(instruction):
+            found.add(run)
+        if run.find("fldChar[@fldCharType='end']") is not None:
+            instruction = ""
+    return found
+
+
 def _by_section(body: Element) -> Iterator[tuple[Element, Element]]:
     """A section's form comes at its end."""
     elements = Element("section")
@@ -308,11 +324,11 @@ def _in_columns(blocks: list[Block], form: Element) -> list[Block]:
             columns[-1].append(block)
             continue
         columns[-1].append(part := replace(block, runs=[]))
-        for text, font in block.runs:
-            first, *others = text.split(_COLUMN)
-            part.runs.append(Run(first, font))
+        for run in block.runs:
+            first, *others = run.text.split(_COLUMN)
+            part.runs.append(run._replace(text=first))
             for other in others:
-                columns.append([part := replace(block, runs=[Run(other, font)], boxes=[])])
+                columns.append([part := replace(block, runs=[Run(other, run.font)], boxes=[])])
     if not 1 < len(columns) <= count(child(form, "cols").get("num")):
         return [block for column in columns for block in column]
     section = _section_of(form)

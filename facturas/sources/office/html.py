@@ -174,7 +174,10 @@ class _Page:
     def __init__(self, sheet: StyleSheet) -> None:
         self._sheet = sheet
 
-    def _shown(self, parent: Any) -> list[tuple[Any, Style]]:
+    def _shown(self, parent: Any, strays: _Flow, how: _Inherited) -> list[tuple[Any, Style]]:
+        """The children of a part of a table. Text between them is moved out of the table."""
+        for text in (parent.text, *(each.tail for each in parent)):
+            strays.write(text, how)
         styled = ((each, self._sheet.style_of(each)) for each in parent)
         return [(each, style) for each, style in styled if not _is_hidden(style)]
 
@@ -268,18 +271,18 @@ class _Page:
 
         def add_group(parent: Any, around: _Inherited) -> None:
             loose = []
-            others.write(parent.text, around)
-            for each, own in sorted(self._shown(parent), key=lambda pair: pair[0].tag == "tfoot"):
+            shown = self._shown(parent, others, around)
+            for each, own in sorted(shown, key=lambda pair: pair[0].tag == "tfoot"):
                 display, inner = own.get("display", ""), around.within(own)
                 if display == "table-row" or each.tag == "tr":
-                    add_row(self._shown(each), inner, own.get("vertical-align", "middle"))
+                    level = own.get("vertical-align", "middle")
+                    add_row(self._shown(each, others, inner), inner, level)
                 elif display == "table-cell":
                     loose.append((each, own))
                 elif display.endswith("group") or each.find("tr") is not None:
                     add_group(each, inner)
                 else:
                     self._add(others, each, own, inner)
-                others.write(each.tail, around)
             if loose:
                 add_row(loose, around, "top")
 

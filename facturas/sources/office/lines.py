@@ -69,7 +69,7 @@ def widths_of(paragraph: Paragraph) -> tuple[float, float]:
 
 def _between_breaks(paragraph: Paragraph) -> Iterator[tuple[list[_Piece], bool]]:
     pieces: list[_Piece] = []
-    for whole, font in paragraph.runs:
+    for whole, font, _ in paragraph.runs:
         for text in _PIECE.findall(unicodedata.normalize("NFC", _UNSEEN.sub("", whole))):
             if text in (LINE_BREAK, PAGE_BREAK):
                 yield pieces, text == PAGE_BREAK

@@ -31,6 +31,7 @@ ALIGN = {"center": MIDDLE, "middle": MIDDLE, "end": END, "right": END, "bottom":
 SHAPES = ("frame", "custom-shape", "rect", "ellipse", "g")
 UNREAD = ("tracked-changes", "annotation", "forms", "note-citation", "title", "desc", "script")
 _CHARACTERS = {"tab": "\t", "line-break": LINE_BREAK, "soft-page-break": PAGE_BREAK}
+_DAY_FIELDS = ("date", "modification-date", "print-date")
 _REGIONS = {"region-left": START, "region-center": MIDDLE, "region-right": END}
 Style = dict[str, str]
 
@@ -135,7 +136,8 @@ class Text:
         def add(text: str) -> None:
             if text and style.get("display") != "none" and not self._deleting:
                 capitals = style.get("text-transform") == "uppercase"
-                into.runs.append(Run(text.upper() if capitals else text, font_of(style)))
+                automatic = parent.tag in _DAY_FIELDS and parent.get("fixed") != "true"
+                into.runs.append(Run(text.upper() if capitals else text, font_of(style), automatic))
 
         add(re.sub(r"[ \t\r\n]+", " ", parent.text or ""))
         for element in parent:

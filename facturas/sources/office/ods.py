@@ -106,6 +106,7 @@ def _shown(cell: Element, style: odf.Style, text: odf.Text) -> Shown:
         is_text and style.get("wrap-option") == "wrap",
         columns,
         rows,
+        cell.get("formula", ""),
     )
 
 

@@ -46,6 +46,7 @@ class Layout:
 
     def __init__(self, page_width: float) -> None:
         self.page_width = page_width
+        self.automatic: set[str] = set()
         self._characters = 0
         self._measured: dict[int, tuple[list[float], list[float]]] = {}
 
@@ -61,6 +62,8 @@ class Layout:
     def _paragraph(self, paragraph: Paragraph, x: float, width: float) -> Iterator[Strip]:
         self._characters += sum(len(run.text) for run in paragraph.runs)
         limits.check_characters(self._characters)
+        if automatic := "".join(run.text for run in paragraph.runs if run.automatic):
+            self.automatic.add(automatic[:200])
         floating, above = self._boxes(paragraph.boxes, x, width), max(paragraph.before, 0)
         for line in lines_of(paragraph, width):
             if line.words or floating or not line.ends_page:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from facturas.domain.content import UNITS_PER_POINT, Page, Word
@@ -25,19 +26,20 @@ class _Area(NamedTuple):
     bottom: float
 
 
-def pages_of(sections: Iterable[Section], first: int = 1) -> tuple[Page, ...]:
+def pages_of(sections: Iterable[Section]) -> tuple[Page, ...]:
     """Pages with no words are left out."""
     pages: list[Page] = []
     layout = Layout(0)
     for section in list(sections):  # the layout knows tables by their identity, so all must live
         layout.page_width = section.width
         for index, strips in enumerate(_paginated(section, layout)):
-            pages.append(_page(first + len(pages), section, layout, strips, not index))
+            pages.append(_page(len(pages) + 1, section, layout, strips, not index))
             if not pages[-1].words:
                 pages.pop()
-            if first + len(pages) - 1 > limits.PAGES:
+            if len(pages) > limits.PAGES:
                 raise limits.Refused("over_pages", str(limits.PAGES))
-    return tuple(pages)
+    automatic = tuple(sorted(layout.automatic)[:50])
+    return tuple(replace(page, automatic=automatic) for page in pages)
 
 
 def _text_width(section: Section) -> float:

@@ -1,5 +1,6 @@
 """A worksheet as it is printed, whichever its format."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
@@ -24,6 +25,7 @@ from facturas.sources.office.fonts import Font
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 2000, 200, 10_000
 Place = tuple[int, int]  # a row and a column, from 0
 Area = tuple[Place, Place]  # its first and its last cell
+_TODAY = re.compile(r"\b(?:TODAY|NOW)\(")
 _LEAST_PADDED = 12
 
 
@@ -36,6 +38,7 @@ class Shown:
     wraps: bool = False
     columns: int = 1
     rows: int = 1
+    formula: str = ""
 
 
 @dataclass(slots=True)
@@ -149,7 +152,8 @@ def _row(
             if not (to_left or to_right):
                 break
             first, end = first - to_left, end + to_right
-        text = Paragraph([Run(shown.text, shown.font)], shown.font, shown.align, wraps=shown.wraps)
+        run = Run(shown.text, shown.font, bool(_TODAY.search(shown.formula)))
+        text = Paragraph([run], shown.font, shown.align, wraps=shown.wraps)
         found.append(Cell([text], first, end - first, shown.rows, shown.level))
         free = end
     return Row(found, sheet.height(row))

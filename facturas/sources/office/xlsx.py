@@ -154,6 +154,7 @@ class _Workbook:
                     return False
                 assert value is not None
                 sheet.cells[row, column] = self._shown(value, count(cell.get("s"), 0))
+                sheet.cells[row, column].formula = cell.findtext("f", "")
         return True
 
     def _value(self, cell: Element) -> float | str | None:
