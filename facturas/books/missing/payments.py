@@ -1,12 +1,13 @@
 """Which debits pay which invoices. An invoice is paid once, so it explains no second debit."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import combinations
+from itertools import accumulate, combinations
 
 from facturas.books.entry import TO_REVIEW, UNDATED, Entry
+from facturas.books.exchange import Conversion
 from facturas.books.missing.debits import Debit, folded, name_words
 from facturas.books.missing.suppliers import supplier_of
 from facturas.domain.invoice import compact
@@ -16,7 +17,8 @@ from facturas.domain.periods import Period
 SOONEST, LATEST = -45, 190
 _UNNAMED_SOONEST, _UNNAMED_LATEST = -10, 125
 _SAME_TERM = 20  # days by which the payments of a fixed fee may differ in their delay
-_MOST_COMBINED, _LONGEST_RUN = 10, 40  # among more invoices, some would add up by chance
+# Among more invoices than these, some would add up to a debit by chance.
+_MOST_COMBINED, _LONGEST_RUN, _LONGEST_UNNAMED = 10, 40, 6
 _EXCHANGE_MARGIN = 0.06  # between the ECB's rate and a card's, with its commission
 _MOST_INSTALMENTS = 12
 _NO_DEBT = ("duplicate", "not_an_invoice", "replaced", "cancelled")
@@ -34,6 +36,16 @@ class _Bill:
         return (debit.day - self.day).days if self.day else _UNNAMED_LATEST
 
 
+def party_of(entry: Entry) -> str:
+    """Whom it is paid to. One that names nobody is a party by itself."""
+    return (entry.counterparty if entry.side == "issued" else supplier_of(entry)) or entry.key
+
+
+def is_unconverted(entry: Entry) -> bool:
+    """Its amounts are still in another currency."""
+    return bool(entry.conversion) and not Conversion.parse(entry.conversion).source
+
+
 def _bills(entries: Iterable[Entry]) -> Iterator[_Bill]:
     """Purchases, and the credit notes by which the client refunds a customer."""
     for entry in {(e.key, e.total): e for e in entries if e.code not in _NO_DEBT}.values():
@@ -42,14 +54,14 @@ def _bills(entries: Iterable[Entry]) -> Iterator[_Bill]:
             day = (
                 None if entry.day == UNDATED else date.fromisoformat(entry.issue_date or entry.day)
             )
-            yield _Bill(entry, supplier_of(entry) or entry.key, day, owed)
+            yield _Bill(entry, party_of(entry), day, owed)
 
 
 class Parties:
     """Finds the suppliers that a bank's text names, in capitals, cut short and among other words."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        names = {(supplier_of(e) or e.key, name_words(e.name or "")) for e in entries}
+        names = {(party_of(e), name_words(e.name or "")) for e in entries}
         self._ids = {party for party, _ in names}
         self._by_start: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
         for party, words in names:
@@ -93,7 +105,8 @@ class Payments:
     def unexplained(self, debits: Sequence[Debit], others: Sequence[Debit] = ()) -> list[Debit]:
         """`others` need no invoice, but use up one if they name its supplier."""
         named = [debit for debit in others if self.parties.named_in(debit.text)]
-        left = [d for d in self._one_for_one([*debits, *named]) if d not in named]
+        wanted = set(debits)
+        left = [debit for debit in self._one_for_one([*debits, *named]) if debit in wanted]
         for explains in (self._pays_several, self._pays_roughly):
             left = [debit for debit in left if not explains(debit)]
         return self._unnamed_sums(self._instalments(left))
@@ -162,7 +175,7 @@ class Payments:
                 entry, is_recent = bill.entry, _UNNAMED_SOONEST <= bill.delay(debit) <= 25
                 in_doubt = entry.code == "needs_review" and not (entry.figures and entry.total)
                 is_close = abs(debit.cents - bill.owed) <= _EXCHANGE_MARGIN * bill.owed
-                unconverted = entry.conversion.endswith("|||")
+                unconverted = is_unconverted(entry)
                 if unconverted and debit.foreign_cents:
                     is_close = debit.foreign_cents == bill.owed
                 elif unconverted:
@@ -191,9 +204,9 @@ class Payments:
         amounts = {debit.cents for debit in debits if not self.parties.named_in(debit.text)}
         runs: dict[int, list[Sequence[_Bill]]] = {}
         for own in self._by_party.values() if amounts else ():
-            for run in _runs([bill for bill in own if not bill.paid], 6):
-                if (total := sum([bill.owed for bill in run])) in amounts:
-                    runs.setdefault(total, []).append(run)
+            unpaid = [bill for bill in own if not bill.paid]
+            for total, run in _runs(unpaid, _LONGEST_UNNAMED, amounts):
+                runs.setdefault(total, []).append(run)
 
         def pays_a_run(debit: Debit) -> bool:
             for run in () if self.parties.named_in(debit.text) else runs.get(debit.cents, ()):
@@ -220,16 +233,21 @@ def _quotes(debit: Debit, bill: _Bill) -> bool:
     return len(number) >= (5 if number.isdigit() else 3) and number in compact(debit.text)
 
 
-def _runs(bills: Sequence[_Bill], longest: int) -> Iterator[Sequence[_Bill]]:
+def _runs(
+    bills: Sequence[_Bill], longest: int, totals: Container[int]
+) -> Iterator[tuple[int, Sequence[_Bill]]]:
+    """Invoices in a row that come to one of the totals."""
+    sums = [0, *accumulate(bill.owed for bill in bills)]
     for start in range(len(bills)):
         for end in range(start + 2, min(len(bills), start + longest) + 1):
-            yield bills[start:end]
+            if (total := sums[end] - sums[start]) in totals:
+                yield total, bills[start:end]
 
 
 def _groups(debit: Debit, bills: Sequence[_Bill]) -> Iterator[Sequence[_Bill]]:
     """Those that it quotes, then any in a row, then any few of the latest."""
     yield [bill for bill in bills if _quotes(debit, bill)]
-    yield from _runs(bills, _LONGEST_RUN)
+    yield from (run for _, run in _runs(bills, _LONGEST_RUN, [debit.cents]))
     for count in range(2, 6):
         yield from combinations(bills[-_MOST_COMBINED:], count)
 
@@ -244,6 +262,6 @@ def _parts_of(bill: _Bill, debits: dict[int, Debit]) -> list[int]:
             return list(group)
     for count in range(2, _MOST_INSTALMENTS + 1):  # the last ones may be still to come
         equal = [n for n, d in debits.items() if abs(d.cents * count - bill.owed) < count]
-        if equal := [n for n in equal if bill.delay(debits[n]) >= 0]:
+        if len(equal := [n for n in equal if bill.delay(debits[n]) >= 0]) > 1:
             return equal[:count]
     return []

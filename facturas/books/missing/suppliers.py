@@ -41,7 +41,8 @@ def absences(
                 months.remove(month)
                 doubtful.remove(entry)
         stopped = silence._replace(months=tuple(months)).has_stopped
-        if months and not _was_billed_together(own, silence) and last.code != "excluded":
+        is_the_clients = last.code != "excluded" and last.side != "misfiled"
+        if months and is_the_clients and not _was_billed_together(own, silence):
             texts = tuple(map(month_text, months))
             yield Absence(last, silence.every, texts, silence.resumed, stopped)
 

@@ -122,7 +122,7 @@ def test_several_debits_pay_one_invoice():
     machine = [bill("F1", "07-01", 100000)]
     assert left(machine, debit("07-02", 30000), debit("09-02", 70000)) == []
     assert left(machine, debit("08-01", 33333), debit("09-01", 33333)) == []
-    assert left(machine, debit("08-01", 41234)) == [("08-01", 41234)]
+    assert left(machine, debit("08-01", 25000)) == [("08-01", 25000)]
 
 
 def test_a_card_pays_a_foreign_invoice_at_its_own_rate():

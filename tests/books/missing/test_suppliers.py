@@ -91,6 +91,11 @@ def test_neither_a_copy_nor_a_credit_note_stands_for_an_absent_invoice():
     assert asked([*own, own[-1], credit_note(day="2026-08-05")]) == ["2026-08"]
 
 
+@pytest.mark.parametrize("fields", [{"code": "excluded"}, {"side": "misfiled"}])
+def test_what_is_not_the_businesss_is_not_asked_for(fields):
+    assert asked([each._replace(**fields) for each in bills(*WITHOUT_AUGUST)]) == []
+
+
 def test_a_fixed_fee_may_be_billed_for_two_months_at_once():
     own = bills(*WITHOUT_AUGUST)
     assert asked([*own[:-1], own[-1]._replace(total=24200)]) == []

@@ -175,6 +175,16 @@ def test_no_sales_until_it_is_dismissed_and_never_for_a_retailer(office):
     assert found(inbox.missing(OWN, Q3)) == [ticket]
 
 
+def test_sales_that_may_be_in_a_waiting_sheet_are_not_asked_for(office):
+    sheet = workbooks.csv("Fecha;Importe", "03/08/2026;121,00", "04/08/2026;242,00")
+    inbox = client_with(office, {"c/a.pdf": bill(), "c/hoja.csv": sheet})
+    assert (office.codes(), inbox.missing(OWN, Q3).counts) == ({"hoja.csv": "needs_review"}, {})
+    answer = office.add({"c/hoja.csv": workbooks.csv("ventas 121")}).missing(OWN, Q3)
+    assert answer.counts == {"unread": 1, "no_sales": 1}
+    assert "spreadsheet that waits" in answer.items[1].detail
+    assert "no necesitamos nada más" in answer.message
+
+
 def test_a_year_names_the_quarter_whose_sales_are_missing(office):
     files = {f"c/v{n}.pdf": sale(f"V-{n}", day=f"2025-{m}-10") for n, m in ((1, "02"), (2, "08"))}
     answer = client_with(office, files | {"c/a.pdf": bill(day="2025-05-05")}).missing(

@@ -56,7 +56,7 @@ def _finds(search: Search) -> list[Find]:
         *files.finds_on(sorted(unread, key=lambda entry: entry.place)),
         *purchases.left_out_purchases(search),
         *bank.bank_debits(search, absent),
-        *sales.periods_with_no_sale(search, any(entry.listed for entry in unread)),
+        *sales.periods_with_no_sale(search, any(map(files.is_sheet, unread))),
     ]
 
 

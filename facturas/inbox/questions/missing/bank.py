@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from facturas.books.entry import ANYONE, OUTSIDE_IVA, Entry
 from facturas.books.missing.debits import Debit, days_not_covered, name_words, to_explain
-from facturas.books.missing.payments import Payments
-from facturas.books.missing.suppliers import supplier_of
+from facturas.books.missing.payments import Payments, party_of
 from facturas.domain.bank import BankAccount
 from facturas.domain.periods import Period
 from facturas.inbox.questions.missing.files import is_excluded
@@ -38,7 +37,7 @@ def bank_debits(search: Search, asked: Sequence[Find]) -> Iterator[Find]:
     bills = [*search.books_around, *unowned]
     covered = Period(max(first, min(a.first for a in accounts)), max(a.last for a in accounts))
     payments = Payments(bills, covered)
-    by_party = {supplier_of(entry) or entry.key: entry for entry in bills}
+    by_party = {party_of(entry): entry for entry in bills}
     months = {(find.party or find.name, find.month) for find in asked}
     for debit in payments.unexplained(debits, others):
         if search.holds(str(debit.day)):
@@ -49,13 +48,13 @@ def bank_debits(search: Search, asked: Sequence[Find]) -> Iterator[Find]:
 def _find(debit: Debit, paper: Entry, party: Entry | None, asked: set[tuple[str, str]]) -> Find:
     tax_id, name = (party.counterparty, party.name or "") if party else ("", "")
     months = [f"{debit.day - timedelta(days):%Y-%m}" for days in (0, 20)]
-    is_new = not any((tax_id or name, month) in asked for month in months) or not party
-    if not is_new:  # one absent invoice accounts for one debit
-        asked.remove(next(k for month in months if (k := (tax_id or name, month)) in asked))
+    # One absent invoice accounts for one debit, which the message then need not ask about.
+    same = [key for month in months if (key := (tax_id or name, month)) in asked][:1]
+    asked.difference_update(same)
     values = debit.text or said("missing", "no_text"), debit.day, debit.cents, debit.account[-4:]
     return Find(
         "bank_debit", "bank_debit", months[0], values, paper.path, paper.part, tax_id, name,
-        debit.cents, asked=is_new,
+        debit.cents, asked=not same,
     )  # fmt: skip
 
 

@@ -52,6 +52,10 @@ def is_excluded(search: Search, paper: Entry) -> bool:
     return any(decision and decision.choices.exclude for decision in decisions)
 
 
+def is_sheet(entry: Entry) -> bool:
+    return bool(entry.listed) or format_of(entry.part or shown(entry.path)) == "sheet"
+
+
 def _is_statement(paper: Entry) -> bool:
     return paper.type == "bank_statement" or format_of(paper.part or shown(paper.path)) == "bank"
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Literal
 
-from facturas.books.entry import ANYONE, TO_REVIEW, Entry
+from facturas.books.entry import ANYONE, TO_REVIEW, UNDATED, Entry
 from facturas.books.listed import LISTED_ONLY
 from facturas.books.missing import customs, rhythm, tickets
+from facturas.books.missing.payments import is_unconverted
 from facturas.books.missing.suppliers import Absence, absences, supplier_of
 from facturas.books.prorrata import prorated
 from facturas.inbox.questions.missing.search import Find, Note, Search, find_on, said, widened
@@ -56,13 +57,12 @@ def _absences(search: Search, first: str, last: str) -> Iterator[Absence]:
 
 def _waiting(search: Search) -> list[Entry]:
     db, scope, _ = search.whose
-    elsewhere = search.unplaced.undated_elsewhere()
     return [
         entry
         for owner in (search.taxpayer, ANYONE)
         for days in (widened(search.period, 15, 15), None)
         for entry in missing.purchases_coded(db, scope, owner, days, TO_REVIEW)
-        if entry.place not in elsewhere
+        if entry.place not in search.undated_elsewhere
     ]
 
 
@@ -79,6 +79,7 @@ def left_out_purchases(search: Search) -> Iterator[Find]:
     if any(map(customs.is_import, found)):
         for entry in customs.not_cleared(search.books_around):
             yield from _on_invoice(search, entry, "no_customs")
+    found += missing.purchases_coded(*search.whose, None, [LISTED_ONLY])
     if any(entry.code == LISTED_ONLY for entry in found):
         for entry in {e.key: e for e in search.books_around if e.code == LISTED_ONLY}.values():
             yield from _on_invoice(search, entry, "listed_only")
@@ -91,10 +92,14 @@ def _day_of(entry: Entry) -> date:
 def _on_invoice(
     search: Search, entry: Entry, code: Literal["no_customs", "listed_only"]
 ) -> Iterator[Find]:
-    if search.holds(entry.day):
+    is_dated = entry.day != UNDATED
+    if search.holds(entry.day) or not (is_dated or entry.place in search.undated_elsewhere):
         number = entry.number or said("missing", "no_number")
-        find = find_on(entry, code, code, entry.day[:7], number, _day_of(entry), entry.total or 0)
-        yield find._replace(cents=None) if entry.conversion.endswith("|||") else find
+        month, day = (
+            (entry.day[:7], _day_of(entry)) if is_dated else ("", said("missing", "no_day"))
+        )
+        find = find_on(entry, code, code, month, number, day, entry.total or 0)
+        yield find._replace(cents=None) if is_unconverted(entry) else find
 
 
 def _tickets(search: Search, found: list[Entry]) -> Iterator[Find]:

@@ -5,7 +5,7 @@ from datetime import date
 
 from facturas.books import flags
 from facturas.books.bearing import SOLD
-from facturas.books.entry import OUTSIDE_IVA
+from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW
 from facturas.domain.periods import Period, filing_periods, is_month, year_period
 from facturas.inbox.questions.missing.search import Find, Search, widened
 from facturas.inbox.questions.missing.words import period_name
@@ -28,7 +28,9 @@ def numbering_gaps(search: Search) -> Iterator[Find]:
 
 def periods_with_no_sale(search: Search, has_sheet_waiting: bool) -> Iterator[Find]:
     """The whole period, or else each return's period in it since the client began to sell."""
-    period = search.period
+    period, undated = search.period, missing.undated_sales(*search.whose)
+    if any(e.code in TO_REVIEW and e.place not in search.undated_elsewhere for e in undated):
+        return  # a sale waits in the queue
     if _lacks_sales(search, period, whole=True):
         empty = [period]
     else:

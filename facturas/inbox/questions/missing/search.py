@@ -12,6 +12,7 @@ from facturas.inbox.access.workspace import View
 from facturas.inbox.results.missing import MissingCode
 from facturas.inbox.wording import Wording
 from facturas.store import receipts
+from facturas.store.documents import Place
 from facturas.store.periods import live_books
 from facturas.store.profiles import Profiles
 from facturas.store.unplaced import Unplaced
@@ -72,6 +73,10 @@ class Search:
     def is_its_own(self, entry: Entry) -> bool:
         """A client is never asked about a file that names nobody and lies outside its folders."""
         return entry.taxpayer in self.unplaced.paper_owners
+
+    @cached_property
+    def undated_elsewhere(self) -> set[Place]:
+        return self.unplaced.undated_elsewhere()
 
     @cached_property
     def around(self) -> Period:
