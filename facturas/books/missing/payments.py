@@ -21,6 +21,7 @@ _SAME_TERM = 20  # days by which the payments of a fixed fee may differ in their
 _MOST_COMBINED, _LONGEST_RUN, _LONGEST_UNNAMED = 10, 40, 6
 _EXCHANGE_MARGIN = 0.06  # between the ECB's rate and a card's, with its commission
 _MOST_INSTALMENTS = 12
+_MOST_NAMESAKES = 20  # a word in more suppliers' names tells none of them
 _NO_DEBT = ("duplicate", "not_an_invoice", "replaced", "cancelled")
 
 
@@ -63,10 +64,10 @@ class Parties:
     def __init__(self, entries: Iterable[Entry]) -> None:
         names = {(party_of(e), name_words(e.name or "")) for e in entries}
         self._ids = {party for party, _ in names}
-        self._by_start: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+        self._by_word: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
         for party, words in names:
-            for word in words[:1]:
-                self._by_start.setdefault(word, []).append((party, words))
+            for word in set(words):
+                self._by_word.setdefault(word, []).append((party, words))
         self._known: dict[str, frozenset[str]] = {}
 
     def named_in(self, text: str) -> frozenset[str]:
@@ -79,7 +80,8 @@ class Parties:
         if by_id := self._ids.intersection(word[-9:] for word in words if len(word) >= 9):
             return by_id
         scores: Counter[str] = Counter()
-        for party, name in (each for word in words for each in self._by_start.get(word, ())):
+        telling = (own for w in words if len(own := self._by_word.get(w, [])) <= _MOST_NAMESAKES)
+        for party, name in {each for own in telling for each in own if each[1][0] in words}:
             met = sum(any(len(w) > 2 and own.startswith(w) for w in words) for own in name)
             if met >= min(2, len(name)) or self._is_brand(name[0], words):
                 scores[party] = max(scores[party], met)
