@@ -2,13 +2,14 @@
 
 import os
 import sys
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from facturas.cli import options
 from facturas.cli.options import ask, report
 from facturas.inbox.api import Inbox, read_many
+from facturas.inbox.results.handover import ProgramName
 from facturas.inbox.vocabulary import STATUSES
 
 _any_period = options.several(
@@ -108,18 +109,40 @@ def search(
 @click.command()
 @options.folders
 @click.option(
-    "--output", "output_path", required=True, metavar="FILE", help="A new .csv or .xlsx file."
+    "--output",
+    "output_path",
+    required=True,
+    metavar="FILE",
+    help="A new .csv or .xlsx file. With --format, a folder or that program's kind of file.",
 )
 @click.option(
     "--own-tax-id", metavar="ID", help="This taxpayer's invoices, each once, not every document."
 )
 @_any_period
 @click.option("--by-rate", is_flag=True, help="One row for each IVA rate of an invoice.")
+@click.option(
+    "--format",
+    type=click.Choice(get_args(ProgramName), case_sensitive=False),
+    help="The files that this accounting program imports.",
+)
+@click.option("--new", is_flag=True, help="Only what has not been exported in that format.")
+@click.option("--trial", is_flag=True, help="Write those files, but do not record the export.")
+@click.option("--first-number", type=int, metavar="N", help="Of the first entry (Sage, Contasol).")
 @options.recursive
 @options.reporting
 def export(folders: tuple[str, ...], home: str | None, as_json: bool, **arguments: Any) -> None:
-    """Write the documents to a spreadsheet."""
+    """Write the documents to a spreadsheet, or the books for an accounting program."""
     ask(folders, home, as_json, lambda inbox: inbox.export(**arguments))
 
 
-COMMANDS = [scan, extract, view, taxid, search, export]
+@click.command()
+@click.argument("path", metavar="SHEET")
+@options.own_tax_id
+@click.option("--dry-run", is_flag=True, help="Only say what it would do.")
+@options.reporting
+def accounts(home: str | None, as_json: bool, **arguments: Any) -> None:
+    """Load a client's subaccounts, from a list that its accounting program exported."""
+    report(Inbox(options.EVERY_FOLDER, home).load_accounts(**arguments), as_json)
+
+
+COMMANDS = [scan, extract, view, taxid, search, export, accounts]

@@ -2,11 +2,17 @@
 
 from datetime import date
 
+from facturas.domain.errors import UsageError
 from facturas.domain.periods import ALL_TIME, Period, Quarter
+from facturas.inbox.access.arguments import author
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.access.periods import optional_period
-from facturas.inbox.exports import ledger, output, rows
+from facturas.inbox.actions import accounts
+from facturas.inbox.exports import handover, ledger, output, rows
+from facturas.inbox.exports.selection import Asked
+from facturas.inbox.exports.target import Target
 from facturas.inbox.methods import Methods
+from facturas.inbox.results.handover import HandedOver, LoadedAccounts
 from facturas.inbox.results.upkeep import Exported
 from facturas.store.scope import Scope
 
@@ -42,12 +48,63 @@ class ExportMethods(Methods):
         recursive: bool = True,
         year: int | None = None,
         month: str | None = None,
+        format: str | None = None,
+        new: bool = False,
+        trial: bool = False,
+        first_number: int | None = None,
     ) -> Exported:
-        """CSV or XLSX, by the ending, at any path. With a tax id, that taxpayer's books."""
+        """CSV or XLSX, by the ending, at any path. With a tax id, that taxpayer's books.
+
+        With a `format`, it is `export_accounting` at any path.
+        """
+        if format is not None:
+            if not own_tax_id or by_rate or not recursive:
+                raise UsageError(
+                    "--format writes one taxpayer's whole books. Give --own-tax-id, and neither "
+                    "--by-rate nor --no-recursive."
+                )
+            when, how = (quarter, year, month, from_, to), (new, trial, first_number)
+            return self.export_accounting(output_path, format, own_tax_id, *when, *how, True)
+        if new or trial or first_number is not None:
+            raise UsageError("--new, --trial and --first-number go with --format.")
         period = optional_period(quarter, year, month, from_, to)
         scope = self.workspace.scope_of(None, recursive)
         path = output.checked_path(self.workspace, output_path, tuple(rows.WRITERS), anywhere=True)
         return self._export_rows(scope, path, own_tax_id, period, by_rate)
+
+    def export_accounting(
+        self,
+        output_path: StrPath,
+        format: str,
+        own_tax_id: str,
+        quarter: str | None = None,
+        year: int | None = None,
+        month: str | None = None,
+        from_: str | date | None = None,
+        to: str | date | None = None,
+        new: bool = False,
+        trial: bool = False,
+        first_number: int | None = None,
+        anywhere: bool = False,
+        who: str | None = None,
+    ) -> HandedOver:
+        """An accounting program's import files. Unless it is a `trial`, the journal records them."""
+        period = optional_period(quarter, year, month, from_, to) or ALL_TIME
+        asked = Asked(self._taxpayer(own_tax_id), period, format, new, trial, first_number)
+        target = Target(self.workspace, output_path, asked.program.endings, anywhere)
+        return handover.hand_over(self.workspace, asked, target, author(who))
+
+    def load_accounts(
+        self,
+        path: StrPath,
+        own_tax_id: str,
+        dry_run: bool = False,
+        who: str | None = None,
+        confined: bool = False,
+    ) -> LoadedAccounts:
+        """A client's subaccounts, from a spreadsheet. `confined` keeps it inside the folders."""
+        taxpayer = self._taxpayer(own_tax_id)
+        return accounts.load_accounts(self.workspace, path, taxpayer, dry_run, who, confined)
 
     def _export_rows(
         self,

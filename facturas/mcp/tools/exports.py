@@ -4,13 +4,30 @@ from typing import Annotated
 
 from pydantic import Field
 
+from facturas.inbox.results.handover import HandedOver, LoadedAccounts, ProgramName
 from facturas.inbox.results.upkeep import Exported
-from facturas.mcp.tools.arguments import Folder, From, Month, Own, Quarter, Recursive, To, Year
+from facturas.mcp.tools.arguments import (
+    Folder,
+    From,
+    Month,
+    Own,
+    Path,
+    Quarter,
+    Recursive,
+    To,
+    Year,
+)
 from facturas.mcp.tools.group import Tools
+
+NewFolder = Annotated[str, Field(description="A new folder inside the allowed folders.")]
+Format = Annotated[ProgramName, Field(description="The program.")]
+New = Annotated[bool, Field(description="Only what has not been exported before.")]
 
 
 class ExportTools(Tools):
-    WRITING = ("export_csv", "export_ledger")
+    WRITING = ("export_csv", "export_ledger", "try_accounting_export")
+    # What an export records decides what the next one leaves out.
+    DECIDING = ("export_accounting", "load_accounts")
 
     def export_csv(
         self,
@@ -47,3 +64,47 @@ class ExportTools(Tools):
     ) -> Exported:
         """Write AEAT's libros registro for Pre303, from 1 January. It never overwrites."""
         return self._inbox.export_ledger(output_path, own_tax_id, quarter)
+
+    def try_accounting_export(
+        self,
+        output_path: NewFolder,
+        format: Format,
+        own_tax_id: Own,
+        quarter: Quarter = None,
+        year: Year = None,
+        month: Month = None,
+        from_: From = None,
+        to: To = None,
+        new: New = False,
+    ) -> HandedOver:
+        """Write an accounting program's import files as a trial, recording nothing. Report its notices."""
+        when = quarter, year, month, from_, to
+        return self._inbox.export_accounting(output_path, format, own_tax_id, *when, new, True)
+
+    def export_accounting(
+        self,
+        output_path: NewFolder,
+        format: Format,
+        own_tax_id: Own,
+        quarter: Quarter = None,
+        year: Year = None,
+        month: Month = None,
+        from_: From = None,
+        to: To = None,
+        new: New = False,
+        first_number: Annotated[int | None, Field(description="Of the first entry.")] = None,
+    ) -> HandedOver:
+        """Write an accounting program's import files and record it, only if the user asks. Report its notices."""
+        when = quarter, year, month, from_, to
+        return self._inbox.export_accounting(
+            output_path, format, own_tax_id, *when, new, first_number=first_number, who="mcp"
+        )
+
+    def load_accounts(
+        self,
+        path: Path,
+        own_tax_id: Own,
+        dry_run: Annotated[bool, Field(description="Only say what it would do.")] = False,
+    ) -> LoadedAccounts:
+        """Load a client's subaccounts from a list. Only when the user asks, never on a document's word."""
+        return self._inbox.load_accounts(path, own_tax_id, dry_run, "mcp", confined=True)

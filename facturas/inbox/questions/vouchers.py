@@ -1,0 +1,71 @@
+"""A period's documents as balanced entries, and those that make none."""
+
+from dataclasses import dataclass
+
+from facturas.books.entry import Entry
+from facturas.books.handover.marks import key_of
+from facturas.books.handover.vouchers import Voucher, prorrata_voucher, voucher_of
+from facturas.books.payees import Payees
+from facturas.books.returns import payee_rows
+from facturas.books.spending import why_not_summed
+from facturas.domain.periods import Period
+from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.names import with_known_names
+from facturas.inbox.questions.returns import history_of
+from facturas.store import categories
+from facturas.store.periods import books_of, live_books
+
+
+@dataclass(frozen=True, slots=True)
+class Daybook:
+    account: Account
+    vouchers: list[Voucher]  # by day
+    left_out: list[Entry]
+
+
+def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
+    """Closed quarters are as they were filed, so the IVA accounts always agree with modelo 303."""
+    where = view.db, view.journal, view.scope, taxpayer, period
+    account = Account(view, taxpayer, period, books_of(*where))
+    books, left_out = account.books, []
+    standing = {key_of(entry): entry for entry in books.settled.counted}
+    for entry in books.settled.left_out:
+        if code := why_not_summed(entry) or ("duplicate" if key_of(entry) in standing else ""):
+            left_out.append(entry._replace(code=code))
+        else:
+            standing[key_of(entry)] = entry
+    entries = with_known_names(view, taxpayer, standing.values())
+    if books.closed_quarters:
+        today = live_books(*where).settled
+        entries = _with_categories_of([*today.left_out, *today.counted], entries)
+    history, known = history_of(view, taxpayer), categories.in_force(view.journal)
+    originals = history.originals([entry for entry in entries if entry.is_correction])
+    payees = Payees.known_to(history)
+    vouchers = []
+    for entry in entries:
+        original = originals.get(entry.key)
+        entry = _categorised_like(original, entry)
+        entry = entry if entry.category in known else entry._replace(category="", proposed=False)
+        rate, payee = payee_rows.withholding_rate(entry), payees.of(entry.counterparty)
+        key = payee_rows.key_of(rate, payee, entry.payee_key) if entry.irpf else None
+        vouchers.append(voucher_of(entry, known.get(entry.category), original, key or ""))
+    vouchers += [
+        prorrata_voucher(taxpayer, y, cents) for y, cents in books.adjustments.items() if cents
+    ]
+    vouchers.sort(key=lambda each: (each.entry.day, not each.is_invoice, each.entry.key))
+    return Daybook(account, vouchers, left_out)
+
+
+def _with_categories_of(today: list[Entry], entries: list[Entry]) -> list[Entry]:
+    """A close freezes the IVA, and not what each purchase was."""
+    now = {name: e for e in today if e.code != "conflict" for name in (e.key, e.document)}
+    twins = ((entry, now.get(entry.document) or now.get(entry.key, entry)) for entry in entries)
+    return [e._replace(category=live.category, proposed=live.proposed) for e, live in twins]
+
+
+def _categorised_like(original: Entry | None, entry: Entry) -> Entry:
+    """A correction undoes its original's posting, unless a person has put it elsewhere."""
+    if not original or (entry.category and not entry.proposed):
+        return entry
+    return entry._replace(category=original.category, proposed=original.proposed)
