@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from facturas.books import income
+from facturas.books.entered import is_cost
 from facturas.books.entry import Entry
 from facturas.books.income import Assessed, Rules
 from facturas.books.payees import Pay
 from facturas.books.profile import Profile
+from facturas.books.receipts import is_accepted
 from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Filing
 from facturas.books.returns.payroll import Payroll
@@ -105,7 +107,8 @@ def income_year(filing: Filing) -> IncomeYear:
         wages = payroll.of_period(quarter.period)
         year.wages += [pay for pay in wages.paid if pay.gross]
         year.holds += [hold._replace(day=str(quarter.first)) for hold in wages.holds]
-    year.holds += [*_unsaid(year), *_social_security(year, filing), *_on_sales(year, filing)]
+    year.holds += [*_unsaid(year), *_twice(year), *_on_sales(year, filing)]
+    year.holds += _social_security(year, filing)
     year.remarks += _remarks(year)
     return year
 
@@ -142,12 +145,18 @@ def _social_security(year: IncomeYear, filing: Filing) -> Iterator[Hold]:
         if lacking:
             named = ", ".join(sorted(map(str, lacking)))
             yield Hold("data", says, (named, taxpayer, str(filing.period.last.year)))
-    # Entering a quarter twice, or beside its receipt, is the easy slip.
-    costs = (e for e in (*paid, *year.with_concept(*income.DEPRECIATION)) if e.amount)
-    times = Counter((each.entry.day, each.concept, each.amount) for each in costs)
-    for (day, concept, cents), count in times.items():
-        if count > 1:
-            id = f"130_twice:{day}:{concept}:{cents}:{count}"
+
+
+def _twice(year: IncomeYear) -> Iterator[Hold]:
+    """A cost that was entered twice for one day, or in the month of a receipt for that amount."""
+    untitled = [e.entry for e in year.assessed if e.entry.type == "other" and e.amount]
+    costs = [entry for entry in untitled if is_cost(entry.path, entry.type)]
+    receipts = {(e.day[:7], e.base) for e in untitled if is_accepted(e) and e.side == "received"}
+    for (day, category, cents), count in Counter(
+        (e.day, e.category, e.base) for e in costs
+    ).items():
+        if count > 1 or (day[:7], cents) in receipts:
+            id = f"130_twice:{day}:{category}:{cents}:{count}"
             yield Hold("data", "130_twice", (cents, day), id, day)
 
 

@@ -84,6 +84,8 @@ def forms_due(
 
     def is_filed(form: str, period: Period) -> bool:
         closed = bool(books.closed_quarters) and not is_year(period)
+        if form == "130":  # a close stores it only if it could be drafted
+            closed = any(view.journal.filed_draft(c.number, form) for c in books.closed_quarters)
         return closed or (form, period) in stated or str(period.last) < (profile.since or "")
 
     found = [
