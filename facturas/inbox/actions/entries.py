@@ -53,6 +53,8 @@ def enter(
         now = open_document(view, path, content, 0)
         notices = [_what_it_is(view, now.entries[0]), *_why_left_out(view, now.entries[0])]
         document = extraction_of(now, view.wording, force=True)
+        if document.invoice and document.status == "not_an_invoice":  # those are an invoice's
+            document.invoice.checks = []
         decided = Decided(decision=decision_record(view, stored), document=document)
         return moved.recorded(view, [decided], notices)
 
