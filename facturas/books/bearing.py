@@ -100,7 +100,9 @@ BY_FORM = {
     "115": Bearing(_may_be_in_115, _withholding),
     "190": Bearing(_may_be_in_111, _withholding),
     "180": Bearing(_may_be_in_115, _withholding),
-    "309": Bearing(_may_be_in_309, lambda receipts, settled: [], schemes=("foral", "other_tax")),
+    "309": Bearing(
+        _may_be_in_309, lambda receipts, settled: [], schemes=("foral", "other_tax", "equipment")
+    ),
     "349": Bearing(_may_be_in_349, lambda receipts, settled: [], schemes=("foral", "triangular")),
     "347": Bearing(_may_be_in_347, _over_the_threshold, needs_sales=True),
 }

@@ -164,6 +164,8 @@ def parse_settings(typed: Mapping[str, object], clear: Iterable[str] = ()) -> di
 
 
 def _parsed(name: str, value: object) -> object:
+    if name == "credit_from" and isinstance(value, Mapping):  # as an answer gives it
+        value = ";".join(f"{period}={as_typed(euros)}" for period, euros in value.items()) or ";"
     whole = isinstance(value, float) and value.is_integer()
     text = " ".join((f"{value:.0f}" if whole else as_typed(value)).split())
     try:

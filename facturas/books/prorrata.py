@@ -87,9 +87,35 @@ def at_percentage(entries: Iterable[Entry], period: Period, percentage: int) -> 
     """The same entries, with the period's purchases at another percentage."""
     first, last = str(period.first), str(period.last)
     return [
-        e._replace(prorrata=percentage) if e.side == "received" and first <= e.day <= last else e
+        e._replace(prorrata=percentage) if _is_of_its_year(e) and first <= e.day <= last else e
         for e in entries
     ]
+
+
+def _is_of_its_year(entry: Entry) -> bool:
+    """Whether it is a purchase that takes the percentage of the year in which it counts."""
+    return entry.side == "received" and "original_prorrata" not in entry.notes
+
+
+def gives_back(entry: Entry) -> bool:
+    return entry.side == "received" and entry.is_correction and entry.vat < 0
+
+
+def like_its_original(
+    correction: Entry, original: Entry | None, profile_of: Callable[[int], Profile]
+) -> Entry:
+    """It gives back no more than was deducted in an earlier year (LIVA 114).
+
+    Within one year, box 44 brings both to the same percentage.
+    """
+    bought = original.day if original else correction.operation_date
+    if not bought or bought[:4] >= correction.day[:4]:
+        return correction
+    then, now = profile_of(int(bought[:4])), profile_of(int(correction.day[:4]))
+    if not (applies(then) or applies(now)):
+        return correction
+    percentage = provisional(then) if then.final_prorrata is None else then.final_prorrata
+    return correction._replace(prorrata=percentage).noting("original_prorrata")
 
 
 def turnover_of(counted: Iterable[Entry]) -> Turnover:
@@ -108,7 +134,7 @@ def turnover_of(counted: Iterable[Entry]) -> Turnover:
 def year_end(
     year: int,
     profile: Profile,
-    counted: Iterable[Entry],
+    counted: Sequence[Entry],
     earlier: Sequence[EarlierPeriod],
     shares_today: Mapping[str, int],
 ) -> YearEnd:
@@ -125,6 +151,8 @@ def year_end(
     if turnover and proposed is not None:
         says = "prorrata_proposed" if proposed == final else "prorrata_differs"
         end.remarks.append(Remark(says, (as_text(proposed), *turnover, as_text(end.percentage))))
+    if turnover:
+        end.holds += _assets_sold(counted, turnover)
     if final is None:
         end.holds.append(Hold("scheme", "final_unknown", (str(year),)))
         return end
@@ -132,19 +160,38 @@ def year_end(
         end.holds.append(Hold("scheme", "final_proposed", (str(year), as_text(final))))
     amounts = [_borne_and_deducted(each, profile, shares_today, end) for each in earlier]
     borne, deducted = (sum(pair[n] for pair in amounts) for n in (0, 1))
-    at_final = all(e.prorrata == final for each in earlier for e in each.purchases if e.vat)
+    at_final = all(
+        e.prorrata == final
+        for each in earlier
+        for e in each.purchases
+        if e.vat and _is_of_its_year(e)
+    )
     if not (at_final and final == provisional(profile)):  # or only rounding would be left
         end.adjustment = percent_of(borne, final) - deducted
     end.remarks.append(Remark("prorrata_final", (as_text(final), borne, deducted, end.adjustment)))
     return end
 
 
+def _assets_sold(counted: Sequence[Entry], turnover: Turnover) -> list[Hold]:
+    """Asks about the sales that may be of capital goods, if they move the percentage."""
+    sold = [entry for entry in counted if "asset_sold" in entry.notes]
+    without = turnover_of(e for e in counted if "asset_sold" not in e.notes).percentage
+    if without is None or without == turnover.percentage:
+        return []
+    numbers = ", ".join((entry.number or entry.day)[:40] for entry in sold[:3])
+    id = "assets sold:" + " ".join(sorted(entry.document for entry in sold))
+    return [Hold("scheme", "assets_sold", (str(len(sold)), numbers, as_text(without)), id)]
+
+
 def _borne_and_deducted(
     earlier: EarlierPeriod, profile: Profile, shares_today: Mapping[str, int], end: YearEnd
 ) -> tuple[int, int]:
     """Its IVA after what LIVA 95 and 96 bar, and what its return took of that."""
-    borne = deducted = 0
+    borne = deducted = given_back = 0
     for entry in earlier.purchases:
+        if not _is_of_its_year(entry):
+            given_back += sum(entry.deducted(line.vat) for line in entry.lines)
+            continue
         share = entry.deductible
         if entry.prorrata == WHOLE:  # it may have been filed with the prorrata inside its share
             share = max(share, shares_today.get(entry.key, 0))
@@ -154,8 +201,9 @@ def _borne_and_deducted(
     if earlier.elsewhere and (stated is None or not (rate or borne)):
         end.holds.append(Hold("data", "deducted_unknown", (name,)))
         return 0, 0
-    if stated is None or stated == deducted:
+    if stated is None or stated - given_back == deducted:
         return borne, deducted
+    stated -= given_back
     if rate and stated != borne:
         borne = (2 * stated * WHOLE + rate) // (2 * rate)
     end.remarks.append(Remark("prorrata_as_filed", (name, stated, borne)))

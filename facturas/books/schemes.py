@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import date
 
+from facturas.books.cash_basis import UNPAID
 from facturas.books.entry import Entry
 from facturas.books.profile import Profile
 from facturas.books.settle import Settled
@@ -12,6 +13,7 @@ from facturas.domain.periods import Period
 NOTES = frozenset(
     {"capital_good", "deferred_import", "margin_scheme", "simplified_scheme", "retailer_scheme"}
     | {"investment_gold", "group_scheme", "triangular", "foral", "taxed_sale", "other_trade"}
+    | {"equipment"}
 )
 # The kind that each reason for leaving out a sale shows.
 _OF_SALES = {
@@ -30,6 +32,7 @@ _NOT_COVERED = frozenset(
 # Each of these has advice of its own.
 _MENDED = frozenset(
     {"exempt_sales", "capital_good", "margin_scheme", "taxed_sale", "other_trade", "cash_basis"}
+    | {"equipment"}
 )
 NEVER_DISMISSED = ("not_covered", "other_trade", "taxed_sale")
 
@@ -101,7 +104,12 @@ def ignores_cash_basis(entry: Entry) -> bool:
 
 
 def lasting_in(entry: Entry) -> str | None:
-    """The lasting kinds that it shows, as words with blanks between, for the index to find."""
+    """The lasting kinds that it shows, as words with blanks between, for the index to find.
+
+    An unpaid cash-basis invoice bears on later periods too, so it is found there under its code.
+    """
+    if entry.code == UNPAID:
+        return UNPAID
     return " ".join(sorted(LASTING.keys() & _kinds(entry))) or None
 
 

@@ -47,11 +47,16 @@ def treat_sale(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
 
 def treat_purchase(entry: Entry, invoice: Invoice, choices: Choices) -> Entry:
     entry = _purchase(_described(entry, invoice, choices, invoice.issuer_country), invoice, choices)
-    durable = "asset" in invoice.legends and choices.nature != "services" and not entry.rent
-    undecided = choices.capital_good is None
-    if durable and undecided and entry.base >= _CAPITAL_GOOD and entry.vat and entry.deductible:
-        return entry if entry.code or entry.is_correction else entry.noting("capital_good")
+    deducts_much = entry.base >= _CAPITAL_GOOD and entry.vat and entry.deductible
+    if deducts_much and may_be_capital_good(entry, invoice, choices):
+        return entry.noting("capital_good")
     return entry
+
+
+def may_be_capital_good(entry: Entry, invoice: Invoice, choices: Choices) -> bool:
+    """It names a durable thing, and nobody has said whether that is one."""
+    durable = "asset" in invoice.legends and choices.nature != "services" and not entry.rent
+    return durable and choices.capital_good is None and not (entry.code or entry.is_correction)
 
 
 def _described(entry: Entry, invoice: Invoice, choices: Choices, address: str | None) -> Entry:

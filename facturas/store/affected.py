@@ -30,7 +30,9 @@ def _nothing(db: Connection, fact: Fact) -> list[bytes]:
 
 
 def _books_of_taxpayer(db: Connection, fact: Fact) -> list[bytes]:
-    if fact.value.keys().isdisjoint(("scheme", "since", "prorrata", "final_prorrata")):
+    if fact.value.keys().isdisjoint(
+        ("scheme", "since", "prorrata", "final_prorrata", "cash_basis")
+    ):
         return []  # the rest of a profile changes no entry
     query = "SELECT DISTINCT path FROM entries WHERE taxpayer = ?"
     return [path for (path,) in db.execute(query, (fact.taxpayer,))]

@@ -14,7 +14,7 @@ from facturas.domain.periods import Period, Quarter, year_period
 from facturas.store import entries, receipts
 from facturas.store.filed import closes_in_view, put_filed
 from facturas.store.journal import Journal
-from facturas.store.prorrata import doubts_on, year_end_of
+from facturas.store.prorrata import doubts_on, with_originals_prorrata, year_end_of
 from facturas.store.scope import Scope
 
 
@@ -68,8 +68,10 @@ def live_books(
     own = receipts.counted_once(db, scope, taxpayer, own)
     related = entries.related(db, scope, taxpayer, period, own)
     related = list(map(move_to_own_day, related)) if hidden else related
+    settled = settle(own, edit(related, False) if edit else related)
+    settled.counted = with_originals_prorrata(db, journal, scope, taxpayer, settled.counted)
     return Books(
-        settle(own, edit(related, False) if edit else related),
+        settled,
         [entry for entry in found if entry.side == "misfiled"] if len(own) < len(found) else [],
         [
             closed

@@ -1,12 +1,13 @@
 """The taxpayers' profiles, from the journal."""
 
+from functools import partial
 from sqlite3 import Connection
 
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry
 from facturas.books.facts import Fact
-from facturas.books.no_deduction import under_scheme
 from facturas.books.profile import KIND, Profile, profile_in
+from facturas.books.profiled import under_profile
 from facturas.store import sql
 from facturas.store.journal import Journal
 
@@ -40,7 +41,7 @@ class Profiles:
             return entry
         if not self._facts_of(entry.taxpayer):
             return entry
-        return under_scheme(entry, self.of(entry.taxpayer, int(entry.day[:4])), document)
+        return under_profile(entry, partial(self.of, entry.taxpayer), document)
 
 
 def has_entries(db: Connection, taxpayer: str) -> bool:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
+from functools import partial
+from sqlite3 import Connection
 
 from facturas.books import declared, prorrata
 from facturas.books.closing import Change, ClosedQuarter
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.facts import Fact
-from facturas.books.profile import Profile, profile_in
+from facturas.books.profile import KIND, Profile, profile_in
 from facturas.books.prorrata import ClientShare, EarlierPeriod, YearEnd, as_text
 from facturas.books.remarks import Hold
 from facturas.books.returns.filed_303 import deducted_in, periods_of
@@ -15,6 +17,8 @@ from facturas.books.settle import Settled
 from facturas.domain.money import WHOLE
 from facturas.domain.periods import Period, Quarter, name_of, year_period
 from facturas.store.journal import Journal
+from facturas.store.originals import corrected_by
+from facturas.store.scope import Scope
 
 # A period's entries as filed, what has changed in them since, and its closes.
 AsFiled = Callable[[Period], tuple[Settled, list[Change], list[ClosedQuarter]]]
@@ -52,6 +56,21 @@ def year_end_of(
         names = ", ".join(waiting)
         end.holds.append(Hold("waiting", "prorrata_waiting", (names,), f"prorrata:{names}"))
     return end
+
+
+def with_originals_prorrata(
+    db: Connection, journal: Journal, scope: Scope, taxpayer: str, counted: list[Entry]
+) -> list[Entry]:
+    corrections = [e for e in counted if prorrata.gives_back(e)]
+    if not corrections or not (facts := journal.facts(KIND, taxpayer)):
+        return counted
+    originals, profile_of = corrected_by(db, scope, corrections), partial(profile_in, facts)
+    return [
+        prorrata.like_its_original(e, originals.get(e.key), profile_of)
+        if prorrata.gives_back(e)
+        else e
+        for e in counted
+    ]
 
 
 def client_share(journal: Journal, taxpayer: str) -> ClientShare | None:

@@ -2,6 +2,7 @@
 
 from sqlite3 import Connection
 
+from facturas.books.cash_basis import UNPAID
 from facturas.books.entry import Entry
 from facturas.domain.periods import Period
 from facturas.store import entries, sql
@@ -19,6 +20,8 @@ def latest_signs(db: Connection, scope: Scope, taxpayer: str, period: Period) ->
     found: dict[str, Entry] = {}
     kinds = ""
     while kinds := sql.value(db, following, (taxpayer, kinds)):
+        if kinds == UNPAID:
+            continue
         for entry in entries.select(db, latest, taxpayer, kinds, *days):
             for kind in kinds.split():
                 found[kind] = max(found.get(kind, entry), entry, key=lambda each: each.day)

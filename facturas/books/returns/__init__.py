@@ -1,6 +1,6 @@
 """Drafts of the tax returns, from the same entries as the summary."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
@@ -92,6 +92,18 @@ class History:
     def counted(self, period: Period) -> list[Entry]:
         """The entries of the IVA summary."""
         return []
+
+    def totals_of_303(self, period: Period) -> Mapping[str, int]:
+        """Boxes 27, 45 and 46 of that period's draft, which need no other period's."""
+        return dict.fromkeys(("27", "45", "46"), 0)
+
+    def eu_sales(self, period: Period) -> Sequence[Entry]:
+        """With perhaps a few other sales."""
+        return []
+
+    def dismissed_before(self, period: Period) -> Collection[str]:
+        """What was dismissed for periods that end before this one."""
+        return ()
 
     def client_share(self) -> ClientShare | None:
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from facturas.books import prorrata
-from facturas.books.remarks import Hold
+from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Filing
 from facturas.domain.money import WHOLE
 from facturas.domain.periods import YEARS, year_period
@@ -26,6 +26,12 @@ def adjustments_due(filing: Filing) -> Iterator[Hold]:
         ):
             values = str(bought), prorrata.as_text(then), prorrata.as_text(now)
             yield Hold("scheme", "box_43", values, f"box_43:{bought}")
+
+
+def deducted_in_full(filing: Filing) -> list[Remark]:
+    """No invoice tells a car from a van, so all get the reminder."""
+    bought = (e for e in filing.entries if e.capital_good and e.side == "received" and e.vat > 0)
+    return [Remark("capital_in_full")] * any(entry.deductible == WHOLE for entry in bought)
 
 
 def sales_to_adjust(filing: Filing) -> Iterator[Hold]:

@@ -1,18 +1,21 @@
 """Modelo 349 (trade within the EU) and modelo 347 (each party's yearly total)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
+from facturas.books import cash_basis
+from facturas.books.cash_basis import accrual_day
 from facturas.books.entry import Entry
 from facturas.books.payees import Payees
 from facturas.books.remarks import Hold, Remark
-from facturas.books.returns import Draft, DraftRow, Filing
+from facturas.books.returns import Draft, DraftRow, Filing, filed_303
 from facturas.books.returns.corrected_periods import CorrectedPeriods
 from facturas.domain import places, taxid
-from facturas.domain.periods import Period, Quarter, is_month, month_of, name_of
+from facturas.domain.periods import Period, Quarter, is_month, is_quarter, month_of, name_of
 
 THRESHOLD = 300_506  # RGAT 33.1: a party is listed if its year, with IVA, is over this
 MONTHLY_349 = 5_000_000  # RIVA 81: it is monthly once a quarter's sales pass this
+_CASH_ROW = ":cash_basis"
 _EU_KEYS = {
     ("issued", "eu_goods"): "E",
     ("issued", "eu_services"): "S",
@@ -48,10 +51,26 @@ def draft_349(filing: Filing) -> Draft:
         _as_correction(draft, row, periods, *corrected[row.id]) if row.id in corrected else row
         for row in draft.rows
     ]
+    if draft.rows and _is_due_monthly(filing):
+        draft.holds.append(Hold("scheme", "349_monthly"))
     if filing.history.is_closed(filing.period):  # nothing that she could say would move it
         draft.holds = []
     draft.holds += _two_months_together(filing, sum(sold.values()))
     return draft
+
+
+def _is_due_monthly(filing: Filing) -> bool:
+    """For a quarter. Who passes the limit only in its last month still files the three together."""
+    period = filing.period
+    if not is_quarter(period) or period in filing.history.stated("349"):
+        return False
+    quarter, sold = Quarter.of(period.first), Counter[Quarter]()
+    before = filing.history.eu_sales(Period(quarter.plus(-4).first, quarter.plus(-1).period.last))
+    early = [entry for entry in filing.entries if entry.day < str(period.last.replace(day=1))]
+    for entry in (*before, *early):
+        if entry.side == "issued":
+            sold[Quarter.of_text(entry.day)] += sum(_eu_bases(entry).values())
+    return any(base > MONTHLY_349 for base in sold.values())
 
 
 def _two_months_together(filing: Filing, sold: int) -> list[Hold]:
@@ -104,7 +123,9 @@ def _is_with_abroad(entry: Entry) -> bool:
 
 
 def draft_347(filing: Filing) -> Draft:
-    everyone = Draft()
+    """A cash-basis invoice is declared as it accrued, and again as it was paid (RGAT 34.1.j)."""
+    everyone, paid = Draft(), Counter[str]()
+    first, last = str(filing.period.first), str(filing.period.last)
     for entry in filing.entries:
         lines = entry.lines
         if taxid.country(entry.counterparty) != "ES":
@@ -123,24 +144,59 @@ def draft_347(filing: Filing) -> Draft:
             apart = ":rent"
         elif entry.rent:  # the rent of premises is never exempt (LIVA 20.Uno.23)
             entry = entry.noting("exempt_rent")
-        apart += ":cash_basis" * ("cash_paid" in entry.notes)
+        on_cash = cash_basis.is_under_the_scheme(entry)
+        row = f"{key}:{entry.counterparty}{apart}{_CASH_ROW * on_cash}"
         amount = sum(line.charged for line in lines)
+        accrued = not cash_basis.is_deferred(entry) or first <= accrual_day(entry) <= last
         if entry.irpf and not filing.withheld_in_347:
             everyone.left_out.append(entry._replace(code="withheld"))
-        else:
-            everyone.add(entry, {f"{key}:{entry.counterparty}{apart}": amount})
-    sums: dict[str, int] = defaultdict(int)
+        elif accrued or on_cash:
+            everyone.add(entry, {row: amount * accrued})
+            if on_cash and entry.code != cash_basis.UNPAID and first <= entry.day <= last:
+                paid[row] += amount
+    sums, as_paid = Counter[str](), Counter[str]()
     for row, amount in everyone.boxes.items():
         sums[_party(row)] += amount
+        as_paid[_party(row)] += paid[row] if row.endswith(_CASH_ROW) else amount
     withheld = "withheld_included" if filing.withheld_in_347 else "withheld_left_out"
     draft = Draft(left_out=everyone.left_out, assumptions=["over_threshold", withheld])
     for entry, share in everyone.shares:
-        if abs(sums[_party(next(iter(share)))]) > THRESHOLD:
+        party = _party(next(iter(share)))
+        if max(abs(sums[party]), abs(as_paid[party])) > THRESHOLD:
             draft.add(entry, share)
         else:
             draft.left_out.append(entry._replace(code="under_threshold"))
     payees = Payees.known_to(filing.history)
-    return _with_provinces(_as_rows(draft, payees, by_quarter=True), filing, payees)
+    unpaid = (e for e in filing.entries if e.code == cash_basis.UNPAID)
+    listed = {
+        entry.place for entry in unpaid if cash_basis.is_under_the_scheme(entry)
+    }  # as waiting
+    draft.left_out = [entry for entry in draft.left_out if entry.place not in listed]
+    draft = _as_rows(draft, payees, by_quarter=True)
+    for each in draft.rows:  # AEAT's design wants no quarters on the cash basis
+        if filing.profile.cash_basis or each.id.endswith(_CASH_ROW):
+            each.parts.update(dict.fromkeys(each.parts, 0))
+        if each.id.endswith(_CASH_ROW):
+            each.parts["cash_amount"] = paid[each.id]
+    if filing.profile.cash_basis or any(row.endswith(_CASH_ROW) for row in everyone.boxes):
+        draft.remarks.append(Remark("cash_347"))
+    draft.holds += _part_of_the_year(filing)
+    return _with_provinces(draft, filing, payees)
+
+
+def _part_of_the_year(filing: Filing) -> list[Hold]:
+    """A 303 that was filed elsewhere names no party, so only its documents can give their totals."""
+    year, since = filing.period, filing.profile.since or ""
+    if since > str(year.first):
+        return [Hold("data", "347_since", (since,), f"347 since:{since}")]
+    days = {entry.day for entry in filing.entries}
+    lacking = ", ".join(
+        name_of(period)
+        for period, boxes in filing.history.stated("303").items()
+        if period.last.year == year.last.year and filed_303.shows_trade(boxes)
+        if not any(str(period.first) <= day <= str(period.last) for day in days)
+    )
+    return [Hold("data", "347_no_documents", (lacking,), f"347:{lacking}")] if lacking else []
 
 
 def _with_provinces(draft: Draft, filing: Filing, payees: Payees) -> Draft:
@@ -205,7 +261,8 @@ def _as_rows(draft: Draft, payees: Payees, by_quarter: bool) -> Draft:
     for entry, share in sorted(draft.shares, key=lambda pair: (pair[0].day, pair[0].key)):
         for row, amount in share.items():
             names[row] = entry.name or names.get(row)
-            quarters[row][f"Q{(int(entry.day[5:7]) + 2) // 3}"] += amount
+            day = accrual_day(entry) if cash_basis.is_deferred(entry) else entry.day
+            quarters[row][f"Q{(int(day[5:7]) + 2) // 3}"] += amount
     draft.rows = [
         DraftRow(
             row,

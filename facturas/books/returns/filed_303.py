@@ -9,6 +9,7 @@ from facturas.domain.periods import Period, filing_period
 # The boxes of tax that 27 and 45 sum. Drafts leave some of them empty.
 ACCRUED = ("152", "167", "03", "155", "06", "09", "11", "13", "15", "158", "170", "18", "21", "24", "26")  # fmt: skip
 DEDUCTIBLE = ("29", "31", "33", "35", "37", "39", "41", "42", "43", "44")
+ROUNDING = 5  # cents: another program may round a box's total, and not each invoice
 Boxes = Mapping[str, int]
 
 
@@ -58,6 +59,11 @@ def totals_in(stated: Boxes, closed: Boxes) -> dict[str, int]:
         accrued = result + deducted
     totals = {"27": accrued, "45": deducted, "46": result}
     return {box: cents for box, cents in totals.items() if cents is not None}
+
+
+def shows_trade(stated: Boxes) -> bool:
+    """Whether the period had operations, and did not merely pass a credit on."""
+    return any(totals_in(stated, {}).values()) or bool(stated.get("71"))
 
 
 def result_in(stated: Boxes) -> int | None:

@@ -5,9 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal
 
 from facturas.books import prorrata
+from facturas.books.cash_basis import UNPAID, accrual_day, is_by_its_buyer, is_deferred
 from facturas.books.entry import Entry, Line
 from facturas.books.remarks import Hold, Remark
-from facturas.books.returns import Draft, DraftRow, Filing, capital_goods, credit, filed_303
+from facturas.books.returns import (
+    Draft,
+    DraftRow,
+    Filing,
+    capital_goods,
+    credit,
+    filed_303,
+    filed_since,
+)
 from facturas.books.returns.filed_303 import ACCRUED, DEDUCTIBLE
 from facturas.books.settle import settle
 from facturas.books.totals import totals_of
@@ -69,6 +78,7 @@ def draft_303(filing: Filing) -> Draft:
     boxes, period, profile = draft.boxes, filing.period, filing.profile
     draft.assumptions.append("in_full")
     draft.holds += capital_goods.sales_to_adjust(filing)
+    draft.remarks += capital_goods.deducted_in_full(filing)
     was_filed = period in filing.history.stated("303") and not is_year(period)
     if period != filing_period(period.last, profile.monthly) and not was_filed:
         boxes["71"] = boxes["46"]
@@ -107,8 +117,14 @@ def share_out(
             draft.left_out.append(entry._replace(code="no_box"))
     for entry in accrued.values():
         if informed := cash_basis(entry):
-            draft.add(entry._replace(notes="").noting("cash_accrued"), informed)
+            draft.add(_only_accrued(entry), informed)
     return draft
+
+
+def _only_accrued(entry: Entry) -> Entry:
+    """Of what was noted, only whose cash basis it is bears on the boxes that inform."""
+    kept = "buyer_on_cash" if is_by_its_buyer(entry) else ""
+    return entry._replace(notes=kept).noting("cash_accrued")
 
 
 def from_documents(filing: Filing) -> Draft:
@@ -144,6 +160,8 @@ def _settle(draft: Draft, filing: Filing) -> None:
     draft.remarks += [*brought.remarks, *credit.on_what_is_left(brought, boxes, period)]
     draft.holds += brought.holds
     stated = history.stated("303")
+    if period not in stated and not history.is_closed(period):
+        draft.holds += filed_since.doubts(history, period, brought.links)
     filed = filed_303.result_in(stated.get(period, {}))
     if filed is not None and filed != boxes["71"]:
         draft.remarks.append(Remark("filed_otherwise", (filed,)))
@@ -188,17 +206,12 @@ def accrued_on_cash_basis(
     `in_period` are settled. `others` are any that may have been paid in another period, as stored.
     """
     first, last = str(period.first), str(period.last)
-    own = [e for e in in_period if e.code == "cash_basis" or "cash_paid" in e.notes]
+    own = [e for e in in_period if is_deferred(e)]
     places = {entry.place for entry in own}
     paid = [e for e in others if "cash_paid" in e.notes and not first <= e.day <= last]
     standing = settle([e for e in paid if e.place not in places], own).counted
-    found = [entry for entry in own if entry.code in ("", "cash_basis")] + standing
-    return [entry for entry in found if first <= _accrual_day(entry) <= last]
-
-
-def _accrual_day(entry: Entry) -> str:
-    """As AEAT's mapping from the ledgers has it: a purchase goes by the date of its invoice."""
-    return (entry.side == "issued" and entry.operation_date) or entry.issue_date or ""
+    found = [entry for entry in own if entry.code in ("", UNPAID)] + standing
+    return [entry for entry in found if first <= accrual_day(entry) <= last]
 
 
 def on_cash_basis(entry: Entry | None) -> dict[str, int]:

@@ -28,11 +28,17 @@ BOXES_111 = Boxes(
     "111", "08", "09", ("28", "30"), ("02", "03"), ("06", "12", "15", "18", "21", "24", "27")
 )
 BOXES_115 = Boxes("115", "02", "03", ("03", "05"))
-_UNEXPLAINED = ("withheld_filed_otherwise", "filed_on_other_income", "wages_differ")
+_SEEMS_NOT_FILED = "withheld_seems_not_filed"
+_UNEXPLAINED = (
+    _SEEMS_NOT_FILED,
+    "withheld_filed_otherwise",
+    "filed_on_other_income",
+    "wages_differ",
+)
 
 
 def square(draft: Draft, filing: Filing, boxes: Boxes, wages: Wages | None = None) -> None:
-    """Adds the differences to a yearly draft, and holds it back for those that no document explains."""
+    """Adds the differences to a yearly draft, and holds it back for those that no close explains."""
     history, found = filing.history, list[Difference]()
     stated, since = history.stated(boxes.form), filing.profile.since or ""
     filed_wages, unfiled = dict.fromkeys(boxes.wages, 0), []
@@ -93,7 +99,11 @@ def _by_document(
             yield Difference(period, box, change, says, entry=entry)
     for entry in left.values():
         yield Difference(period, box, -getattr(entry, amount), "withheld_gone", entry=entry)
-    if (drafted := sum(getattr(entry, amount) for entry in before)) != filed:
+    drafted = sum(getattr(entry, amount) for entry in before)
+    alike = [entry for entry in before if getattr(entry, amount) == drafted - filed]
+    if drafted != filed and len(alike) == 1:  # two with that amount would make it a guess
+        yield Difference(period, box, drafted - filed, _SEEMS_NOT_FILED, entry=alike[0])
+    elif drafted != filed:
         yield Difference(period, box, drafted - filed, "withheld_filed_otherwise", (drafted, filed))
 
 
@@ -127,5 +137,7 @@ def _holds(
         command = f"facturas payroll --own-tax-id {filing.taxpayer} --year {year}"
         yield Hold("data", "wages_not_squared", (command,), f"wages:{wages}")
     if sums:
+        explained = all(d.entry for d in found if d.says in _UNEXPLAINED and d.box in sums)
+        says = "withholding_lacks" if explained else "withholding_not_squared"
         values = boxes.form, ", ".join(sums), filing.taxpayer, year
-        yield Hold("data", "withholding_not_squared", values, f"squared:{boxes.form}:{sums}")
+        yield Hold("data", says, values, f"squared:{boxes.form}:{sums}")

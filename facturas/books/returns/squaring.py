@@ -10,7 +10,6 @@ from facturas.books.returns import Difference, Draft, Filing, credit, filed_303,
 from facturas.books.returns.credit import Link
 from facturas.domain.periods import Period, name_of
 
-_ROUNDING = 5  # cents: another program may round a box's total, and not each invoice
 _TERMS = {"27": filed_303.ACCRUED, "45": filed_303.DEDUCTIBLE}
 
 
@@ -85,7 +84,7 @@ def _only_document(draft: Draft, box: str, cents: int) -> Entry | None:
 def _explained(gap: _Gap, gaps: Sequence[_Gap], filing: Filing) -> Difference:
     period, box, cents, draft = gap
     found = Difference(name_of(period), box, cents, "unexplained")
-    if abs(cents) <= _ROUNDING:
+    if abs(cents) <= filed_303.ROUNDING:
         return replace(found, says="rounding")
     if not draft.shares and not draft.left_out:
         return replace(found, says="no_documents")

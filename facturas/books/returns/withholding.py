@@ -20,10 +20,18 @@ def draft_111(filing: Filing) -> Draft:
     people, paid, withheld = _wages(filing, draft)
     if not paid:
         draft.assumptions.append("invoices_only")
-        return draft
+        return _held_if_negative(draft, filing)
     draft.counts = {"01": people} | draft.counts
     draft.boxes = {"02": paid, "03": withheld} | draft.boxes
     draft.boxes |= dict.fromkeys(SUMS_111, withheld + draft.boxes["09"])
+    return _held_if_negative(draft, filing)
+
+
+def _held_if_negative(draft: Draft, filing: Filing) -> Draft:
+    """AEAT's designs have no sign for these boxes."""
+    box = next((box for box, cents in draft.boxes.items() if cents < 0), None)
+    if box and not is_year(filing.period):
+        draft.holds.append(Hold("data", "withholding_negative", (box, draft.boxes[box])))
     return draft
 
 
@@ -78,7 +86,7 @@ def draft_115(filing: Filing) -> Draft:
     draft.left_out += [
         e._replace(code="not_rent") for e in entries if not e.rent and _at_rent_rate(e)
     ]
-    return draft
+    return _held_if_negative(draft, filing)
 
 
 def is_behind(box: str, entry: Entry, share: Mapping[str, int]) -> bool:

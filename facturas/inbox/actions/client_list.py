@@ -67,6 +67,7 @@ def load_clients(
 
 
 def _read(workspace: Workspace, path: bytes) -> ClientList:
+    from facturas.sources.percentages import with_whole_percentages
     from facturas.sources.spreadsheet import sheets_in
 
     if not os.path.isfile(path):
@@ -75,7 +76,8 @@ def _read(workspace: Workspace, path: bytes) -> ClientList:
         if os.path.getsize(path) > workspace.settings.max_file_mb * MEGABYTE:
             raise Refused("too_large", f"{workspace.settings.max_file_mb:g}")
         with open(path, "rb") as file:
-            return client_list(sheets_in(file.read()))
+            data = file.read()
+        return client_list(with_whole_percentages(data, sheets_in(data)))
     except OSError as error:
         raise FacturasError(f"Cannot read {shown(path)}: {error.strerror}.") from error
     except Refused as refused:

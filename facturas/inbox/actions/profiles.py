@@ -7,7 +7,7 @@ from facturas.books import declared, profile_settings
 from facturas.books.profile import KIND, profile_in
 from facturas.books.returns.boxes import in_units, parse_boxes
 from facturas.domain.errors import UsageError
-from facturas.domain.periods import Period, is_month, name_of
+from facturas.domain.periods import Period, Quarter, is_month, name_of
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.actions.facts import record_facts
 from facturas.inbox.questions.clients import answer_about
@@ -16,6 +16,8 @@ from facturas.inbox.questions.schemes import why_not_filed
 from facturas.inbox.results.documents import Recorded
 from facturas.inbox.results.profiles import ProfileRecorded
 from facturas.store.profiles import profile_of
+
+_QUARTER_OF = {"opening_credit": 1, "credit_from": 1, "refund": 4}  # whose 303 each changes
 
 
 def set_profile(
@@ -35,7 +37,18 @@ def set_profile(
     now = workspace.answer(
         workspace.scope, lambda view: client_profile(view, taxpayer, year), fresh=False
     )
+    recorded.notices += workspace.answer(
+        workspace.scope, lambda view: _too_late(view, taxpayer, year, settings), fresh=False
+    )
     return ProfileRecorded(**dict(now), **dict(recorded))
+
+
+def _too_late(view: View, taxpayer: str, year: int, settings: Mapping[str, Any]) -> list[str]:
+    """Where a setting belongs to a return that has been closed."""
+    closed = {each.quarter for each in view.journal.closed_quarters_of(taxpayer)}
+    numbers = sorted({number for name, number in _QUARTER_OF.items() if name in settings})
+    quarters = (Quarter(year, number) for number in numbers)
+    return [view.wording.say("notice", "profile_after_close", q) for q in quarters if q in closed]
 
 
 def record_filed(

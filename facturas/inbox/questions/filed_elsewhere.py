@@ -34,6 +34,8 @@ def maybe_deducted(account: Account) -> list[Entry]:
 def _was_filed_from_other_books(account: Account, quarter: Quarter) -> bool:
     journal, span = account.view.journal, quarter.period
     closes = [c for c in journal.closed_quarters_of(account.taxpayer) if c.quarter == quarter]
+    if not closes:  # it has been reopened, and the purchase stays where a later close filed it
+        return False
     declared = declared_of(journal, account.taxpayer, "303", closes)
     own = [each for period, each in declared.items() if span.first <= period.last <= span.last]
     verdict = deducts_more_than_drafted(own)

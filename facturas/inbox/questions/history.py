@@ -10,13 +10,15 @@ from facturas.books.facts import Fact
 from facturas.books.profile import Profile
 from facturas.books.prorrata import ClientShare
 from facturas.books.remarks import Code
-from facturas.books.returns import Draft, History
+from facturas.books.returns import Draft, Filing, History
+from facturas.books.returns.iva import from_documents
+from facturas.books.settle import settle
 from facturas.domain.categories import Category
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.readiness import readiness
-from facturas.store import categories, entries, originals, payslips
+from facturas.store import categories, entries, obligations, originals, payslips
 from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_draft
 from facturas.store.periods import books_of
@@ -36,6 +38,7 @@ class StoredHistory(History):
         self._stated: dict[str, dict[Period, dict[str, int]]] = {}
         self._blockers: dict[tuple[str, Period], list[Code]] = {}
         self._closed_drafts: dict[tuple[str, Period], Draft | None] = {}
+        self._totals: dict[Period, dict[str, int]] = {}
         self._has_documents: dict[date, bool] = {}
         closes = view.journal.closed_quarters_of(taxpayer)
         in_view = closes_in_view(view.db, view.journal, view.scope, closes)
@@ -81,6 +84,22 @@ class StoredHistory(History):
     def counted(self, period: Period) -> list[Entry]:
         view = self.view
         return books_of(view.db, view.journal, view.scope, self.taxpayer, period).settled.counted
+
+    def totals_of_303(self, period: Period) -> Mapping[str, int]:
+        if period not in self._totals:
+            view = self.view
+            books = books_of(view.db, view.journal, view.scope, self.taxpayer, period)
+            filing = Filing(books.settled.counted, period, adjustment=books.adjustment)
+            self._totals[period] = from_documents(filing).boxes
+        return self._totals[period]
+
+    def eu_sales(self, period: Period) -> Sequence[Entry]:
+        view = self.view
+        return settle(obligations.eu_sales(view.db, view.scope, self.taxpayer, period)).counted
+
+    def dismissed_before(self, period: Period) -> set[str]:
+        found = self.view.journal.dismissals(self.taxpayer, Period(date.min, period.first))
+        return {id for _, each in found if each.period.last < period.first for id in each.covers}
 
     def client_share(self) -> ClientShare | None:
         return client_share(self.view.journal, self.taxpayer)

@@ -16,23 +16,31 @@ def worded(wording: Wording, section: str, says: str, values: Values) -> str:
     return wording.say(section, says, *shown)
 
 
-def remarks(wording: Wording, found: Iterable[Remark]) -> list[Assumption]:
+def _advice(wording: Wording, section: str, says: str, values: Values, taxpayer: str) -> str:
+    """The books word a command without knowing whose they are."""
+    return worded(wording, section, says, values).replace("profile ID ", f"profile {taxpayer} ")
+
+
+def remarks(wording: Wording, found: Iterable[Remark], taxpayer: str = "ID") -> list[Assumption]:
     return [
-        Assumption(code=says, documents=0, detail=worded(wording, "assumption", says, values))
+        Assumption(
+            code=says, documents=0, detail=_advice(wording, "assumption", says, values, taxpayer)
+        )
         for says, values in dict.fromkeys(found)
     ]
 
 
-def causes(account: Account) -> list[Cause]:
+def causes(account: Account, found: Iterable[Hold]) -> list[Cause]:
     """One for each hold that can be dismissed, and one for each kind of those that cannot."""
     groups: dict[tuple[str, str, str], list[Hold]] = {}
-    for hold in dict.fromkeys(account.books.holds):
+    for hold in dict.fromkeys(found):
         groups.setdefault((hold.code, hold.says, hold.id), []).append(hold)
-    return [_cause(account.view.wording, group) for group in groups.values()]
+    return [_cause(account, group) for group in groups.values()]
 
 
-def _cause(wording: Wording, group: list[Hold]) -> Cause:
-    words = [worded(wording, "hold", hold.says, hold.values) for hold in group[:_WORDED]]
+def _cause(account: Account, group: list[Hold]) -> Cause:
+    wording, taxpayer = account.view.wording, account.taxpayer
+    words = [_advice(wording, "hold", h.says, h.values, taxpayer) for h in group[:_WORDED]]
     if len(group) > _WORDED:
         words.append(wording.say("hold", "more", len(group) - _WORDED))
     triggers = [Trigger(hold.id, hold.day) for hold in group if hold.id]

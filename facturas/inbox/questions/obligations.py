@@ -16,7 +16,7 @@ from facturas.domain.due_dates import due_date
 from facturas.domain.periods import Period, Quarter, is_year, name_of
 from facturas.inbox.access.workspace import View
 from facturas.inbox.results.books import FormDue
-from facturas.store import entries, obligations, payslips
+from facturas.store import cash_basis, entries, obligations, payslips
 from facturas.store.periods import Books
 
 _MAY_COUNT = TO_REVIEW | OUTSIDE_IVA | {""}
@@ -53,8 +53,11 @@ class _Stored:
         where = self.view.db, self.view.scope, self.taxpayer, year
         with_withheld = self.view.workspace.settings.withheld_in_347
 
+        deferred = [*cash_basis.unpaid_in(*where), *cash_basis.paid_outside(*where)]
+
         def has_a_row(party: str) -> bool:
             sound = settle(obligations.with_party(*where, party), []).sound
+            sound += [entry for entry in deferred if entry.counterparty == party]
             return bool(draft_347(Filing(sound, year, with_withheld)).rows)
 
         # The party of the quarter's largest invoice mostly has one, which spares summing the year.
@@ -62,7 +65,8 @@ class _Stored:
         largest = max(named, key=lambda entry: entry.total or 0, default=None)
         if largest and has_a_row(largest.counterparty):
             return True
-        return any(map(has_a_row, obligations.parties_over(*where, THRESHOLD)))
+        parties = obligations.parties_over(*where, THRESHOLD)
+        return any(map(has_a_row, [*parties, *{entry.counterparty for entry in deferred}]))
 
 
 def forms_due(

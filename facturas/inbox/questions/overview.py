@@ -90,6 +90,7 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
         clients=[_row(view, client, quarter, with_folders, state) for client in page],
         unassigned=sum(count for code, count in unowned.items() if code in QUEUED),
         suggestions=suggestions,
+        ready_covers=view.wording.say("notice", "ready_covers"),
         due_dates=view.wording.say("notice", calendar, known_from().year),
         next_cursor=pager.next_cursor,
         index=state,

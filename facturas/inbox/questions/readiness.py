@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any, get_args
 
-from facturas.books import bearing
+from facturas.books import bearing, cash_basis
 from facturas.books.dismissals import Dismissal
 from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.settle import Settled
@@ -27,6 +27,7 @@ from facturas.inbox.questions.gaps import gaps
 from facturas.inbox.questions.strays import strays
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import Blocker, BlockerCode
+from facturas.store.cash_basis import paid_outside, unpaid_before
 from facturas.store.documents import START
 from facturas.store.periods import Books
 from facturas.store.profiles import Profiles
@@ -99,15 +100,20 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
         _unread(account),
         *(from_the_start(cause, profile.since) for cause in strays(account, bears)),
     ]
+    where = account.view.db, account.view.scope, account.taxpayer, account.period
     # A retailer need issue no invoice, and an exempt business's sales move no figure of the IVA.
     if account.cumulative:
         found.append(_no_sales_in_last_quarter(account))
     elif bears.needs_sales and (profile.deducts or (form and profile.scheme == "exempt")):
         purchases = bearing.purchases_with_no_sale(account.whole_period)
-        found.append(Cause("no_sales", "no_sales", purchases, lambda: [Trigger("no_sales:")]))
+        if purchases and not any(e.side == "issued" for e in paid_outside(*where)):
+            found.append(Cause("no_sales", "no_sales", purchases, lambda: [Trigger("no_sales:")]))
     found += schemes.causes(account, profiles, bears, form)
-    found += holds.causes(account)
+    found += holds.causes(account, account.books.holds)
     if bears.deducts and profile.deducts:
+        if not account.frozen:
+            unpaid = unpaid_before(*where)
+            found += holds.causes(account, cash_basis.to_ask_about(unpaid, account.period))
         pending = [e for e in settled.counted if "pending_at_close" in e.notes and e.vat]
         found.append(on_documents("waiting", "pending_at_close", pending))
         whose = f"{account.taxpayer} --year {account.period.last.year}"
@@ -133,6 +139,8 @@ def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
         return [entry for entry in entries if entry.code in TO_REVIEW and could_hold(entry)]
 
     own = among(settled.left_out)
+    unpaid = [entry for entry in own if entry.code == cash_basis.UNPAID]
+    own = [entry for entry in own if entry.code != cash_basis.UNPAID]
     if bears.could_hold:
         others = unplaced.counts["unreadable"] + len(among(unplaced.unowned()))
     else:
@@ -145,6 +153,7 @@ def _waiting(account: Account, bears: bearing.Bearing) -> Iterator[Cause]:
             [*own, *among(unplaced.unowned()), *unplaced.blank(START, -1, TO_REVIEW)]
         ),
     )
+    yield on_documents("waiting", "unpaid", unpaid)
     says = "receipts_for_130" if account.cumulative else "receipts"
     yield on_documents("waiting", says, bearing.receipts_for(bears, settled))
 

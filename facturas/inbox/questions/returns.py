@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from facturas.books.flags import noting_same_amounts
+from facturas.books.remarks import Remark
 from facturas.books.returns import Difference, Draft, Filing
 from facturas.books.returns.forms import FORMS
 from facturas.books.returns.iva import accrued_on_cash_basis, outcome_of
@@ -32,6 +33,7 @@ from facturas.inbox.questions.summary import (
 from facturas.inbox.results.books import ReturnDifference, ReturnRow, Share, TaxReturn, VatSummary
 from facturas.inbox.wording import Wording
 from facturas.store import entries
+from facturas.store.cash_basis import unpaid_before
 from facturas.store.documents import START
 from facturas.store.filed_returns import draft_as_filed
 from facturas.store.periods import Books, books_of
@@ -39,7 +41,7 @@ from facturas.store.periods import Books, books_of
 _YEAR = timedelta(days=366)
 _IVA_NOTES = [
     *("self_assessed", "services_assumed", "no_box", "late", "cash_paid", "foreign_id_iva"),
-    "original_share",
+    *("original_share", "original_prorrata", "buyer_on_cash", "asset_sold"),
 ]
 
 
@@ -87,6 +89,10 @@ def _accounted(history: StoredHistory, name: str, period: Period) -> tuple[Accou
     books, draft = _drafted(history, name, period)
     form, whole = FORMS[name], books
     books.holds = (books.holds if form.deducts else []) + draft.holds
+    if form.deducts and not history.is_closed(period):
+        unpaid = unpaid_before(view.db, view.scope, taxpayer, period)
+        if purchases := sum(entry.side == "received" for entry in unpaid):
+            draft.remarks.append(Remark("purchases_unpaid", (str(purchases),)))
     if form.takes != "counted":
         whole = books_of(view.db, view.journal, view.scope, taxpayer, period)
     return ReturnAccount(Account(view, taxpayer, period, whole), books, draft, form.yearly), draft
@@ -146,7 +152,8 @@ def tax_return(
     general = [code for code in draft.assumptions if _touches(code, draft, account)]
     general += ["not_frozen"] * bool(form.takes == "sound" and books.closed_quarters)
     assumed = assumptions(view.wording, on_form, general, unrelated)
-    assumed += holds.remarks(view.wording, draft.remarks + (books.remarks if form.deducts else []))
+    remarks = draft.remarks + (books.remarks if form.deducts else [])
+    assumed += holds.remarks(view.wording, remarks, taxpayer)
     differences = pager.pick("differences", [*enumerate(draft.differences)], lambda d: d[:1], (-1,))
     return TaxReturn(
         form=name,

@@ -1,8 +1,8 @@
 """The entries that each kind of form is drafted from, with the books that they come out of."""
 
 from collections.abc import Callable
-from datetime import date
 
+from facturas.books.cash_basis import UNPAID, is_by_its_buyer
 from facturas.books.closing import Change
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.returns.forms import Selection
@@ -10,6 +10,7 @@ from facturas.books.settle import Settled
 from facturas.domain.periods import Period
 from facturas.inbox.access.workspace import View
 from facturas.store import documents, entries
+from facturas.store.cash_basis import paid_outside
 from facturas.store.periods import Books, books_of, live_books, live_withheld
 
 
@@ -25,17 +26,13 @@ def _sound(view: View, taxpayer: str, period: Period) -> tuple[Books, list[Entry
     if books.closed_quarters:
         today = live_books(view.db, view.journal, view.scope, taxpayer, period).settled
     sound = today.sound + files_gone(view, books, today)
-    books.settled.left_out = [entry for entry in today.left_out if entry.code not in OUTSIDE_IVA]
-    books.settled.left_out += [
-        entry._replace(code="paid_next_year")
-        for entry in entries.in_period(view.db, view.scope, taxpayer, _year_after(period))
-        if "cash_paid" in entry.notes and (entry.issue_date or "9") <= str(period.last)
+    unpaid = [entry for entry in today.left_out if entry.code == UNPAID and entry.issue_date]
+    ordinary = {entry.place for entry in unpaid if is_by_its_buyer(entry)}  # no payment matters
+    books.settled.left_out = [
+        e for e in today.left_out if e.code not in OUTSIDE_IVA and e.place not in ordinary
     ]
-    return books, sound
-
-
-def _year_after(period: Period) -> Period:
-    return Period(date(period.last.year + 1, 1, 1), date(period.last.year + 1, 12, 31))
+    sound += unpaid
+    return books, sound + paid_outside(view.db, view.scope, taxpayer, period)
 
 
 def files_gone(view: View, filed: Books, today: Settled) -> list[Entry]:

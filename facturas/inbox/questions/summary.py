@@ -55,7 +55,7 @@ def summary(
     if not profile.deducts and not totals.deductible.vat:  # a close may have frozen some
         general.append(f"under_{profile.scheme}")
     assumed = assumptions(view.wording, counted, general, WITHHOLDING_NOTES)
-    assumed += holds.remarks(view.wording, books.remarks)
+    assumed += holds.remarks(view.wording, books.remarks, taxpayer)
     return VatSummary(
         repercutido=_side(totals.accrued),
         soportado=_side(totals.deductible),

@@ -204,6 +204,7 @@ class Overview(Result):
     clients: list[ClientRow]
     unassigned: int
     suggestions: list[Suggestion]
+    ready_covers: str = Field(default="", description="What a row's `ready` does not tell.")
     due_dates: str = Field(
         default="", description="What the due dates allow for, and what they do not."
     )

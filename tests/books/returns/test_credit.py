@@ -45,6 +45,9 @@ class Years(History):
             )
         return self.drafts[form, period]
 
+    def totals_of_303(self, period):
+        return self.draft("303", period).boxes
+
     def is_closed(self, period):
         return period in self.closed
 
@@ -85,7 +88,9 @@ def says(found):
 )
 def test_the_credit_follows_from_whichever_boxes_she_typed(typed, left):
     second = Years([], {2026: Profile(opening_credit=300)}, {"2026-Q1": typed}).of("2026-Q2")
-    assert says(second.holds) == ["credit_unknown"] * (left is None)
+    contradicts = "110" in typed or typed.get("87") == 0  # the 300 that the year opened with
+    unknown = ["credit_unknown"] * (left is None)
+    assert says(second.holds) == unknown + ["credit_broken"] * contradicts
     assert left in (None, second.boxes["110"])
 
 

@@ -123,6 +123,16 @@ def test_a_filed_figure_that_no_document_explains_holds_the_year_back(boxes, dif
     assert held(draft) == ["withholding_not_squared"]
 
 
+def test_the_invoice_that_a_filed_111_lacks_is_named():
+    fees = [fee("F1", "2026-02-01"), fee("F2", "2026-03-01", 40000)]
+    draft = Books(fees, filed={("111", "2026-Q1"): {"08": 100000, "09": 15000}}).of("190")
+    named = [(each.box, each.amount, each.entry.number) for each in draft.differences]
+    assert (named, held(draft)) == (
+        [("08", 40000, "F2"), ("09", 6000, "F2")],
+        ["withholding_lacks"],
+    )
+
+
 def test_an_invoice_filed_a_quarter_late_is_shown_and_holds_nothing_back():
     filed = {("111", "2026-Q1"): {"09": 0}, ("111", "2026-04"): {"09": 15000}}
     draft = Books([fee("F1", "2026-03-30")], filed=filed).of("190")

@@ -111,6 +111,10 @@ def test_a_workbooks_numbers_are_taken_as_they_show(office):
     book.save(path)
     with pytest.raises(UsageError, match=r"Sheet, row 2 \(1492\): prorrata: .*1 % or 100 %"):
         office.inbox.load_clients(path)
+    book.active["D2"].number_format = "0%"
+    book.save(path)
+    office.inbox.load_clients(path)
+    assert facturas.Inbox(None, office.home).client_profile(ID, 2026).prorrata == 100
 
 
 @pytest.mark.parametrize(

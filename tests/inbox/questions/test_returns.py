@@ -202,13 +202,13 @@ def test_what_a_return_does_not_take_is_listed(office, data, form, rows, left_ou
     assert ([row.amount for row in result.rows], result.excluded_counts) == (rows, left_out)
 
 
-def test_a_cash_basis_invoice_paid_next_year_is_named_in_its_own(office):
+def test_a_cash_basis_invoice_paid_next_year_is_declared_in_its_own(office):
     body = "Base 4.000,00 / IVA 21% 840,00 / Total 4.840,00 / Criterio de caja"
     inbox = office.add({"a.txt": text(body)})
     with pytest.raises(UsageError, match="over a year before"):
         inbox.record_decision("a.txt", paid="2017-01-20")
     inbox.record_decision("a.txt", paid="2027-01-20")
-    assert own(inbox, 347).excluded_counts == {"paid_next_year": 1}
+    assert [(row.amount, row.parts["cash_amount"]) for row in own(inbox, 347).rows] == [(4840, 0)]
 
 
 def test_returns_and_exports_report_changes_since_the_close(office):

@@ -21,7 +21,6 @@ class Contents:
     name: str  # as it is registered or printed; empty if it is neither
     profile: Profile
     history: History
-    straddles_years: bool = False  # a cash-basis invoice was paid in another year than its own
     holds: list[Hold] = field(default_factory=list)  # beyond those of the draft
     warnings: list[Remark] = field(default_factory=list)
 

@@ -131,15 +131,11 @@ def _of_347(contents: Contents) -> tuple[list[Line], Values]:
     rows = []
     for id, row in parties.items():
         marks: Values = {m: "X" for m in ("rent", "reverse_charge", "cash_basis") if f":{m}" in id}
-        if "cash_basis" in marks:  # it is given for the year alone
-            marks |= dict.fromkeys(row.parts, 0) | {"cash_amount": row.amount}
         rows.append(_line(contents, "party", row, marks))
     rows += _premises_let(contents)
     for tax_id in without_province(contents.draft):
         command = f"facturas payee {tax_id} --own-tax-id {contents.taxpayer} --province PROVINCE"
         contents.lacks("province", tax_id, command)
-    if contents.straddles_years:
-        contents.lacks("cash_basis_347")
     return rows, _totals(rows, "party") | _totals(rows, "premises", "premises_")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from facturas.books.cash_basis import is_under_the_scheme
 from facturas.domain.errors import FacturasError
 from facturas.domain.periods import is_month
 from facturas.inbox.exports.aeat.contents import Contents, period_code
@@ -58,12 +59,12 @@ def _payment(contents: Contents, boxes: Mapping[str, int]) -> dict[str, int | st
 
 def _iva_marks(contents: Contents, boxes: Mapping[str, int]) -> dict[str, str]:
     profile, period = contents.profile, contents.period
-    paid = {entry.side for entry, _ in contents.draft.shares if "cash_paid" in entry.notes}
+    sides = {entry.side for entry, _ in contents.draft.shares if is_under_the_scheme(entry)}
     answers = {
         "redeme": profile.redeme,
         "sii": profile.sii,
-        "cash_basis": profile.cash_basis or "issued" in paid or boxes.get("62"),
-        "buys_on_cash_basis": "received" in paid or boxes.get("74"),
+        "cash_basis": profile.cash_basis or "issued" in sides or boxes.get("62"),
+        "buys_on_cash_basis": "received" in sides or (boxes.get("74") and not profile.cash_basis),
     }
     marks = {name: _YES if answer else _NO for name, answer in answers.items()}
     marks["fuel_depot"] = _NO if is_month(period) and period.last.month > 1 else _NOT_ASKED

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from facturas.books.entry import Entry
 from facturas.books.remarks import Remark
-from facturas.books.returns import Draft
 from facturas.books.returns.forms import FORMS
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.periods import Period, is_year
@@ -73,10 +72,13 @@ def export_return(
         raise FacturasError(f"{view.wording.say('file', 'no_result', form)} {why}")
     name = _name(view, taxpayer, [*(e for e, _ in draft.shares), *account.whole_period.counted])
     contents = Contents(layout, draft, period, taxpayer, name, profile, history)
-    contents.straddles_years = _straddles_years(draft, account.books.settled.left_out, period)
     if layout.required and layout.required not in draft.boxes:
         contents.lacks("no_return", layout.required)
-    data = laid_out(contents)
+    try:
+        data = laid_out(contents)
+    except FacturasError as error:  # the draft's blockers may say what to do about it
+        blockers = readiness(account, view.state(taxpayer), form)["blockers"]
+        raise FacturasError(" ".join([str(error), *(each.detail for each in blockers)])) from error
     account.books.holds = [*account.books.holds, *contents.holds]
     state = readiness(account, view.state(taxpayer), form)
     if not state["ready"]:
@@ -115,10 +117,3 @@ def _name(view: View, taxpayer: str, entries: Sequence[Entry]) -> str:
         if tax_id == taxpayer and name
     )
     return names.most_common(1)[0][0] if names else ""
-
-
-def _straddles_years(draft: Draft, left_out: Sequence[Entry], period: Period) -> bool:
-    """Whether an invoice on the cash basis was issued in one year and paid in another."""
-    paid = [entry for entry, _ in draft.shares if "cash_paid" in entry.notes]
-    earlier = any((entry.issue_date or entry.day) < str(period.first) for entry in paid)
-    return earlier or any(entry.code == "paid_next_year" for entry in left_out)

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 from retrofix import aeat303
@@ -126,16 +127,17 @@ def test_a_credit_note_finds_its_original_in_an_earlier_349(office):
     assert (row.amount, row.parts["before"], row.details) == (800, 1000, {"corrects": "2026-Q2"})
 
 
-def test_the_347_s_file_says_when_the_cash_basis_crosses_a_year(office):
+def test_the_347_s_file_has_the_cash_basis_as_accrued_and_as_paid(office):
     cash = bill(cents=400000, day="2026-12-01", notes=["Régimen especial del criterio de caja"])
     inbox = office.add({"c.pdf": cash, "v.pdf": sale()})
     inbox.record_decision("c.pdf", paid="2026-12-31")
     (row,) = inbox.export_return("a.347", 347, ID, year=2026).rows
     assert (row.id, row.details) == (f"A:{SUPPLIER.tax_id}:cash_basis", {"province": "28"})
     inbox.record_decision("c.pdf", paid="2027-01-01")
-    for year in (2026, 2027):
-        with pytest.raises(FacturasError, match="paid in another year"):
-            inbox.export_return("b.347", 347, ID, year=year)
+    for year, amounts in ((2026, [484000, 0]), (2027, [0, 484000])):
+        path = inbox.export_return(f"{year}.347", 347, ID, year=year, force=True).path
+        _, party = Path(path).read_text(encoding="latin-1").splitlines()
+        assert [int(party[82:98]), int(party[283:299])] == amounts
 
 
 def test_payroll_totals_that_were_entered_are_in_the_111_and_the_190_asks_for_their_employees(
