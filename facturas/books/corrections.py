@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from facturas.domain import rates, taxid
 from facturas.domain.checks import expected_total, run_checks
-from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.errors import FieldError, Sentence, UsageError
 from facturas.domain.findings import failed
 from facturas.domain.invoice import (
     INVOICE_TYPES,
@@ -30,7 +30,11 @@ _YEAR = timedelta(days=366)
 
 def _text(typed: str) -> str:
     if len(typed) > _LONGEST_TEXT or not typed.isprintable():
-        raise UsageError(f"Write one line of at most {_LONGEST_TEXT} characters.", "bad_text")
+        raise UsageError(
+            "Write one line of at most {longest_text} characters.",
+            "bad_text",
+            longest_text=_LONGEST_TEXT,
+        )
     return typed
 
 
@@ -43,15 +47,21 @@ def _tax_id(typed: str) -> str:
     valid = taxid.is_valid(normalized)
     if valid is False or not re.fullmatch(r"(?=.*\d)[A-Z0-9]{6,30}", normalized):
         control = taxid.check_spanish(normalized).control
-        hint = f" Its control character should be {control}." if control else ""
-        raise UsageError(f"{typed!r} is not a valid tax id.{hint}", "bad_tax_id")
+        hint = (
+            Sentence(" Its control character should be {control}.", control=control)
+            if control
+            else ""
+        )
+        raise UsageError(
+            "{typed!r} is not a valid tax id.{hint}", "bad_tax_id", typed=typed, hint=hint
+        )
     return normalized
 
 
 def _currency(typed: str) -> str:
     if not re.fullmatch("[A-Za-z]{3}", typed):
         raise UsageError(
-            f"{typed!r} is not a currency. Write its code, such as EUR.", "bad_currency"
+            "{typed!r} is not a currency. Write its code, such as EUR.", "bad_currency", typed=typed
         )
     return typed.upper()
 
@@ -59,9 +69,10 @@ def _currency(typed: str) -> str:
 def _country(typed: str) -> str:
     if not re.fullmatch("[A-Za-z]{2}", typed):
         raise UsageError(
-            f"{typed!r} is not a country. Write its code, such as US; IC for the Canaries, "
-            "or EA for Ceuta and Melilla.",
+            "{typed!r} is not a country. Write its code, such as US; IC for the Canaries, or EA"
+            " for Ceuta and Melilla.",
             "bad_country",
+            typed=typed,
         )
     return typed.upper().replace("EL", "GR")
 
@@ -71,14 +82,21 @@ def one_of(*choices: str) -> Callable[[str], str]:
         for choice in choices:
             if choice.lower() == typed.lower():
                 return choice
-        raise UsageError(f"{typed!r} is not one of: {', '.join(choices)}.", "bad_choice")
+        raise UsageError(
+            "{typed!r} is not one of: {choices}.",
+            "bad_choice",
+            typed=typed,
+            choices=", ".join(choices),
+        )
 
     return choose
 
 
 def _iva_rate(typed: str) -> int:
     if (rate := parse_percent(typed)) not in rates.ever("IVA"):
-        raise UsageError(f"{typed!r} is not an IVA rate. Write 21, 10, 4 or 0.", "bad_rate")
+        raise UsageError(
+            "{typed!r} is not an IVA rate. Write 21, 10, 4 or 0.", "bad_rate", typed=typed
+        )
     return rate
 
 
@@ -131,7 +149,9 @@ def parse_fields(typed: Mapping[str, str]) -> dict[str, Value]:
             elif name not in FIELDS:
                 known = ", ".join([*FIELDS, "base_21", "vat_21", "surcharge_21"])
                 raise UsageError(
-                    f"there is no such field. Use one of: {known} (or another rate).", "bad_field"
+                    "there is no such field. Use one of: {known} (or another rate).",
+                    "bad_field",
+                    known=known,
                 )
             elif text.strip():
                 parsed[name] = FIELDS[name][0](text.strip())
@@ -147,7 +167,9 @@ def parse_fields(typed: Mapping[str, str]) -> dict[str, Value]:
 def check_fits(reading: Reading, values: Mapping[str, Value]) -> None:
     whole = next((name for name in _ONE_RATE if name in values), None)
     if whole and reading.invoice and len(reading.invoice.vat) > 1:
-        hint = "this invoice has several rates. Set each one, as in base_21=100 and vat_21=21."
+        hint = Sentence(
+            "this invoice has several rates. Set each one, as in base_21=100 and vat_21=21."
+        )
         raise FieldError(whole, UsageError(hint, "bad_several_rates"))
 
 
@@ -161,7 +183,7 @@ def check_dates(
         days["operation_date"] = str(accepted.operation_date or "")
     for name, day in days.items():
         if day and int(day[:4]) > LIKELY_YEARS[-1] and day > str(today + _YEAR):
-            cause = UsageError(f"{day} is years ahead. Check its year.", "bad_future")
+            cause = UsageError("{day} is years ahead. Check its year.", "bad_future", day=day)
             raise FieldError(name, cause)
 
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from facturas.domain.checks import expected_total
-from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.errors import FieldError, Sentence, UsageError
 from facturas.domain.exchange_rates import ExchangeRates, Quote
 from facturas.domain.findings import Finding, failed
 from facturas.domain.invoice import Invoice
@@ -183,13 +183,22 @@ def check_given(invoice: Invoice, given: str, rates: ExchangeRates) -> None:
     """Refuses a rate that is upside down, or too far from the ECB's to be anything but a slip."""
     currency, rate = invoice.currency, Fraction(given)
 
-    def refuse(message: str, says: str) -> FieldError:
+    def refuse(message: Sentence, says: str) -> FieldError:
         return FieldError("exchange_rate", UsageError(message, says))
 
     if currency == "EUR":
-        raise refuse("this invoice is in euros. If it is not, set currency too.", "bad_in_euros")
-    way_round = f"Give how many {currency} one euro buys, as the ECB does."
-    upside_down = f"{given} looks upside down. {way_round} Did you mean {float(1 / rate):.5g}?"
+        raise refuse(
+            Sentence("this invoice is in euros. If it is not, set currency too."), "bad_in_euros"
+        )
+    way_round = Sentence(
+        "Give how many {currency} one euro buys, as the ECB does.", currency=currency
+    )
+    upside_down = Sentence(
+        "{given} looks upside down. {way_round} Did you mean {inverse:.5g}?",
+        given=given,
+        way_round=way_round,
+        inverse=float(1 / rate),
+    )
     day = invoice.operation_date or invoice.issue_date or rates.last_day
     if not (known := rates.nearest(currency, day)):
         if (rate < 1) != (currency in _ABOVE_THE_EURO) and _apart(rate, Fraction(1)) > _DRIFT:
@@ -200,7 +209,13 @@ def check_given(invoice: Invoice, given: str, rates: ExchangeRates) -> None:
         raise refuse(upside_down, "bad_upside_down")
     if off > (2 * _DRIFT if abs(day - known.day) <= _RECENT else 4):
         raise refuse(
-            f"{given} is far from the ECB's {known.rate} of {known.day}. {way_round}",
+            Sentence(
+                "{given} is far from the ECB's {rate} of {day}. {way_round}",
+                given=given,
+                rate=known.rate,
+                day=known.day,
+                way_round=way_round,
+            ),
             "bad_far_rate",
         )
 

@@ -31,6 +31,10 @@ class Joined:
         return self.separator.join(map(str, self.items))
 
 
+class Term(str):
+    """A code or a field's name among the values, which Spanish puts in its own words."""
+
+
 class FacturasError(Exception):
     """Something could not be done. The message says what to do next."""
 

@@ -55,7 +55,9 @@ def parse_amount(typed: str) -> int:
     found = _TYPED.fullmatch(re.sub(r"\s|€|EUR", "", typed).replace("−", "-").replace("'", ","))
     if not found:
         raise UsageError(
-            f"{typed!r} is not an amount. Write it as 1.250,00 or 1250.00.", "bad_amount"
+            "{typed!r} is not an amount. Write it as 1.250,00 or 1250.00.",
+            "bad_amount",
+            typed=typed,
         )
     whole = int(re.sub(r"\D", "", found["spanish"] or found["english"]))
     cents = whole * 100 + int((found["a"] or found["b"] or "").ljust(2, "0"))
@@ -65,7 +67,7 @@ def parse_amount(typed: str) -> int:
 def parse_percent(typed: str) -> int:
     found = re.fullmatch(r"(\d{1,3}(?:[.,]\d\d?)?) ?%?", typed.strip(), re.ASCII)
     if not found or (rate := hundredths(Decimal(found[1].replace(",", ".")))) > WHOLE:
-        raise UsageError(f"{typed!r} is not a percentage from 0 to 100.", "bad_percent")
+        raise UsageError("{typed!r} is not a percentage from 0 to 100.", "bad_percent", typed=typed)
     return rate
 
 
@@ -75,9 +77,10 @@ def parse_exchange_rate(typed: str) -> str:
     whole = re.sub(r"\D", "", found["whole"]) if found else "0"
     if not found or not (rate := Decimal(f"{whole}.{found['decimals'] or 0}")):
         raise UsageError(
-            f"{typed!r} is not an exchange rate. Write how much of the currency one euro buys, "
+            "{typed!r} is not an exchange rate. Write how much of the currency one euro buys, "
             "as the ECB does: 1.1721 for dollars.",
             "bad_exchange_rate",
+            typed=typed,
         )
     return f"{rate.normalize():f}"
 

@@ -59,7 +59,9 @@ class Quarter:
         found = _YEAR_FIRST.fullmatch(typed) or _YEAR_LAST.fullmatch(typed)
         year = int(found["year"]) + 2000 * (len(found["year"]) == 2) if found else 0
         if not found or year not in YEARS:
-            raise UsageError(f"{text!r} is not a quarter. Write it as 2026-Q3 (or 3T2026).")
+            raise UsageError(
+                "{text!r} is not a quarter. Write it as 2026-Q3 (or 3T2026).", text=text
+            )
         return cls(year, int(found["a"] or found["b"]))
 
     def plus(self, quarters: int) -> "Quarter":
@@ -90,16 +92,23 @@ def parse_day(text: str) -> date:
         parsed = None
     if parsed is None or parsed.year not in YEARS:
         raise UsageError(
-            f"{text!r} is not a date from {YEARS[0]} to {YEARS[-1]}. "
-            "Write it as 2026-07-03 or 3/7/2026.",
+            "{text!r} is not a date from {first} to {last}. Write it as 2026-07-03 or 3/7/2026.",
             "bad_date",
+            text=text,
+            first=YEARS[0],
+            last=YEARS[-1],
         )
     return parsed
 
 
 def year_period(year: int) -> Period:
     if year not in YEARS:
-        raise UsageError(f"{year} is not a year from {YEARS[0]} to {YEARS[-1]}. Write it as 2026.")
+        raise UsageError(
+            "{year} is not a year from {first} to {last}. Write it as 2026.",
+            year=year,
+            first=YEARS[0],
+            last=YEARS[-1],
+        )
     return Period(date(year, 1, 1), date(year, 12, 31))
 
 
@@ -110,7 +119,7 @@ def month_of(day: date) -> Period:
 def month_period(text: str) -> Period:
     found = next(filter(None, (shape.fullmatch(text.strip()) for shape in _MONTHS)), None)
     if not found or int(found["year"]) not in YEARS:
-        raise UsageError(f"{text[:40]!r} is not a month. Write it as 2026-07.")
+        raise UsageError("{text!r} is not a month. Write it as 2026-07.", text=text[:40])
     return month_of(date(int(found["year"]), int(found["month"]), 1))
 
 
@@ -156,6 +165,9 @@ def parse_period(quarter: str | None, first: str | None, last: str | None) -> Pe
     period = Period(parse_day(first), parse_day(last))
     if period.first > period.last:
         raise UsageError(
-            f"The from date {period.first} is after the to date {period.last}.", "bad_order"
+            "The from date {first} is after the to date {last}.",
+            "bad_order",
+            first=period.first,
+            last=period.last,
         )
     return period

@@ -10,12 +10,12 @@ from typing import Literal
 
 from facturas.domain.errors import FacturasError, FieldError, Sentence
 from facturas.domain.findings import Finding
-from facturas.inbox.wording.filling import SPANISH_MARKS, Filler, in_spanish, table
+from facturas.inbox.wording.filling import SPANISH_MARKS, Filler, in_spanish, spanish_term, table
 
 Language = Literal["en", "es"]
 # What the reader adds to a file's or a sheet's name to tell its documents apart.
 _PLACE = re.compile(
-    r"(?:^|(?<=#))(?:(?:pages?|invoice|rows?)(?= \d+(?:-\d+)?(?:#|$))|table(?=#|$))"
+    r"(?:^|(?<=[#!]))(?:(?:pages?|invoice|rows?)(?= \d+(?:-\d+)?(?:#|$))|table(?=#|$))"
 )
 
 
@@ -86,7 +86,5 @@ class Wording:
     def term(self, code: str | None, capital: bool = False) -> str:
         """A field's name, a status, a type or any other code of an answer, in plain words."""
         code = code or ""
-        words = code.replace("_", " ")
-        if self.language == "es":
-            words = table("terms").get(code, words)
+        words = spanish_term(code) if self.language == "es" else code.replace("_", " ")
         return words[:1].upper() + words[1:] if capital else words

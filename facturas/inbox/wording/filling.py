@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from facturas.domain.errors import FacturasError, Joined, Sentence
+from facturas.domain.errors import FacturasError, Joined, Sentence, Term
 from facturas.domain.periods import Quarter
 
 SPANISH_MARKS = str.maketrans(",.", ".,")
@@ -29,6 +29,10 @@ def in_spanish(template: str) -> str:
     return table("spanish").get(template, template)  # type: ignore[no-any-return]
 
 
+def spanish_term(code: str) -> str:
+    return str(table("terms").get(code.replace(" ", "_"), code.replace("_", " ")))
+
+
 class Filler(Formatter):
     """Fills a sentence's gaps, with what is nested in them worded in the same way."""
 
@@ -44,6 +48,8 @@ class Filler(Formatter):
             return self.vformat(template, (), value.values) if value.values else template
         if isinstance(value, Joined):
             return self._reword(value.separator).join(map(self.format_field, value.items))
+        if self._spanish and isinstance(value, Term):
+            return spanish_term(value)
         if self._spanish and isinstance(value, int | float):
             return format(value, format_spec).translate(SPANISH_MARKS)
         if self._spanish and isinstance(value, date):

@@ -13,7 +13,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, Sentence
 
 ATOM = re.compile(r"[a-z]+|[%#+]")
 _LOOK_ALIKES = str.maketrans("ltuan", "iivom")
@@ -107,22 +107,32 @@ def _listed(name: str, separator: str) -> list[str]:
 
 
 def _own_wordings(rules: str, known: set[str]) -> dict[str, tuple[str, ...]]:
-    example = 'Under [wordings], write lines such as: total = ["Suma final"]'
+    example = Sentence('Under [wordings], write lines such as: total = ["Suma final"]')
     try:
         data = tomllib.loads(rules)
     except tomllib.TOMLDecodeError as error:
-        raise FacturasError(f"rules.toml is not valid TOML: {error}. {example}") from error
+        raise FacturasError(
+            "rules.toml is not valid TOML: {error}. {example}", error=error, example=example
+        ) from error
     table = data.pop("wordings", {})
     if data or not isinstance(table, dict):
-        raise FacturasError(f"rules.toml may hold only a [wordings] table. {example}")
+        raise FacturasError(
+            "rules.toml may hold only a [wordings] table. {example}", example=example
+        )
     for key, wordings in table.items():
         if not key.split() or not known.issuperset(key.split()):
             choices = ", ".join(sorted(known))
-            raise FacturasError(f"rules.toml: {key!r} is not a concept. Use one of: {choices}.")
+            raise FacturasError(
+                "rules.toml: {key!r} is not a concept. Use one of: {choices}.",
+                key=key,
+                choices=choices,
+            )
         if not isinstance(wordings, list) or not all(
             isinstance(w, str) and squash(w) and not re.search(r"\d", w) for w in wordings
         ):
             raise FacturasError(
-                f"rules.toml: {key} needs a list of wordings, without digits. {example}"
+                "rules.toml: {key} needs a list of wordings, without digits. {example}",
+                key=key,
+                example=example,
             )
     return _wordings(table)

@@ -152,9 +152,11 @@ def parse_chosen(table: Table, kind: str, typed: Mapping[str, str]) -> dict[str,
             name = f"{found[1]}_{rate_text(parse_percent(found[2]))}"
         elif name not in (*FIELDS, "date_order"):
             raise UsageError(
-                f"There is no field {given[:40]!r}. Use one of: {', '.join(FIELDS)}, date_order, "
-                "or a rate's own, such as base_21, vat_21 and total_21.",
+                "There is no field {given!r}. Use one of: {fields}, date_order, or a rate's "
+                "own, such as base_21, vat_21 and total_21.",
                 "bad_field",
+                given=given[:40],
+                fields=", ".join(FIELDS),
             )
         if name == "date_order":
             if text.lower() not in ("dmy", "mdy"):
@@ -170,7 +172,9 @@ def parse_chosen(table: Table, kind: str, typed: Mapping[str, str]) -> dict[str,
 
 def _legal_rate(text: str) -> int:
     if (rate := parse_percent(text)) not in rates.ever("IVA"):
-        raise UsageError(f"{text!r} is not an IVA rate. Write 21, 10, 4 or 0.", "bad_rate")
+        raise UsageError(
+            "{text!r} is not an IVA rate. Write 21, 10, 4 or 0.", "bad_rate", text=text
+        )
     return rate
 
 
@@ -178,7 +182,9 @@ def _keys_named(table: Table, text: str) -> list[str]:
     label = " ".join(words_in(text))
     keys = [key for key in table.keys if label and key.rpartition("#")[0] == label]
     if len(keys) > 1:
-        raise UsageError(f"Several columns are headed {text[:40]!r}. Name one by its letter.")
+        raise UsageError(
+            "Several columns are headed {text!r}. Name one by its letter.", text=text[:40]
+        )
     return keys
 
 
@@ -192,6 +198,7 @@ def _key_of(table: Table, text: str) -> str:
         f"{x} {label[:40]!r}" for x, label in zip(letters, table.labels, strict=False) if label
     ]
     raise UsageError(
-        f"There is no column {text[:40]!r}. Give a heading or a letter: "
-        f"{', '.join((known or letters)[:40])}."
+        "There is no column {text!r}. Give a heading or a letter: {known}.",
+        text=text[:40],
+        known=", ".join((known or letters)[:40]),
     )
