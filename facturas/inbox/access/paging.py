@@ -7,7 +7,7 @@ from heapq import nsmallest
 from itertools import islice
 from typing import Any, Literal, TypeVar, get_args
 
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import Sentence, UsageError
 
 T = TypeVar("T")
 Key = tuple[Any, ...]
@@ -15,7 +15,9 @@ Key = tuple[Any, ...]
 ResponseFormat = Literal["concise", "brief", "detailed"]
 DEFAULT_LIMIT, MAX_LIMIT = 50, 200
 _A_FEW = 4
-_BAD_CURSOR = "This cursor is not from this kind of answer. Pass next_cursor unchanged, or leave it out to start again."
+_BAD_CURSOR = Sentence(
+    "This cursor is not from this kind of answer. Pass next_cursor unchanged, or leave it out to start again."
+)
 
 
 def is_concise(response_format: str) -> bool:
@@ -40,7 +42,11 @@ class Pager:
     ) -> None:
         """The lists named in `omit` stay empty on every page. Those in `short` begin with a few."""
         if not 1 <= limit <= MAX_LIMIT:
-            raise UsageError(f"limit must be from 1 to {MAX_LIMIT}, not {limit}.")
+            raise UsageError(
+                "limit must be from 1 to {max_limit}, not {limit}.",
+                max_limit=MAX_LIMIT,
+                limit=limit,
+            )
         self.limit = limit
         self.omitted, self._short = sorted(omit), () if cursor else short
         self._positions: dict[str, Any] | None = None

@@ -39,4 +39,4 @@ def resolved(typed: StrPath, base: bytes = b"") -> bytes:
         spellings = [os.path.join(os.fsdecode(base), form) for form in forms]
         return real_path(next(filter(os.path.lexists, spellings), spellings[0]))
     except (ValueError, OSError) as error:
-        raise UsageError(f"{printable(text)[:200]!r} is not a path.") from error
+        raise UsageError("{text!r} is not a path.", text=printable(text)[:200]) from error

@@ -2,11 +2,11 @@
 
 from datetime import date
 
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import Sentence, UsageError
 from facturas.domain.periods import Period, month_period, year_period
 from facturas.inbox.access.arguments import period_between
 
-_ONE = "Give one period: a quarter, a year, a month, or a from and a to date."
+_ONE = Sentence("Give one period: a quarter, a year, a month, or a from and a to date.")
 
 
 def optional_period(

@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
 from facturas.books import entered
-from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.errors import FacturasError, Sentence, Term, UsageError
 from facturas.inbox.access.coverage import Coverage
 from facturas.inbox.access.paths import StrPath, resolved, shown
 from facturas.inbox.results import IndexState
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 PATIENCE = 10  # seconds that an answer waits for the files that a watcher is reading
-NO_FOLDER = (
+NO_FOLDER = Sentence(
     "No folder was named. Give one as an argument, set FACTURAS_INBOX_DIRS, "
     "or list it under `folders` in config.toml."
 )
@@ -131,7 +131,8 @@ class Workspace:
             with self.store.reading() as (db, _):
                 if folder not in self.home.roots() and not tally.holds_files(db, folder):
                     raise FacturasError(
-                        f"{shown(folder)} is not a folder. Check its spelling, and that it is mounted."
+                        "{folder} is not a folder. Check its spelling, and that it is mounted.",
+                        folder=shown(folder),
                     )
         return named
 
@@ -155,8 +156,10 @@ class Workspace:
         if not self.allows(path) or not exists(path):
             allowed = ", ".join(map(shown, self.folders[:5]))
             raise FacturasError(
-                f"There is no such {kind} inside the allowed folders ({allowed}). "
-                "Give a path inside them; a relative one starts at the first."
+                "There is no such {kind} inside the allowed folders ({allowed}). Give a path "
+                "inside them; a relative one starts at the first.",
+                kind=Term(kind),
+                allowed=allowed,
             )
         return path
 

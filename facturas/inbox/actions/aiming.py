@@ -19,7 +19,9 @@ def aimed(view: View, decision: Decision, file: OpenedDocument, client: str) -> 
     """`client` is empty if she named none. The decision then goes by the folder's client."""
     taxpayers = {entry.taxpayer for entry in file.entries}
     if client and taxpayers and taxpayers.isdisjoint((client, ANYONE)):
-        raise UsageError(f"This document is not in the books of {client}.", "bad_client")
+        raise UsageError(
+            "This document is not in the books of {client}.", "bad_client", client=client
+        )
     if decision.choices.accept:  # it takes back that client's exclusion
         client = client or decision.taxpayer
         return (

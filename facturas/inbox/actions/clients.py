@@ -52,7 +52,8 @@ def checked_client(
     """One of `clients`, or a new one, as it would be with what is given."""
     if confined and tax_id in view.clients and is_elsewhere(view, tax_id):
         raise FacturasError(
-            f"{tax_id} cannot be registered from these folders. Use `facturas clients add`."
+            "{tax_id} cannot be registered from these folders. Use `facturas clients add`.",
+            tax_id=tax_id,
         )
     old, field = clients.get(tax_id, Client(tax_id, "")), "activity"
     try:
@@ -60,9 +61,10 @@ def checked_client(
         for other in clients.values():
             if other.tax_id != tax_id and any(path in other.folders for path in paths):
                 raise UsageError(
-                    f"That folder is already the one of {other.tax_id}. To free it, run "
-                    f"`facturas clients remove {other.tax_id}` and add that client again.",
+                    "That folder is already the one of {tax_id}. To free it, run `facturas "
+                    "clients remove {tax_id}` and add that client again.",
                     "bad_folder",
+                    tax_id=other.tax_id,
                 )
         name, field = " ".join(printable(name or old.name).split()), "name"
         if not 0 < len(name) <= 200:
@@ -89,8 +91,9 @@ def _folder(workspace: Workspace, typed: StrPath) -> bytes:
     path = resolved(typed, b"" if workspace.unrestricted else workspace.folders[0])
     if not os.path.isdir(path) or not (workspace.unrestricted or workspace.allows(path)):
         raise UsageError(
-            f"{shown(path)} is not a folder inside the allowed folders. Check its spelling.",
+            "{path} is not a folder inside the allowed folders. Check its spelling.",
             "bad_folder",
+            path=shown(path),
         )
     return path
 
@@ -101,6 +104,8 @@ def remove_client(workspace: Workspace, tax_id: str) -> ClientRecord:
             tax_id
         )
         if not client:
-            raise FacturasError(f"{tax_id} is not a client. `facturas clients` lists them.")
+            raise FacturasError(
+                "{tax_id} is not a client. `facturas clients` lists them.", tax_id=tax_id
+            )
         writer.journal.add_client(client, author(None), removed=True)
     return client_record(workspace, client)

@@ -15,7 +15,7 @@ from facturas.books.keys import figures_of, invoice_key, recipient_of
 from facturas.books.posting import is_receipt
 from facturas.books.receipts import RECEIPT
 from facturas.domain.categories import Category
-from facturas.domain.errors import FacturasError, FieldError, UsageError
+from facturas.domain.errors import FacturasError, FieldError, Sentence, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Invoice, compact
 from facturas.domain.money import as_typed
 from facturas.inbox.access.arguments import author, checked_text
@@ -109,8 +109,12 @@ def _sale_categorised(view: View, decision: Decision, after: Derived) -> Entry |
     sells = _category(view, decision.choices.category).is_income
     own = [e for e in after.entries if e.taxpayer == decision.taxpayer] or after.entries
     if not (fitting := [e for e in own if e.side == ("issued" if sells else "received")]):
-        kind = "an income, and this is a purchase" if sells else "an expense, and this is a sale"
-        raise FieldError("category", UsageError(f"that is {kind}.", "bad_category_side"))
+        kind = (
+            Sentence("that is an income, and this is a purchase.")
+            if sells
+            else Sentence("that is an expense, and this is a sale.")
+        )
+        raise FieldError("category", UsageError(kind, "bad_category_side"))
     return fitting[0] if sells else None
 
 
@@ -123,16 +127,18 @@ def _check_sense(choices: Choices, after: DecidedDocument) -> None:
         )
     if invoice.issue_date and choices.received and choices.received < str(invoice.issue_date):
         cause = UsageError(
-            f"an invoice cannot arrive before it was issued, on {invoice.issue_date}.",
+            "an invoice cannot arrive before it was issued, on {issue_date}.",
             "bad_before_issue",
+            issue_date=invoice.issue_date,
         )
         raise FieldError("received", cause)
     # An advance is paid before its invoice, but not years before. Such a date is a typing
     # mistake, and would take the withholding out of its modelo 111.
     if invoice.issue_date and choices.paid and choices.paid < str(invoice.issue_date - _YEAR):
         cause = UsageError(
-            f"that is over a year before the invoice was issued, on {invoice.issue_date}.",
+            "that is over a year before the invoice was issued, on {issue_date}.",
             "bad_before_issue",
+            issue_date=invoice.issue_date,
         )
         raise FieldError("paid", cause)
     accepted = invoice if choices.accept else None
@@ -158,9 +164,10 @@ def _check_pays_no_invoice(view: View, accepted: list[Entry]) -> None:
     waiting = [entry._replace(code=RECEIPT) for entry in accepted]
     if (number := receipts.invoice_paid_by(view.db, view.scope, waiting)) is not None:
         raise UsageError(
-            f"This receipt pays invoice {number[:60]}, which is already in the books. "
-            "If it is another expense, set type=invoice.",
+            "This receipt pays invoice {number}, which is already in the books. If it is "
+            "another expense, set type=invoice.",
             "bad_paid_invoice",
+            number=number[:60],
         )
 
 
@@ -201,7 +208,9 @@ def _naming(file: OpenedDocument, among_several: bool) -> Iterator[None]:
     except UsageError as error:
         if not among_several:
             raise
-        raise UsageError(f"{shown(file.path)}: {error} Nothing was stored.", error.says) from error
+        raise UsageError(
+            "{path}: {error} Nothing was stored.", error.says, path=shown(file.path), error=error
+        ) from error
 
 
 def _decision_on(
@@ -283,9 +292,15 @@ def undo(workspace: Workspace, number: int, who: str | None) -> Recorded:
     with deciding(workspace, dry_run=False) as (writer, view):
         decision = writer.journal.decision(number) if 0 < number < AFTER_ALL_DECISIONS else None
         if not decision or not is_visible(view, decision):
-            raise FacturasError(f"There is no decision {number}. `facturas decisions` lists them.")
+            raise FacturasError(
+                "There is no decision {number}. `facturas decisions` lists them.", number=number
+            )
         if decision.undone:
-            raise FacturasError(f"Decision {number} was already undone ({decision.undone}).")
+            raise FacturasError(
+                "Decision {number} was already undone ({undone}).",
+                number=number,
+                undone=decision.undone,
+            )
         writer.journal.reverse("undo", number, author(who))
         moved = effects.apply_and_measure(view, writer, [decision], ())
         # Those that it was taken on are no other documents.

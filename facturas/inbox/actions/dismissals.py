@@ -23,14 +23,21 @@ def dismiss(
     workspace: Workspace, code: str, taxpayer: str, period: Period, why: str, who: str | None
 ) -> Recorded:
     if code not in (codes := get_args(BlockerCode)):
-        raise UsageError(f"There is no blocker {code[:40]!r}. Use one of: {', '.join(codes)}.")
+        raise UsageError(
+            "There is no blocker {code!r}. Use one of: {codes}.",
+            code=code[:40],
+            codes=", ".join(codes),
+        )
     why, who = checked_text("why", why, 1000), author(who)
     scope = workspace.scope_of(None)
     covers = workspace.answer(scope, lambda view: _covers(view, taxpayer, period, code))
     if not covers:
         raise FacturasError(
-            f"{taxpayer} has no blocker {code} from {period.first} to {period.last}. "
-            "`facturas vat` lists those that it has."
+            "{taxpayer} has no blocker {code} from {first} to {last}. `facturas vat` lists those that it has.",
+            taxpayer=taxpayer,
+            code=code,
+            first=period.first,
+            last=period.last,
         )
     decision = replace(
         without_document("period", taxpayer, scope.folders[0], who, why),
@@ -54,5 +61,7 @@ def _covers(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
     covers = {trigger.id for cause in own for trigger in cause.triggers()}
     if own and not covers:
         detail = view.wording.say("blocker", own[0].says, own[0].count, own[0].value)
-        raise FacturasError(f"{view.wording.say('notice', 'not_dismissable')} {detail}")
+        raise FacturasError(
+            "{said} {detail}", said=view.wording.say("notice", "not_dismissable"), detail=detail
+        )
     return covers | causes(view, taxpayer, period, code)

@@ -10,7 +10,7 @@ from facturas.books.facts import Fact
 from facturas.books.payees import EVERYONE, NO_REFERENCE, PAYEE, PAYROLL, PREMISES
 from facturas.books.returns.payee_rows import KEY_RATES
 from facturas.domain import places, taxid
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import Joined, Sentence, Term, UsageError
 from facturas.domain.invoice import compact
 from facturas.domain.money import as_typed, parse_amount, parse_percent
 from facturas.domain.periods import YEARS, Period, is_year, name_of
@@ -22,11 +22,11 @@ _FORAL = ("01", "20", "31", "48")  # these provinces keep land registries of the
 _NO_HOUSE_NUMBER = ("SN", "SINNUMERO")
 
 
-def _refused(typed: str, what: str) -> UsageError:
-    return UsageError(f"{typed[:60]!r} is not {what}.")
+def _refused(typed: str, what: Sentence) -> UsageError:
+    return UsageError("{typed!r} is not {what}.", typed=typed[:60], what=what)
 
 
-def _matching(pattern: str, what: str) -> Callable[[str], str]:
+def _matching(pattern: str, what: Sentence) -> Callable[[str], str]:
     def check(typed: str) -> str:
         if not re.fullmatch(pattern, typed.upper()):
             raise _refused(typed, what)
@@ -35,10 +35,12 @@ def _matching(pattern: str, what: str) -> Callable[[str], str]:
     return check
 
 
-def _between(low: int, high: int, what: str) -> Callable[[str], int]:
+def _between(low: int, high: int, what: Sentence) -> Callable[[str], int]:
     def check(typed: str) -> int:
         if not re.fullmatch("[0-9]{1,7}", typed) or not low <= int(typed) <= high:
-            raise _refused(typed, f"{what}, from {low} to {high}")
+            raise _refused(
+                typed, Sentence("{what}, from {low} to {high}", what=what, low=low, high=high)
+            )
         return int(typed)
 
     return check
@@ -46,30 +48,39 @@ def _between(low: int, high: int, what: str) -> Callable[[str], int]:
 
 def _province(typed: str) -> str:
     if not (code := places.province_of(typed)):
-        raise _refused(typed, "a province. Give its name, its two digits or a postcode")
+        raise _refused(typed, Sentence("a province. Give its name, its two digits or a postcode"))
     return code
 
 
 def _key(typed: str) -> str:
     key = compact(typed)
     if (key := key[:1] + key[1:].zfill(2)) not in KEY_RATES:
-        raise _refused(typed, f"a key of modelo 190 for invoices: {', '.join(sorted(KEY_RATES))}")
+        raise _refused(
+            typed,
+            Sentence(
+                "a key of modelo 190 for invoices: {key_rates}",
+                key_rates=", ".join(sorted(KEY_RATES)),
+            ),
+        )
     return key
 
 
 def _person(typed: str) -> str:
     if not taxid.is_person(tax_id := own_id(typed)):
-        raise _refused(typed, "a person's tax id")
+        raise _refused(typed, Sentence("a person's tax id"))
     return tax_id
 
 
-def _five_digits(what: str) -> Check:
+def _five_digits(what: Sentence) -> Check:
     """A postcode and a municipality's code both begin with their province's."""
 
     def check(typed: str) -> str:
         code = typed.zfill(5)
         if not re.fullmatch("[0-9]{4,5}", typed) or not places.province_of_postcode(code):
-            raise _refused(typed, f"{what}: five digits, of which the first two are the province")
+            raise _refused(
+                typed,
+                Sentence("{what}: five digits, of which the first two are the province", what=what),
+            )
         return code
 
     return check
@@ -78,29 +89,31 @@ def _five_digits(what: str) -> Check:
 def _house(typed: str) -> str:
     if compact(typed) in _NO_HOUSE_NUMBER:
         return "S/N"
-    return _matching("[0-9]{1,5}", "a house's number: up to five digits, or S/N")(typed)
+    return _matching("[0-9]{1,5}", Sentence("a house's number: up to five digits, or S/N"))(typed)
 
 
 _OF_PAYEE: dict[str, Check] = {
     "name": str,
     "province": _province,
     "key": _key,
-    "birth_year": _between(1900, YEARS[-1], "a year of birth"),
-    "family": _between(1, 3, "a family situation"),
+    "birth_year": _between(1900, YEARS[-1], Sentence("a year of birth")),
+    "family": _between(1, 3, Sentence("a family situation")),
     "spouse": _person,
-    "contract": _between(1, 4, "a kind of contract"),
-    "disability": _between(0, 3, "a degree of disability"),
+    "contract": _between(1, 4, Sentence("a kind of contract")),
+    "disability": _between(0, 3, Sentence("a degree of disability")),
 }
 _OF_PREMISES: dict[str, Check] = {
     "share": parse_percent,
-    "street_type": _matching("[A-ZÑ]{2,5}", "INE's code for a kind of street, such as CL or AV"),
+    "street_type": _matching(
+        "[A-ZÑ]{2,5}", Sentence("INE's code for a kind of street, such as CL or AV")
+    ),
     "street": str,
     "number": _house,
     "floor": str,
     "door": str,
     "municipality": str,
-    "municipality_code": _five_digits("INE's code for a municipality"),
-    "postcode": _five_digits("a postcode"),
+    "municipality_code": _five_digits(Sentence("INE's code for a municipality")),
+    "postcode": _five_digits(Sentence("a postcode")),
 }
 
 
@@ -117,7 +130,7 @@ def _party(typed: str) -> str:
 def payee_fact(taxpayer: str, party: str, given: Mapping[str, object]) -> Fact:
     tax_id = _party(party)
     if not (value := _checked(given, _OF_PAYEE)):
-        raise UsageError(f"Give at least one of: {', '.join(_OF_PAYEE)}.")
+        raise UsageError("Give at least one of: {of_payee}.", of_payee=", ".join(_OF_PAYEE))
     return Fact(PAYEE, taxpayer, tax_id, value, value)
 
 
@@ -140,8 +153,11 @@ def _reference(typed: str, is_foral: bool) -> str:
     if is_foral and re.fullmatch("[A-Z0-9]{1,20}", reference):
         return reference
     raise UsageError(
-        f"{typed[:60]!r} is not a cadastral reference: it has 20 characters, and the last two check "
-        f"the rest. For a Basque or Navarrese one, give the postcode too. If it has none, give {NO_REFERENCE!r}."
+        "{typed!r} is not a cadastral reference: it has 20 characters, and the last two check "
+        "the rest. For a Basque or Navarrese one, give the postcode too. If it has none, give "
+        "{no_reference!r}.",
+        typed=typed[:60],
+        no_reference=NO_REFERENCE,
     )
 
 
@@ -158,7 +174,8 @@ def payroll_fact(
         raise UsageError("Give the gross pay. It is 0 if nothing was paid.")
     gross, needed = cents["gross"], ["withheld", *["social_security"] * bool(employee)]
     if lacking := [name for name in needed if gross and name not in cents]:
-        raise UsageError(f"Give {' and '.join(lacking).replace('_', ' ')} too, even if it is 0.")
+        names = Joined(" and ", (Term(name.replace("_", " ")) for name in lacking))
+        raise UsageError("Give {names} too, even if it is 0.", names=names)
     withheld, contributions = cents.get("withheld", 0), cents.get("social_security", 0)
     if min(cents.values()) < 0 or withheld + contributions > gross:
         raise UsageError(
@@ -169,7 +186,7 @@ def payroll_fact(
     if not employee and is_year(period):
         raise UsageError("A year's pay is for modelo 190, which lists each employee. Give one.")
     if not employee and gross:
-        people = _between(1, 999_999, "the number of people paid")(as_typed(people))
+        people = _between(1, 999_999, Sentence("the number of people paid"))(as_typed(people))
     who = _person(employee) if employee else EVERYONE
     value = {
         "period": [str(period.first), str(period.last)],

@@ -120,7 +120,10 @@ def _meaning(
         raise UsageError("Say what a sheet lists in one decision, and anything else in another.")
     if kind and kind not in told.SHEET_KINDS:
         raise UsageError(
-            f"{kind[:40]!r} is not one of: {', '.join(told.SHEET_KINDS)}.", "bad_choice"
+            "{kind!r} is not one of: {kinds}.",
+            "bad_choice",
+            kind=kind[:40],
+            kinds=", ".join(told.SHEET_KINDS),
         )
     each = _one_table(file, part)
     side = side_of(each.table, each.names)
@@ -129,7 +132,7 @@ def _meaning(
         owner = client or request.client or each.owner
         facts = journal.facts(told.FACT, owner, each.table.signature)
     if request.client not in ("", owner):
-        raise UsageError(f"This sheet lies in the folder of {owner}.", "bad_client")
+        raise UsageError("This sheet lies in the folder of {owner}.", "bad_client", owner=owner)
     if not owner and kind != "other":
         raise UsageError(workspace.wording.say("finding", "sheet_no_client"), "bad_client")
     earlier = told.meaning_for(facts, file.path.hex(), side)
@@ -153,7 +156,9 @@ def _one_table(file: OpenedDocument, part: str | None) -> "TableDocuments":
 
     if not (tables := _tables(file, part)):
         if every := _tables(file, None):
-            raise UsageError(f"Give one of this file's tables as its part: {_named(every)}.")
+            raise UsageError(
+                "Give one of this file's tables as its part: {every}.", every=_named(every)
+            )
         if (problem := file.as_read.problem) and problem.says == "sheet_decided_whole":
             raise UsageError("This file was typed in or excluded as a whole. Undo that first.")
         raise UsageError(
@@ -162,7 +167,9 @@ def _one_table(file: OpenedDocument, part: str | None) -> "TableDocuments":
         )
     tables = [each for each in tables if each.doubts and not each.excluded_by] or tables
     if len({(each.table.signature, side_of(each.table, each.names)) for each in tables}) > 1:
-        raise UsageError(f"It has several tables. Give one as its part: {_named(tables)}.")
+        raise UsageError(
+            "It has several tables. Give one as its part: {tables}.", tables=_named(tables)
+        )
     return tables[0]
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.errors import FacturasError, UsageError, cause_of
 from facturas.inbox.access.arguments import author
 from facturas.inbox.access.paths import StrPath, resolved, shown
 from facturas.inbox.access.workspace import View, Workspace
@@ -147,7 +147,8 @@ def forget(workspace: Workspace, typed: StrPath) -> Forgotten:
         known = known or folder in workspace.home.roots()
     if not known or not (workspace.unrestricted or workspace.allows(folder)):
         raise FacturasError(
-            f"The index holds no folder {shown(folder)}. `facturas status` lists those it does."
+            "The index holds no folder {folder}. `facturas status` lists those it does.",
+            folder=shown(folder),
         )
     _free_missing_folders(workspace, folder)
     return Forgotten(folder=shown(folder), removed=sync.forget(workspace.store, folder))
@@ -166,7 +167,9 @@ def _free_missing_folders(workspace: Workspace, forgotten: bytes) -> None:
 
 def backup(workspace: Workspace, output: StrPath | None) -> Backup:
     if output and os.path.isdir(output):
-        raise UsageError(f"Name a new file in that folder, such as {Path(output, 'decisions.db')}.")
+        raise UsageError(
+            "Name a new file in that folder, such as {output}.", output=Path(output, "decisions.db")
+        )
     # Otherwise the index is left alone, since a read-only home cannot open it.
     if not workspace.home.has_journal():
         with workspace.store.reading():
@@ -176,7 +179,8 @@ def backup(workspace: Workspace, output: StrPath | None) -> Backup:
             written = journal.backup(Path(output).absolute() if output else None)
         except OSError as error:
             raise FacturasError(
-                f"Cannot write the backup: {error.strerror}. Name a new file in an existing folder."
+                "Cannot write the backup: {cause}. Name a new file in an existing folder.",
+                cause=cause_of(error),
             ) from error
     return Backup(output_path=shown(os.fsencode(written)))
 

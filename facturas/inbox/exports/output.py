@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.errors import FacturasError, Joined, UsageError, cause_of
 from facturas.inbox.access.paths import StrPath, resolved, shown
 from facturas.inbox.access.workspace import Workspace
 
@@ -16,7 +16,9 @@ def checked_path(
     """Where to write. A tool writes only inside the allowed folders; a command, wherever it is told."""
     folder, name = os.path.split(os.fspath(typed))
     if not name.lower().endswith(endings) or not name.isprintable():
-        raise UsageError(f"The output's name must end in {' or '.join(endings)}.")
+        raise UsageError(
+            "The output's name must end in {endings}.", endings=Joined(" or ", endings)
+        )
     parent = (
         resolved(folder or ".")
         if anywhere
@@ -30,7 +32,7 @@ def checked_path(
 
 def _exists_error(path: bytes) -> FacturasError:
     return FacturasError(
-        f"{shown(path)} already exists, and is never overwritten. Choose another name."
+        "{path} already exists, and is never overwritten. Choose another name.", path=shown(path)
     )
 
 
@@ -52,7 +54,9 @@ def new_file(path: bytes) -> Iterator[str]:
     except FileExistsError as error:
         raise _exists_error(path) from error
     except OSError as error:
-        raise FacturasError(f"Cannot write {shown(path)}: {error.strerror}.") from error
+        raise FacturasError(
+            "Cannot write {path}: {cause}.", path=shown(path), cause=cause_of(error)
+        ) from error
     finally:
         if temporary and os.path.exists(temporary):
             os.unlink(temporary)

@@ -79,7 +79,8 @@ def _fill(
         for number, row in enumerate(rows, 1):
             if number > _EXCEL_ROWS:
                 raise FacturasError(
-                    f"A sheet holds at most {_EXCEL_ROWS:,} rows. Export to .csv, or a shorter period."
+                    "A sheet holds at most {excel_rows:,} rows. Export to .csv, or a shorter period.",
+                    excel_rows=_EXCEL_ROWS,
                 )
             cells = [_cell(sheet, value) for value in row]
             for cell in filter(None, cells) if number <= header_rows else ():

@@ -5,7 +5,7 @@ from datetime import date
 
 from facturas.books.profile_settings import parse_settings
 from facturas.books.returns.forms import FORMS
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import Joined, Sentence, UsageError
 from facturas.domain.periods import ALL_TIME, Period, Quarter, month_period, year_period
 from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath
@@ -116,9 +116,17 @@ class ClientMethods(Methods):
         """Each box wins over a close's, and over what was recorded for it before."""
         name, period = _known(form), _period(quarter, year, month)
         if FORMS[name].yearly != (year is not None) or (month and not FORMS[name].monthly):
-            periods = "a quarter (2026-Q3)" + " or a month (2026-07)" * FORMS[name].monthly
-            wanted = "a year (2026)" if FORMS[name].yearly else periods
-            raise UsageError(f"Modelo {name} is filed for {wanted}. Give one.")
+            periods = Joined(
+                " or ",
+                [
+                    Sentence("a quarter (2026-Q3)"),
+                    *[Sentence("a month (2026-07)")] * FORMS[name].monthly,
+                ],
+            )
+            wanted = Sentence("a year (2026)") if FORMS[name].yearly else periods
+            raise UsageError(
+                "Modelo {name} is filed for {wanted}. Give one.", name=name, wanted=wanted
+            )
         pairs = boxes.items() if isinstance(boxes, Mapping) else boxes
         taxpayer = self._taxpayer(own_tax_id)
         return profiles.record_filed(self.workspace, name, taxpayer, period, pairs, why, who)
@@ -126,7 +134,11 @@ class ClientMethods(Methods):
 
 def _known(form: str | int) -> str:
     if str(form) not in FORMS:
-        raise UsageError(f"There is no modelo {str(form)[:40]!r}. Use one of: {', '.join(FORMS)}.")
+        raise UsageError(
+            "There is no modelo {form!r}. Use one of: {forms}.",
+            form=str(form)[:40],
+            forms=", ".join(FORMS),
+        )
     return str(form)
 
 

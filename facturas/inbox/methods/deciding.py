@@ -81,7 +81,7 @@ class DecidingMethods(Methods):
             raise UsageError("applies_to must be document, supplier or client.")
         more = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         if len(more) >= MAX_LIMIT:
-            raise UsageError(f"One decision takes at most {MAX_LIMIT} files.")
+            raise UsageError("One decision takes at most {max_limit} files.", max_limit=MAX_LIMIT)
         settings = {
             "deductible": deductible,
             "received": received,

@@ -28,6 +28,7 @@ from facturas.inbox.results.documents import (
     TaxIdVerdict,
 )
 from facturas.inbox.results.pages import DocumentPage
+from facturas.inbox.wording import Language, Wording
 from facturas.store.search import Query
 
 
@@ -85,8 +86,8 @@ class DocumentMethods(Methods):
         return result
 
     @staticmethod
-    def validate_tax_id(tax_id: str) -> TaxIdVerdict:
-        return verdict_on(tax_id)
+    def validate_tax_id(tax_id: str, language: Language = "en") -> TaxIdVerdict:
+        return verdict_on(tax_id, Wording(language))
 
     def search_documents(
         self,

@@ -23,9 +23,10 @@ def category_named(view: View, typed: str) -> Category:
     if found := known.get(wanted) or known.get(labels.get(wanted, "")):
         return found
     raise UsageError(
-        f"There is no category {typed[:40]!r}. Use one of: {', '.join(known)}. "
-        "`facturas categories add` makes a new one.",
+        "There is no category {typed!r}. Use one of: {known}. `facturas categories add` makes a new one.",
         "bad_choice",
+        typed=typed[:40],
+        known=", ".join(known),
     )
 
 

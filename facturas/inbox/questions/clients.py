@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from facturas.books.client_names import meant_by
 from facturas.domain import taxid
-from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.errors import FacturasError, Joined, Sentence, UsageError
 from facturas.inbox.access.arguments import checked_text, own_id
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.store import entries
@@ -46,8 +46,9 @@ def answer_about(workspace: Workspace, tax_id: str, question: Callable[[View], T
     def guarded(view: View) -> T:
         if is_elsewhere(view, tax_id):
             raise FacturasError(
-                f"The books of {tax_id} are not in these folders. Name one of its own, or run the "
-                "command with none."
+                "The books of {tax_id} are not in these folders. Name one of its own, or run "
+                "the command with none.",
+                tax_id=tax_id,
             )
         return question(view)
 
@@ -73,11 +74,14 @@ def taxpayer_named(workspace: Workspace, typed: str) -> str:
     found = workspace.answer(workspace.scope, candidates, fresh)
     if len(found) > 1:
         named = sorted(f"{name} ({tax_id})" for tax_id, name in found.items())
-        more = len(named) - _CANDIDATES_NAMED
+        listed: list[object] = [*named[:_CANDIDATES_NAMED]]
+        if (more := len(named) - _CANDIDATES_NAMED) > 0:
+            listed.append(Sentence("and {more} more", more=more))
         raise UsageError(
-            f"{typed!r} may be any of these clients: {'; '.join(named[:_CANDIDATES_NAMED])}"
-            f"{f'; and {more} more' * (more > 0)}. Give the tax id, or more of the name.",
+            "{typed!r} may be any of these clients: {listed}. Give the tax id, or more of the name.",
             "bad_client",
+            typed=typed,
+            listed=Joined("; ", listed),
         )
     if found:
         return next(iter(found))
@@ -85,5 +89,7 @@ def taxpayer_named(workspace: Workspace, typed: str) -> str:
         return own_id(typed)
     except UsageError as error:
         raise UsageError(
-            f"{error} Nor is it the name of a client: `facturas clients` lists them.", error.says
+            "{error} Nor is it the name of a client: `facturas clients` lists them.",
+            error.says,
+            error=error,
         ) from error

@@ -95,7 +95,11 @@ def open_file(
             content = contents.of_file(db, path)
             if files.is_pending(db, path) or not content:
                 cause = "still_pending" if files.is_pending(db, path) else "unsupported"
-                raise FacturasError(f"{shown(path)}: {workspace.wording.finding(refusal(cause))}")
+                raise FacturasError(
+                    "{path}: {cause}",
+                    path=shown(path),
+                    cause=workspace.wording.finding(refusal(cause)),
+                )
             content = Deriver(journal).with_rows(path, content)
             return open_document(
                 View(db, journal, workspace.scope, workspace),
@@ -131,11 +135,9 @@ def _ordinal_of_part(content: Content, part: str | None, must_choose: bool) -> i
     if not part and (len(parts) == 1 or not must_choose):
         return 0
     listed = ", ".join(repr(each) for each in parts[:20] if each)
-    raise UsageError(
-        f"Give one of this file's parts: {listed}."
-        if listed
-        else "This file has no parts. Leave part out."
-    )
+    if listed:
+        raise UsageError("Give one of this file's parts: {listed}.", listed=listed)
+    raise UsageError("This file has no parts. Leave part out.")
 
 
 def extraction_of(

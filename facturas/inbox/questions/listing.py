@@ -63,7 +63,11 @@ def page_of_rows(view: View, pager: Pager, status: str | None) -> list[StoredDoc
 
 def scan(view: View, pager: Pager, status: str | None) -> Scan:
     if status not in (None, *STATUSES):
-        raise UsageError(f"{status!r} is not a status. Use one of: {', '.join(STATUSES)}.")
+        raise UsageError(
+            "{status!r} is not a status. Use one of: {statuses}.",
+            status=status,
+            statuses=", ".join(STATUSES),
+        )
     counts = counts_of(view)
     matching = counts.by_status | {"unsupported": counts.unsupported}
     return Scan(

@@ -73,9 +73,12 @@ def _checked_page(file: OpenedDocument, page: int | None) -> int | None:
     if page is None or page in pages:
         return page or pages[0]
     known = ", ".join(map(str, pages[:_PAGES_NAMED])) + "..." * (len(pages) > _PAGES_NAMED)
+    if pages:
+        raise UsageError(
+            "This document has no page {page}. Its pages are: {known}.", page=page, known=known
+        )
     raise UsageError(
-        f"This document has no page {page}. "
-        + (f"Its pages are: {known}." if pages else "It has no pages, so leave page out.")
+        "This document has no page {page}. It has no pages, so leave page out.", page=page
     )
 
 

@@ -81,11 +81,16 @@ def layout_for(form: str, year: int) -> Layout:
     """The last one made by that year, else the first that we have."""
     if not (known := [layout for layout in every_layout() if layout.form == form]):
         forms = ", ".join(sorted({layout.form for layout in every_layout()}))
-        raise UsageError(f"There is no file for modelo {form}. There is one for: {forms}.")
+        raise UsageError(
+            "There is no file for modelo {form}. There is one for: {forms}.", form=form, forms=forms
+        )
     layout = next((each for each in reversed(known) if each.year <= year), known[0])
     if year < layout.year and not layout.fits_earlier_years:
         raise UsageError(
-            f"We have the design of modelo {form} for {layout.year}, and that of {year} puts the "
-            "boxes elsewhere, so no file is written. Type the draft into AEAT's site."
+            "We have the design of modelo {form} for {known}, and that of {year} puts the "
+            "boxes elsewhere, so no file is written. Type the draft into AEAT's site.",
+            form=form,
+            known=layout.year,
+            year=year,
         )
     return layout

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from facturas.domain.errors import FacturasError
-from facturas.domain.money import plain
+from facturas.domain.errors import FacturasError, Sentence, Term
 from facturas.inbox.exports.aeat.layouts import Field, Record
 
 ENCODING = "iso-8859-1"
@@ -75,8 +74,12 @@ def in_capitals(text: str) -> tuple[str, bool]:
 def _code(field: Field, code: str, about: str) -> str:
     if len(code) > field.length or not _CODE.fullmatch(code):
         raise FacturasError(
-            f"No file was written: {about} has {code[:60]!r} as its {field.name.replace('_', ' ')}, "
-            f"and AEAT's design takes up to {field.length} plain characters there."
+            "No file was written: {about} has {code!r} as its {name}, and AEAT's design takes "
+            "up to {length} plain characters there.",
+            about=about,
+            code=code[:60],
+            name=Term(field.name.replace("_", " ")),
+            length=field.length,
         )
     return code
 
@@ -84,16 +87,27 @@ def _code(field: Field, code: str, about: str) -> str:
 def _number(field: Field, number: int, about: str) -> str:
     signs = {"number": ("", None), "signed": ("", "N"), "sign_apart": (" ", "N")}
     sign = signs[field.kind][number < 0]
-    what = f"box {field.name}" if field.name.isdigit() else f"the {field.name.replace('_', ' ')}"
+    what = (
+        Sentence("box {name}", name=field.name)
+        if field.name.isdigit()
+        else Sentence("the {name}", name=Term(field.name.replace("_", " ")))
+    )
     if sign is None:
         raise FacturasError(
-            f"No file was written: {what} of {about} is {plain(number)}, "
-            "and AEAT's design takes no negative amount there."
+            "No file was written: {what} of {about} is {number:.2f}, and AEAT's design takes no"
+            " negative amount there.",
+            what=what,
+            about=about,
+            number=number / 100,
         )
     text = sign + str(abs(number)).zfill(field.length - len(sign))
     if len(text) > field.length:
         raise FacturasError(
-            f"No file was written: {what} of {about} is {plain(number)}, "
-            f"which does not fit the {field.length - len(sign)} digits of AEAT's design."
+            "No file was written: {what} of {about} is {number:.2f}, which does not fit the "
+            "{length} digits of AEAT's design.",
+            what=what,
+            about=about,
+            number=number / 100,
+            length=field.length - len(sign),
         )
     return text
