@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, Sentence
 from facturas.store.home import Home
 
 
@@ -21,6 +21,7 @@ class Settings:
     workers: int = 0  # one for each core, up to eight
     ocr: bool = True
     withheld_in_347: bool = False
+    language: str = ""  # of the command line; with none, the locale's
 
 
 def read_text(path: Path) -> str:
@@ -31,7 +32,7 @@ def read_text(path: Path) -> str:
         return ""
     except UnicodeError as error:
         raise FacturasError(
-            f"{path} is not UTF-8. Save it again with the encoding UTF-8."
+            "{path} is not UTF-8. Save it again with the encoding UTF-8.", path=path
         ) from error
 
 
@@ -39,26 +40,42 @@ def load_settings(home: Home) -> Settings:
     try:
         data = tomllib.loads(read_text(home.config))
     except tomllib.TOMLDecodeError as error:
-        hint = "Write a Windows path in single quotes, as 'Z:\\Clientes'."
-        raise FacturasError(f"{home.config} is not valid TOML: {error}. {hint}") from error
+        hint = Sentence("Write a Windows path in single quotes, as 'Z:\\Clientes'.")
+        raise FacturasError(
+            "{config} is not valid TOML: {error}. {hint}",
+            config=home.config,
+            error=error,
+            hint=hint,
+        ) from error
     defaults, known = Settings(), [field.name for field in fields(Settings)]
     for name, value in data.items():
         if name not in known:
             raise FacturasError(
-                f"{home.config}: there is no setting {name!r}. Use: {', '.join(known)}."
+                "{config}: there is no setting {name!r}. Use: {known}.",
+                config=home.config,
+                name=name,
+                known=", ".join(known),
             )
         if wanted := _wanted(name, getattr(defaults, name), value):
-            raise FacturasError(f"{home.config}: {name} must be {wanted}.")
+            raise FacturasError(
+                "{config}: {name} must be {wanted}.", config=home.config, name=name, wanted=wanted
+            )
     return Settings(**data)
 
 
-def _wanted(name: str, default: object, value: object) -> str | None:
+def _wanted(name: str, default: object, value: object) -> Sentence | None:
     if isinstance(default, list):
         fits = isinstance(value, list) and all(isinstance(item, str) for item in value)
-        return None if fits else 'a list of paths, such as ["/srv/clientes"]'
+        return None if fits else Sentence('a list of paths, such as ["/srv/clientes"]')
     if isinstance(default, bool):
-        return None if isinstance(value, bool) else "true or false"
+        return None if isinstance(value, bool) else Sentence("true or false")
+    if name == "language":
+        return None if value in ("en", "es") else Sentence('"es" or "en"')
     if name == "workers":
-        return None if type(value) is int and 0 <= value <= 64 else "a whole number from 0 to 64"
+        return (
+            None
+            if type(value) is int and 0 <= value <= 64
+            else Sentence("a whole number from 0 to 64")
+        )
     fits = isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e9
-    return None if fits else "a number above zero"
+    return None if fits else Sentence("a number above zero")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, cause_of
 from facturas.indexer import disk
 from facturas.indexer.events import Hints, Listener
 from facturas.indexer.ocr import ocr_pass
@@ -75,7 +75,9 @@ class Watcher:
         except OSError as error:
             lease.close()
             raise FacturasError(
-                f"Cannot write to {home.path}: {error.strerror}. Check its permissions."
+                "Cannot write to {path}: {cause}. Check its permissions.",
+                path=home.path,
+                cause=cause_of(error),
             ) from error
         loops = (
             lambda: self._follow(lease),

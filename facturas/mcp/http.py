@@ -22,11 +22,13 @@ def http_app(
     """The application, and the token that it wants."""
     if host not in _LOOPBACK and not (token and hosts):
         raise UsageError(
-            f"Listening on {host} needs --token (or FACTURAS_TOKEN) and at least one --allowed-host."
+            "Listening on {host} needs --token (or FACTURAS_TOKEN) and at least one --allowed-host.",
+            host=host,
         )
     if host not in _LOOPBACK and len(token or "") < _SHORTEST_TOKEN:
         raise UsageError(
-            f"Other machines could guess so short a token. Use at least {_SHORTEST_TOKEN} characters."
+            "Other machines could guess so short a token. Use at least {shortest_token} characters.",
+            shortest_token=_SHORTEST_TOKEN,
         )
     secret = token or secrets.token_urlsafe(24)
     # Off the loopback the library checks neither Host nor Origin unless it is given these.

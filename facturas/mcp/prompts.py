@@ -169,7 +169,7 @@ class Prompts:
 def _year(typed: str) -> int:
     """A prompt's arguments are all text."""
     if not (text := typed.strip()).isdecimal() or len(text) != 4:
-        raise UsageError(f"{typed[:40]!r} is not a year. Write it as 2026.")
+        raise UsageError("{typed!r} is not a year. Write it as 2026.", typed=typed[:40])
     return year_period(int(text)).first.year
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, Sentence, cause_of
 from facturas.store import (
     backups,
     contents,
@@ -28,7 +28,9 @@ class IndexLost(FacturasError):
     """The index was deleted or damaged and is now a new, empty one. Start the job again."""
 
     def __init__(self) -> None:
-        super().__init__("The index was lost and is being rebuilt. Try again in a moment.")
+        super().__init__(
+            Sentence("The index was lost and is being rebuilt. Try again in a moment.")
+        )
 
 
 class Store:
@@ -172,6 +174,8 @@ class Store:
                 raise IndexLost from error
             if code in schema.NO_ROOM:
                 raise FacturasError(
-                    f"Cannot write to {self.home.path}: {error}. Free some disk space, or check its permissions."
+                    "Cannot write to {path}: {cause}. Free some disk space, or check its permissions.",
+                    path=self.home.path,
+                    cause=cause_of(error),
                 ) from error
             raise

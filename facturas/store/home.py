@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, cause_of
 
 _WRITE_PATIENCE = 120
 _SILENCE = 20  # seconds without a heartbeat after which a process is taken to be stuck
@@ -21,7 +21,9 @@ def shipped(name: str) -> Path:
     for folder in (package / name, package.parent / name):
         if folder.is_dir():
             return folder
-    raise FacturasError(f"This installation lacks its {name} folder. Install facturas again.")
+    raise FacturasError(
+        "This installation lacks its {name} folder. Install facturas again.", name=name
+    )
 
 
 class Home:
@@ -47,7 +49,9 @@ class Home:
                 self._locks.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise FacturasError(
-                f"Cannot use {self.path} as the home folder: {error.strerror}. Name another with --home."
+                "Cannot use {path} as the home folder: {cause}. Name another with --home.",
+                path=self.path,
+                cause=cause_of(error),
             ) from error
 
     def has_journal(self) -> bool:
@@ -62,8 +66,9 @@ class Home:
 
     def _unwritable(self, error: OSError) -> FacturasError:
         return FacturasError(
-            f"Cannot write to {self.path}: {error.strerror}. "
-            "Free some disk space, or check its permissions."
+            "Cannot write to {path}: {cause}. Free some disk space, or check its permissions.",
+            path=self.path,
+            cause=cause_of(error),
         )
 
     def roots(self) -> set[bytes]:
@@ -89,7 +94,8 @@ class Home:
             lock.acquire(_WRITE_PATIENCE, poll_interval=0.005)
         except Timeout as error:
             raise FacturasError(
-                f"Another facturas process is stuck writing to {self.path}. Stop it and try again."
+                "Another facturas process is stuck writing to {path}. Stop it and try again.",
+                path=self.path,
             ) from error
         except OSError as error:
             raise self._unwritable(error) from error

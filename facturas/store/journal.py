@@ -20,15 +20,12 @@ from facturas.books.entry import TO_REVIEW, Entry
 from facturas.books.facts import Fact
 from facturas.books.lessons import Lesson
 from facturas.books.returns import Draft
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, Sentence, cause_of
 from facturas.domain.periods import Period, Quarter
 from facturas.store import backups, frozen, schema, sql
 from facturas.store.home import Home
 from facturas.store.scope import ancestors
 
-WAY_BACK = (
-    "Run `facturas restore`, which takes the fullest sound copy in {}, or a file that you name."
-)
 EventKind = Literal["decision", "undo", "client", "close", "reopen"]
 UNREAD = "#unread"  # among the keys that a close saw, if some file had not been read
 AFTER_ALL_DECISIONS = 2**62  # a number that no stored decision reaches
@@ -107,6 +104,13 @@ def add_event(db: sqlite3.Connection, kind: EventKind, subject: int, who: str) -
     return subject
 
 
+def way_back(home: Home) -> Sentence:
+    return Sentence(
+        "Run `facturas restore`, which takes the fullest sound copy in {backups}, or a file that you name.",
+        backups=home.backups,
+    )
+
+
 class Journal:
     """Methods that write are called under the home's write lock."""
 
@@ -132,12 +136,16 @@ class Journal:
         except (sqlite3.DatabaseError, backups.Damaged) as error:
             if isinstance(error, sqlite3.Error) and schema.code_of(error) in schema.NO_ROOM:
                 raise FacturasError(
-                    f"Cannot use {self.home.journal} or write its copy: {error}. "
-                    "Free some disk space, or check the permissions."
+                    "Cannot use {journal} or write its copy: {cause}. Free some disk space, or "
+                    "check the permissions.",
+                    journal=self.home.journal,
+                    cause=cause_of(error),
                 ) from error
             raise FacturasError(
-                f"Cannot use {self.home.journal}: {error}. If it is damaged, it has been left "
-                f"as it is. {WAY_BACK.format(self.home.backups)}"
+                "Cannot use {journal}: {cause}. If it is damaged, it has been left as it is. {way_back}",
+                journal=self.home.journal,
+                cause=cause_of(error),
+                way_back=way_back(self.home),
             ) from error
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:

@@ -46,9 +46,10 @@ def restore(home: Home, chosen: Path | None, accept_loss: bool) -> Restoration:
             seen, held = (seen | held) - later, set(backups.checked_tokens(home.journal))
         elif own is None and not accept_loss and (seen or home.journal.exists()):
             raise FacturasError(
-                f"There is no sound backup in {home.backups}. Name a copy kept elsewhere, as in "
-                "`facturas restore FILE`, or run `facturas restore --accept-loss` to start again "
-                "with no decisions, clients or closed quarters."
+                "There is no sound backup in {backups}. Name a copy kept elsewhere, as in "
+                "`facturas restore FILE`, or run `facturas restore --accept-loss` to start "
+                "again with no decisions, clients or closed quarters.",
+                backups=home.backups,
             )
         elif own is None:
             done.set_aside = _set_aside(home)
@@ -78,9 +79,11 @@ def _tokens(path: Path) -> list[str] | None:
 
 def _tokens_of_chosen(path: Path) -> set[str]:
     if not path.is_file():
-        raise FacturasError(f"There is no file {path}. Nothing was changed.")
+        raise FacturasError("There is no file {path}. Nothing was changed.", path=path)
     if (tokens := _tokens(path)) is None:
-        raise FacturasError(f"{path} is not a sound copy of decisions.db. Nothing was changed.")
+        raise FacturasError(
+            "{path} is not a sound copy of decisions.db. Nothing was changed.", path=path
+        )
     return set(tokens)
 
 
@@ -125,7 +128,9 @@ def _migrated_copy(source: Path, folder: Path) -> Path:
     backups.copy(source, target := folder / "decisions.db")
     with closing(schema.connect(target)) as db:
         if sql.value(db, "PRAGMA user_version") > len(schema.migrations("decisions")):
-            raise FacturasError(f"{source} was written by a newer facturas. Upgrade facturas.")
+            raise FacturasError(
+                "{source} was written by a newer facturas. Upgrade facturas.", source=source
+            )
     schema.migrate(target)
     return target
 

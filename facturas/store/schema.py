@@ -25,8 +25,10 @@ def need_recent_sqlite() -> None:
     """An older one takes these databases for damaged."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise FacturasError(
-            f"This Python has SQLite {sqlite3.sqlite_version}, and facturas needs "
-            f"{'.'.join(map(str, OLDEST_SQLITE))} or later. Install it with a newer Python."
+            "This Python has SQLite {sqlite_version}, and facturas needs {oldest} or later. "
+            "Install it with a newer Python.",
+            sqlite_version=sqlite3.sqlite_version,
+            oldest=".".join(map(str, OLDEST_SQLITE)),
         )
 
 
@@ -45,7 +47,8 @@ def is_current(db: sqlite3.Connection, path: Path) -> bool:
     version: int = sql.value(db, "PRAGMA user_version")
     if version > len(migrations(path.stem)):
         raise FacturasError(
-            f"{path} was written by a newer facturas, and is left untouched. Upgrade facturas."
+            "{path} was written by a newer facturas, and is left untouched. Upgrade facturas.",
+            path=path,
         )
     return version == len(migrations(path.stem))
 

@@ -9,10 +9,10 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import closing, suppress
 
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, Sentence
 from facturas.store import meta, schema
 from facturas.store.home import Home
-from facturas.store.journal import WAY_BACK, Journal
+from facturas.store.journal import Journal, way_back
 
 _TOKEN = re.compile(rb"[0-9a-f]{16}$", re.MULTILINE)
 
@@ -43,10 +43,12 @@ def refuse_if_gone(home: Home) -> None:
     if home.has_journal():
         return
     if seen(home) or (not home.events_seen.exists() and home.latest_backup.exists()):
-        state = "empty" if home.journal.exists() else "missing"
+        state = Sentence("is empty") if home.journal.exists() else Sentence("is missing")
         raise FacturasError(
-            f"{home.journal} is {state}, and it held decisions, clients or closed quarters. "
-            + WAY_BACK.format(home.backups)
+            "{journal} {state}, and it held decisions, clients or closed quarters. {way_back}",
+            journal=home.journal,
+            state=state,
+            way_back=way_back(home),
         )
 
 

@@ -1,0 +1,41 @@
+"""The English sentences that the source holds, for the tests of their Spanish."""
+
+import ast
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import facturas
+
+PACKAGE = Path(facturas.__file__).parent
+TAKE_A_TEMPLATE = {"FacturasError", "UsageError", "Sentence", "Joined"}
+
+
+@cache
+def calls() -> list[tuple[str, ast.Call]]:
+    """Every call of a plain name, with its place. MCP speaks English only."""
+    return [
+        (f"{path.relative_to(PACKAGE)}:{node.lineno}", node)
+        for path in sorted(PACKAGE.rglob("*.py"))
+        if path.relative_to(PACKAGE).parts[0] != "mcp" or path.name == "http.py"
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args
+    ]
+
+
+def templates() -> Iterator[tuple[str, ast.expr, ast.Call]]:
+    for place, call in calls():
+        name = call.func.id
+        if name in TAKE_A_TEMPLATE or (name == "say" and place.startswith("cli")):
+            yield place, call.args[0], call
+
+
+def literals(node: ast.AST) -> Iterator[str]:
+    """The texts that an expression may be, or that a list of them may hold."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node.value
+    elif isinstance(node, ast.IfExp):
+        yield from (*literals(node.body), *literals(node.orelse))
+    elif isinstance(node, ast.List | ast.Tuple):
+        for item in node.elts:
+            yield from literals(item)
