@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.access.paths import StrPath, shown
 from facturas.inbox.access.workspace import NO_FOLDER, Workspace
 from facturas.inbox.methods.clients import ClientMethods
@@ -24,6 +24,8 @@ from facturas.inbox.results.documents import (
     Extraction,
 )
 from facturas.inbox.wording import Language
+from facturas.indexer.settings import load_settings
+from facturas.store.home import Home
 
 
 def read(path: StrPath, *, force: bool = False, home: StrPath | None = None) -> list[Extraction]:
@@ -32,15 +34,32 @@ def read(path: StrPath, *, force: bool = False, home: StrPath | None = None) -> 
 
 
 def read_many(
-    paths: Iterable[StrPath], home: StrPath | None, detailed: bool, force: bool
+    paths: Iterable[StrPath],
+    home: StrPath | None,
+    detailed: bool,
+    force: bool,
+    language: Language = "en",
 ) -> Iterator[Extraction]:
     """As `read`, for the command line: each document is given as soon as it has been read."""
-    return document.read_without_index(paths, home, detailed, force)
+    return document.read_without_index(paths, home, detailed, force, language)
 
 
 def report_progress(inbox: "Inbox", to: Callable[[str, int, int], None]) -> None:
     """Has long work call `to` with its stage, the files done and their total (0 if unknown)."""
     inbox.workspace.progress = to
+
+
+def answer_in(inbox: "Inbox", language: Language) -> None:
+    """As `speaking`, for the command line: the files that it writes do not follow the locale."""
+    inbox.workspace.language = language
+
+
+def language_setting(home: StrPath | None) -> str:
+    """What config.toml says, or nothing. A fault in that file is left for the command to report."""
+    try:
+        return load_settings(Home(home)).language
+    except (FacturasError, OSError):
+        return ""
 
 
 class Inbox(
@@ -73,11 +92,12 @@ class Inbox(
     def folders(self) -> list[str]:
         return [shown(folder) for folder in self.workspace.folders]
 
-    def speaking(self, language: Language) -> "Inbox":
-        """The same inbox, wording its findings in `en` or `es`."""
+    def speaking(self, language: Language, on_page: bool = False) -> "Inbox":
+        """The same inbox, wording its findings in `en` or `es`. The page names no commands."""
         other = copy.copy(self)
         other.workspace = copy.copy(self.workspace)
-        other.workspace.language = language
+        other.workspace.language = other.workspace.export_language = language
+        other.workspace.on_page = on_page
         return other
 
     @contextmanager

@@ -38,7 +38,9 @@ def build_app(inbox: Inbox, token: str) -> ASGIApp:
         async def endpoint(request: Request) -> Response:
             wording = wording_for(request)
             async with request.form(max_files=1, max_fields=_MOST_FIELDS) as sent:
-                visit = Visit(request, inbox.speaking(wording.language), wording, sent)
+                visit = Visit(
+                    request, inbox.speaking(wording.language, on_page=True), wording, sent
+                )
                 return await run_in_threadpool(repeats.once, visit, lambda: _answer(screen, visit))
 
         return Route(path, endpoint, methods=[method])

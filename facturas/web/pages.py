@@ -37,7 +37,7 @@ def wording_for(request: Request) -> Wording:
         tag.strip()[:2].lower() for tag in request.headers.get("accept-language", "").split(",")
     ]
     first = next((tag for tag in asked if tag in ("es", "ca", "gl", "eu", "en")), "en")
-    return Wording("en" if first == "en" else "es")
+    return Wording("en" if first == "en" else "es", on_page=True)
 
 
 def link(path: str, **query: object) -> str:
@@ -80,11 +80,7 @@ class Visit:
             yield path
 
     def worded(self, error: FacturasError) -> str:
-        if isinstance(error, FieldError) or (
-            isinstance(error, UsageError) and self.wording.language != "en"
-        ):
-            return self.wording.say("error", error.says)
-        return str(error)
+        return self.wording.error(error)
 
     def refuse(self, error: FacturasError, screen: "Screen") -> Response:
         """Shows a form's screen again, with what was typed and why it was not taken."""
@@ -111,7 +107,9 @@ class Visit:
 
     def render(self, template: str, status: int = 200, /, **values: object) -> Response:
         wording, refusal = self.wording, self.refusal
-        errors = {refusal.field: self.worded(refusal)} if isinstance(refusal, FieldError) else {}
+        errors = (
+            {refusal.field: self.worded(refusal.cause)} if isinstance(refusal, FieldError) else {}
+        )
         if refusal and status == 200:
             status = status_of(refusal)
         helpers = {

@@ -118,6 +118,8 @@ class Workspace:
         self.watcher: Watcher | None = None
         self.progress: Progress = lambda stage, done, total: None
         self.language: Language = "en"
+        self.export_language: Language = "en"  # of the checks that a spreadsheet lists
+        self.on_page = False
         named = [] if given is None else list(map(resolved, named_folders(given, self.settings)))
         self.unrestricted = not named  # it then covers every folder that the index holds
         self.folders = self.retrying(lambda: self._checked(named)) or [
@@ -138,7 +140,7 @@ class Workspace:
 
     @property
     def wording(self) -> Wording:
-        return Wording(self.language, has_ocr(self.settings))
+        return Wording(self.language, has_ocr(self.settings), self.on_page)
 
     def allows(self, path: bytes) -> bool:
         return self.scope.holds(path) and not is_within(path, os.fsencode(self.home.path))

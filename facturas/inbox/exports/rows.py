@@ -52,6 +52,10 @@ def _day(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None
 
 
+def _in_file(view: View) -> Wording:
+    return Wording(view.workspace.export_language, view.wording.ocr)
+
+
 def _cells(row: StoredDocument, wording: Wording, by_rate: bool) -> Iterator[list[Cell]]:
     """With a row for each rate, only the first has the invoice's total, so that the columns add up."""
     whole = row.lines[0][0] if len(row.lines) == 1 else None, row.base, row.vat, row.surcharge
@@ -121,7 +125,7 @@ def export_documents(view: View, path: bytes, period: Period | None, by_rate: bo
         for row in documents.listed(view.db, view.scope)
         if first <= (row.issue_date or first) <= last
     )
-    wording = view.wording
+    wording = _in_file(view)
     return _write(
         view,
         path,
@@ -175,7 +179,7 @@ def _booked(view: View, entry: Entry, by_rate: bool) -> Iterator[list[Cell]]:
         other = row.other and (entry.total or 0) - charged + entry.irpf
         row = row._replace(currency="EUR", other=other)
     parts = [entry._replace(lines=(line,)) for line in entry.lines if by_rate] or [entry]
-    for cells, part in zip(_cells(row, view.wording, by_rate), parts, strict=True):
+    for cells, part in zip(_cells(row, _in_file(view), by_rate), parts, strict=True):
         totals = totals_of([] if entry.code else [part])
         bought, accrues = entry.side == "received", bool(totals.accrued.by_rate)
         yield [

@@ -24,7 +24,7 @@ from facturas.inbox.results.documents import (
     InvoiceFields,
     VatRow,
 )
-from facturas.inbox.wording import Wording
+from facturas.inbox.wording import Language, Wording
 from facturas.indexer.rules import checked_rules, has_ocr
 from facturas.indexer.settings import load_settings
 from facturas.store import contents, documents, files
@@ -303,14 +303,14 @@ def classification_of(file: OpenedDocument, wording: Wording) -> Classification:
 
 
 def read_without_index(
-    paths: Iterable[StrPath], home: StrPath | None, detailed: bool, force: bool
+    paths: Iterable[StrPath], home: StrPath | None, detailed: bool, force: bool, language: Language
 ) -> Iterator[Extraction]:
     """With no index. The home is only looked at, for config.toml and rules.toml."""
     from facturas.indexer.unindexed import read_files
 
     given, place = list(paths), Home(home)
     settings = load_settings(place)
-    wording = Wording(ocr=has_ocr(settings))
+    wording = Wording(language, has_ocr(settings))
     for path, content in zip(
         given, read_files(map(resolved, given), settings, checked_rules(place)), strict=True
     ):

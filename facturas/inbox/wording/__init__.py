@@ -33,6 +33,7 @@ def catalogue() -> dict[str, dict[str, list[str]]]:
 class Wording:
     language: Language = "en"
     ocr: bool = False  # whether OCR is installed, which changes what to say of a picture
+    on_page: bool = False  # there, a message of the section `page_X` replaces that of `X`
 
     def amount(self, euros: float) -> str:
         text = f"{euros:,.2f}"
@@ -41,6 +42,8 @@ class Wording:
     def say(self, section: str, key: str, *values: object) -> str:
         # A stale reading may carry a key that this release has dropped.
         texts = catalogue()[section].get(key)
+        if self.on_page:
+            texts = catalogue().get(f"page_{section}", {}).get(key, texts)
         return texts[self.language == "es"].format(*values) if texts else key
 
     def finding(self, finding: Finding) -> str:
@@ -72,16 +75,26 @@ class Wording:
 
         filler = Filler(reword, spanish)
         if isinstance(error, FieldError):
-            field = filler.format_field(error.sentence.values["field"])
-            return f"{self.term(field, capital=True)}: {filler.format_field(error.cause)}"
-        text = filler.format_field(error)
-        return text[:1].upper() + text[1:]
+            field = self.term(filler.format_field(error.sentence.values["field"]))
+            text = f"{field}: {filler.format_field(error.cause)}"
+        else:
+            text = filler.format_field(error)
+        # A path may hold bytes that are not UTF-8, which a page cannot carry.
+        return (text[:1].upper() + text[1:]).encode(errors="backslashreplace").decode()
 
     def part(self, part: str | None) -> str:
         """Which document of a file, to be read. Links and arguments take the part as it is."""
         if self.language == "en":
             return part or ""
         return _PLACE.sub(lambda word: self.term(word[0]), part or "")
+
+    def formula(self, formula: str | None) -> str:
+        """How the reader worked out a figure that is not printed."""
+        if self.language == "en":
+            return formula or ""
+        phrases = table("formulas")
+        known = "|".join(sorted(phrases, key=len, reverse=True))
+        return re.sub(rf"\b(?:{known})\b", lambda found: phrases[found[0]], formula or "")
 
     def term(self, code: str | None, capital: bool = False) -> str:
         """A field's name, a status, a type or any other code of an answer, in plain words."""

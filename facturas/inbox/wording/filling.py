@@ -1,5 +1,6 @@
 """Sentences that are written in English where they arise, worded in Spanish or for the page."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from datetime import date
@@ -30,6 +31,8 @@ def in_spanish(template: str) -> str:
 
 
 def spanish_term(code: str) -> str:
+    if per_rate := re.fullmatch(r"(base|vat|surcharge|total)_([\d.]+)", code):
+        return f"{spanish_term(per_rate[1])} al {per_rate[2].replace('.', ',')} %"
     return str(table("terms").get(code.replace(" ", "_"), code.replace("_", " ")))
 
 
