@@ -239,6 +239,15 @@ def test_the_ledger_adds_up_to_the_130_and_the_303(office):
     assert Counter(row["F"] for row in received)["F2"] == 2  # the ticket, and its IVA
 
 
+def test_the_ledger_waits_for_what_holds_back_the_iva_alone(office):
+    machine = [Item("Maquinaria de envasado", 800_000)]
+    files = sale("v-1", 1_000, DAYS[0]) | purchase("m-1", 0, DAYS[0], items=machine)
+    inbox = trader(office, files, social_security=False)
+    inbox.record_decision(office.folder / "m-1.pdf", irpf_share=0)
+    assert inbox.tax_return(130, ID, Q1).ready
+    assert "capital good" in held(rows_of(inbox, office.place / "t.xlsx", Q1)[0])["scheme"]
+
+
 def test_a_retailers_ledger(office):
     stock = [Item("Mercadería", 100_000, 21, 5.2)]
     inbox = trader(office, purchase("c-1", 0, DAYS[0], items=stock), scheme="surcharge")

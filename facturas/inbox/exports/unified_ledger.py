@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
+from typing import Any
 
 from facturas.books import income, ledger_checks, unified_ledger
 from facturas.books.entry import Entry
@@ -61,8 +62,15 @@ def export_unified_ledger(
         expenses=spent / 100,
         withheld=withheld / 100,
         notices=[worded(view.wording, "assumption", *remark) for remark in remarks],
-        **readiness(account, state, instalment.FORM),
+        **_for_both_taxes(readiness(account, state, instalment.FORM), readiness(whole, state)),
     )
+
+
+def _for_both_taxes(income_tax: dict[str, Any], iva: dict[str, Any]) -> dict[str, Any]:
+    """Most causes hold back both, so of two blockers with one code the first is kept."""
+    codes = {blocker.code for blocker in income_tax["blockers"]}
+    blockers = [*income_tax["blockers"], *(b for b in iva["blockers"] if b.code not in codes)]
+    return income_tax | {"ready": not blockers, "blockers": blockers}
 
 
 def _refused(year: IncomeYear) -> Iterator[tuple[Entry, str]]:
