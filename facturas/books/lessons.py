@@ -14,7 +14,15 @@ HARMLESS = frozenset(
     | {"one_party", "sides_unclear", "two_issuers", "two_recipients", "id_left_over"}
     | {"two_totals", "total_unsure", "vat_unsure", "withholding_unnamed", "scale_unclear"}
     | {"vat_left_over", "base_left_over", "irpf_left_over", "surcharge_left_over"}
-    | {"country_unknown", "no_tax_shown", "two_taxes", "tax_unnamed", "whose_vat", "which_dollar"}
+    | {
+        "country_unknown",
+        "no_tax_shown",
+        "two_taxes",
+        "tax_unnamed",
+        "whose_vat",
+        "which_dollar",
+        "may_not_be_euros",
+    }
 )
 # The fields that a lesson finds by their anchors, and the doubts that finding them answers.
 PICKED = {
@@ -39,6 +47,10 @@ class Pick:
 
     places: tuple[tuple[Anchor, ...], ...]  # each place that showed the value, by all its captions
     overrules: bool  # the reader had chosen another value
+
+    @property
+    def caption(self) -> str:
+        return next((anchor.caption for place in self.places for anchor in place), "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +114,7 @@ def parties_of(reading: Reading, client: str) -> str:
 
 
 def waiver_of(doubt: Finding) -> Waiver:
-    constant = doubt.id in ("parties", *OF_THE_KIND)  # the others' values are amounts
+    constant = doubt.id in ("parties", "currency", *OF_THE_KIND)  # the others' values are amounts
     values = " ".join(map(str, doubt.values)) if constant else ""
     return doubt.id, doubt.says, doubt.anchor.caption if doubt.anchor else "", values
 

@@ -47,7 +47,10 @@ def _is_at(option: Option, anchor: Anchor) -> bool:
     own = option.anchor
     crosswise = own.relation != anchor.relation and {own.relation, anchor.relation} == {*_BESIDE}
     alike = own.caption == anchor.caption and not crosswise
-    return alike and _outline(own.shape) == _outline(anchor.shape)
+    # A code of mixed letters and digits may happen to have only digits.
+    taught = _outline(anchor.shape)
+    all_digits = "9A9" in anchor.shape and own.shape == taught.replace("X", "9")
+    return alike and (_outline(own.shape) == taught or all_digits)
 
 
 def _agree(name: str, options: Sequence[Option]) -> bool:

@@ -14,6 +14,7 @@ from facturas.books.lessons import (
     waiver_of,
 )
 from facturas.books.posting import is_receipt
+from facturas.domain import rates
 from facturas.domain.findings import Finding, failed
 from facturas.domain.invoice import (
     INVOICE_TYPES,
@@ -24,7 +25,7 @@ from facturas.domain.invoice import (
     Reading,
     compact,
 )
-from facturas.domain.money import parse_amount
+from facturas.domain.money import parse_amount, percent_of
 
 _SHARED = 2 / 3  # of the captions of the barer document, for two to have one layout
 _CHECK_OF = {"type": "document_type", "issuer_tax_id": "parties", "recipient_tax_id": "parties"}
@@ -98,8 +99,9 @@ class _Verdict:
         else:
             self.values[name], self.chosen_by[name] = offers[newest], newest
 
-    def doubt(self, name: str, says: str, *lessons: int) -> None:
-        self.raised.append(failed(_CHECK_OF.get(name, name), says, *map(str, lessons)))
+    def doubt(self, name: str, says: str, *lessons: int, caption: str | None = None) -> None:
+        values = *map(str, lessons), *([] if caption is None else [caption or "-"])
+        self.raised.append(failed(_CHECK_OF.get(name, name), says, *values))
         self.used.update(lessons)
 
 
@@ -143,23 +145,23 @@ def _pick(verdict: _Verdict, name: str, lessons: Iterable[Lesson]) -> None:
     reading = verdict.reading
     read = picks.value_of(reading.invoice, name)
     offers: dict[int, Value] = {}
-    lost = 0  # the newest lesson that should have found it, and that no newer one makes good
+    lost = None  # the newest lesson that should have found it, and that no newer one makes good
     for lesson in lessons:
         pick = lesson.picks[name]
         option = picks.found_by(pick, reading, name)
         if option and picks.same(name, option.value, read):
-            offers[lesson.number], lost = picks.typed_value(reading, name), 0
+            offers[lesson.number], lost = picks.typed_value(reading, name), None
         elif option and not option.blurred and not _has_a_new_rival(lesson, reading, name):
             if not pick.overrules and name != "total" and _is_sure(reading, name):
                 return verdict.doubt(name, "lesson_contradicted", lesson.number)
             value = parse_amount(option.value) if name == "total" else option.value
-            offers[lesson.number], lost = value, 0
+            offers[lesson.number], lost = value, None
         elif option:
             return verdict.doubt(name, "lesson_contradicted", lesson.number)
         elif pick.overrules or name == "total" or _took_a_stand_in(pick, reading, name):
-            lost = lesson.number
+            lost = lesson
     if lost and not offers:
-        verdict.doubt(name, "lesson_not_found", lost)
+        verdict.doubt(name, "lesson_not_found", lost.number, caption=lost.picks[name].caption)
     elif offers:
         verdict.offer(name, offers)
     return None
@@ -231,10 +233,22 @@ def _is_answered(
 ) -> bool:
     if any(name in verdict.values and is_answered_by_pick(doubt, name) for name in PICKED):
         return True
+    if doubt.says == "two_totals" and _differ_by_a_tax(verdict.reading, doubt):
+        return False
     able = of_its_kind if doubt.id in OF_THE_KIND else lessons
     waiving = [lesson.number for lesson in able if waiver_of(doubt) in lesson.waived]
     verdict.used.update(waiving[-1:])
     return bool(waiving)
+
+
+def _differ_by_a_tax(reading: Reading, totals: Finding) -> bool:
+    """A lower total may lack a withholding that was not read, and a higher one have more IVA."""
+    booked, other = (abs(int(value)) for value in totals.values)
+    invoice = reading.invoice or Invoice()
+    bases = {invoice.base, *(line.base for line in invoice.vat)}
+    taxes = rates.ever("IRPF") if other < booked else rates.USUAL_IVA
+    shares = (abs(percent_of(base, rate)) for base in bases if base for rate in taxes if rate)
+    return any(abs(share - abs(booked - other)) <= 1 for share in shares)
 
 
 def _with_sides_turned(reading: Reading, changes: Mapping[str, Value]) -> Reading:

@@ -162,9 +162,9 @@ class Reindex:
         found: dict[str, tuple[Loaded, list[bytes]]] = {}
         for path in paths:
             with suppress(OSError):
-                if _holds_unread(old, path):
+                if self._full or _holds_unread(old, path):  # a statement may have any ending
                     loaded = disk.load(path, self._settings)
-                    if unread_id(loaded) == old.id:
+                    if unread_id(loaded) == old.id != loaded.id:
                         found.setdefault(loaded.id, (loaded, []))[1].append(path)
         return list(found.values())
 

@@ -12,7 +12,25 @@ from typing import NamedTuple
 from facturas.domain.money import divide
 from facturas.domain.periods import YEARS
 
-CURRENCIES = {"€": "EUR", "euros": "EUR", "euro": "EUR", "$": "USD", "us$": "USD", "£": "GBP"} | {
+_SIGNS = {
+    "€": "EUR",
+    "euros": "EUR",
+    "euro": "EUR",
+    "$": "USD",
+    "us$": "USD",
+    "£": "GBP",
+    "ca$": "CAD",
+    "can$": "CAD",
+    "au$": "AUD",
+    "a$": "AUD",
+    "nz$": "NZD",
+    "mx$": "MXN",
+    "r$": "BRL",
+    "hk$": "HKD",
+    "rmb": "CNY",
+    "₹": "INR",
+}
+CURRENCIES = _SIGNS | {
     code.lower(): code
     for code in (
         *("EUR", "USD", "GBP", "CHF", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "CAD", "AUD"),

@@ -12,6 +12,8 @@ from facturas.reader.lexicon import Lexicon
 from facturas.reader.notations import Amount, Day
 from facturas.reader.pieces import PieceKind, pieces_of
 
+_WITH_A_POINT = ("USD", "GBP", "JPY", "CNY", "KRW", "INR")  # their commas mark thousands
+
 
 @dataclass(slots=True, eq=False)
 class Token:
@@ -151,7 +153,7 @@ def settle_decimal_mark(pages: Collection[Text]) -> None:
         mark = _majority(own) or overall
         for token in text.all("amount"):
             if (amount := token.amount).open_mark:
-                known = mark or ("." if amount.currency in ("USD", "GBP") else "")
+                known = mark or ("." if amount.currency in _WITH_A_POINT else "")
                 amount = amount.as_decimals() if amount.open_mark == (known or ",") else amount
                 token.amount = amount._replace(open_mark="") if known else amount
 

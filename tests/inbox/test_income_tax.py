@@ -274,8 +274,11 @@ def test_an_entered_cost_is_corrected_excluded_and_rebuilt(office):
     path = pay(inbox, "31/03/2026", "1.200,50", type="depreciation").document.path
     assert spent() == 1_200.50
     inbox.record_decision(path, fields={"base_amount": 800})
+    inbox.record_decision(path, irpf_share=50)
+    assert spent() == 400
+    inbox.record_decision(path, category="social_security")
     office.home.joinpath("index.db").unlink()
-    assert (spent(), inbox.tax_return(130, ID, Q1).ready) == (800, False)
+    assert (spent(), inbox.tax_return(130, ID, Q1).ready) == (400, True)
     inbox.record_decision(path, exclude=True)
     assert spent() == 0
     fuel = {"issuer_tax_id": OTHER.tax_id, "invoice_number": "9", "vat_rate": 21}

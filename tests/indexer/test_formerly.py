@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from facturas.indexer import rules
+from facturas.indexer import disk, rules
 from facturas.sources import formats
 from facturas.store import meta
 from tests import office as offices
@@ -14,6 +14,7 @@ from tests.outlook import Msg
 from tests.papers import CLIENT, OTHER, SUPPLIER, bill, zipped
 from tests.sources.test_ocr import needs_ocr
 from tests.sources.test_office_faults import HEIC
+from tests.statements import Move, statement
 
 ID = CLIENT.tax_id
 _THEN = "pdf txt xml xsig jpg jpeg png tif tiff webp bmp zip eml csv xlsx"
@@ -124,3 +125,23 @@ def test_what_still_is_not_read_says_what_to_do(office, language, advice):
     inbox.workspace.language = language
     reasons = [item.reason for item in sorted(inbox.review_queue().documents, key=lambda i: i.path)]
     assert [words in reason for words, reason in zip(advice, reasons, strict=True)] == [True] * 3
+
+
+def test_bank_statements_are_read_by_reindex_and_under_other_endings_by_a_full_one(
+    office, monkeypatch
+):
+    names = "a.n43", "b.txt", "c.dat"
+    files = {name: statement(Move("2026-08-03", -n)) for n, name in enumerate(names, 1)}
+    with monkeypatch.context() as then:
+        for module in (formats, disk):
+            then.setattr(module, "is_bank_statement", lambda data: False)
+        as_indexed_then(office, monkeypatch, files | {"d.doc": b"x"})
+
+    def debits():
+        return [item.amount for item in office.inbox.missing(ID, "2026-Q3").items if item.amount]
+
+    assert "reindex" in office.inbox.missing(ID, "2026-Q3").items[0].detail
+    office.inbox.reindex()
+    assert debits() == [0.01]
+    office.inbox.reindex(full=True)
+    assert sorted(debits()) == [0.01, 0.02, 0.03]

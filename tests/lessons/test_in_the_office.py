@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import FacturasError, UsageError
 from tests.lessons.pages import odd, page
 from tests.papers import CLIENT, OTHER, SUPPLIER
 
@@ -195,6 +195,8 @@ def test_several_files_take_one_decision_or_none(office, inbox):
     office.add({"letter.txt": b"Estimado cliente"})
     with pytest.raises(UsageError, match=r"letter\.txt.*Nothing was stored"):
         inbox.record_decision("2.txt", paths=["letter.txt"], accept=True)
+    with pytest.raises(FacturasError, match=r"nope\.txt: There is no such file"):
+        inbox.record_decision("2.txt", paths=["nope.txt"], accept=True)
     with pytest.raises(UsageError, match="One number"):
         inbox.record_decision("2.txt", paths=["3.txt"], fields=NUMBER)
     assert len(inbox.decisions().decisions) == 2
@@ -250,3 +252,9 @@ def test_a_models_value_that_is_not_printed_counts_but_is_flagged(office, inbox)
 def test_a_models_printed_value_teaches(inbox):
     assert inbox.record_decision("1.txt", fields=NUMBER, who="mcp").lesson.applied == 2
     assert inbox.review_queue().flags == []
+
+
+@pytest.mark.parametrize("choice", [{"accept": True}, {"fields": {"invoice_number": "F-999"}}])
+def test_it_says_what_later_invoices_will_still_wait_for(inbox, choice):
+    notices = inbox.record_decision("1.txt", **choice).notices
+    assert any("will still wait, for: Number" in notice for notice in notices)

@@ -6,13 +6,14 @@ from datetime import date
 
 import pytest
 
+from examples.paper import Mark, money, pdf
 from facturas.books.lessons import HARMLESS, Lesson, parties_of
 from facturas.books.taught import holds_for
 from facturas.domain.findings import failed, passed
 from facturas.reader.doubts import DOUBTS
 from tests.lessons.measure import learnt, taught
 from tests.lessons.pages import odd, page
-from tests.papers import CLIENT, OTHER, SUPPLIER, read, said
+from tests.papers import CLIENT, OTHER, SUPPLIER, bill, read, said, text
 
 NUMBER = {"invoice_number": "1"}
 UNTITLED = {"title": "Documento", "total": "Total"}
@@ -281,3 +282,55 @@ def test_which_dollar_is_asked_once():
     later = after(invoice(2, "$30.00"), lesson)
     assert (later.status, later.invoice.currency) == ("ok", "CAD")
     assert after(invoice(3, "30.00 USD"), lesson).invoice.currency == "USD"
+
+
+@pytest.mark.parametrize(
+    ("payable", "passes"), [("212,00", False), ("284,00", False), ("211,98", True)]
+)
+def test_another_total_is_never_harmless_when_a_tax_would_explain_it(payable, passes):
+    lesson = lesson_on(odd(1, foot="Total a pagar 171,00"), NUMBER)
+    assert (
+        "two_totals" not in said(after(odd(2, foot=f"Total a pagar {payable}"), lesson))
+    ) == passes
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Este presupuesto vale 30 días", "Documento sin validez fiscal"]
+)
+def test_an_untitled_paper_that_speaks_of_a_quote_is_not_passed(sentence):
+    lesson = lesson_on(odd(1, **UNTITLED), NUMBER)
+    assert after(odd(2, **UNTITLED), lesson).status == "ok"
+    assert after(odd(2, **UNTITLED, foot=sentence), lesson).status != "ok"
+
+
+def test_a_number_on_the_last_page():
+    def invoice(n):
+        body = bill("x", 10000 * n, layout="letter").page()
+        first = [mark for mark in body if "Número" not in getattr(mark, "text", "")]
+        return pdf(
+            first, [Mark(50, 60, "Condiciones generales"), Mark(50, 780, f"Zarvel: 26-004{n}")]
+        )
+
+    later = after(invoice(2), lesson_on(invoice(1), {"invoice_number": "26-0041"}))
+    assert (later.status, later.invoice.number) == ("ok", "26-0042")
+
+
+def test_a_total_among_the_items_beside_a_known_caption():
+    def invoice(base, off=0):
+        total = base * 121 // 100
+        rows = [("Concepto", "Cantidad", "Importe"), ("Tornillos", "1", money(base))]
+        sums = [("Base imponible", base), ("IVA 21%", total - base), ("Pilmo", total + off)]
+        sums += [("Saldo anterior", 5000), ("Total", total + 5000)]
+        rows += [(caption, "", money(cents)) for caption, cents in sums]
+        return text("\n".join(f"{a:<30}{b:>10}{c:>14}" for a, b, c in rows))
+
+    lesson = lesson_on(invoice(10000), {"total": "121"})
+    later = after(invoice(20000), lesson)
+    assert (later.status, later.invoice.total) == ("ok", 24200)
+    assert after(invoice(20000, off=1000), lesson).status == "needs_review"
+
+
+def test_a_code_of_letters_and_digits_may_have_only_digits():
+    head = "Fecha: 15/08/2026 / Obra: Norte / Zarvel: {}"
+    lesson = lesson_on(page(head.format("7F3A21")), {"invoice_number": "7F3A21"})
+    assert after(page(head.format("123456")), lesson).invoice.number == "123456"

@@ -108,6 +108,7 @@ def _sale_categorised(view: View, decision: Decision, after: Derived) -> Entry |
         return None
     sells = _category(view, decision.choices.category).is_income
     own = [e for e in after.entries if e.taxpayer == decision.taxpayer] or after.entries
+    own = [e._replace(side="received") if entered.is_cost(e.path, e.type) else e for e in own]
     if not (fitting := [e for e in own if e.side == ("issued" if sells else "received")]):
         kind = (
             Sentence("that is an income, and this is a purchase.")
@@ -118,7 +119,7 @@ def _sale_categorised(view: View, decision: Decision, after: Derived) -> Entry |
     return fitting[0] if sells else None
 
 
-def _check_sense(choices: Choices, after: DecidedDocument) -> None:
+def _check_sense(choices: Choices, after: DecidedDocument, is_cost: bool) -> None:
     invoice = after.reading.invoice or Invoice()
     if choices == Choices():
         raise UsageError(
@@ -145,7 +146,8 @@ def _check_sense(choices: Choices, after: DecidedDocument) -> None:
     corrections.check_dates(choices.received, choices.paid, accepted, date.today())
     is_invoice = after.reading.type in INVOICE_TYPES and not after.reading.problem
     is_invoice = is_invoice or is_receipt(after.reading)
-    if not is_invoice and (choices.accept or choices.settings):
+    allowed = {"category", "irpf_share"} if is_cost else set()
+    if not is_invoice and (choices.accept or choices.settings.keys() - allowed):
         raise UsageError(
             "This is not a readable invoice. Set its fields first, and type=invoice if it was read as something else.",
             "bad_incomplete",
@@ -186,7 +188,7 @@ def record(
     with deciding(workspace, request.dry_run) as (writer, view):
         made: list[Decision] = []
         for file, on_page in zip(files, printed, strict=True):
-            with _naming(file, len(files) > 1):
+            with naming(shown(file.path), len(files) > 1):
                 made.append(_decision_on(view, file, request, on_page, made))
         numbers = writer.journal.add_decisions(made)
         stored = [decision for n in numbers if (decision := writer.journal.decision(n))]
@@ -202,14 +204,16 @@ def record(
 
 
 @contextmanager
-def _naming(file: OpenedDocument, among_several: bool) -> Iterator[None]:
+def naming(path: str, among_several: bool) -> Iterator[None]:
+    """An error then says which file it is about."""
     try:
         yield
-    except UsageError as error:
+    except FacturasError as error:
         if not among_several:
             raise
-        raise UsageError(
-            "{path}: {error} Nothing was stored.", error.says, path=shown(file.path), error=error
+        said = Sentence("{path}: {error} Nothing was stored.", path=path, error=error)
+        raise (
+            UsageError(said, error.says) if isinstance(error, UsageError) else FacturasError(said)
         ) from error
 
 
@@ -222,7 +226,8 @@ def _decision_on(
 ) -> Decision:
     """`before` are those of the same call, which are not stored yet."""
     decision, after = preview_decision(view, file, request)
-    _check_sense(decision.choices, after.document)
+    is_cost = entered.is_cost(after.location.path, after.document.reading.type)
+    _check_sense(decision.choices, after.document, is_cost)
     if (given := decision.choices.exchange_rate) and (invoice := after.document.reading.invoice):
         check_given(invoice, given, rates_of(view.workspace.home))
     if request.accept and is_receipt(after.document.reading):

@@ -7,9 +7,10 @@ from facturas.books import picks
 from facturas.books.choices import Choices
 from facturas.books.corrections import Value
 from facturas.books.decisions import DecidedDocument, Decision
-from facturas.books.lessons import Lesson, parties_of
+from facturas.books.lessons import PICKED, Lesson, parties_of
 from facturas.books.taught import holds_for, with_lessons
 from facturas.books.teaching import lesson_from
+from facturas.domain.findings import Finding
 from facturas.domain.invoice import Reading
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.document import OpenedDocument
@@ -64,22 +65,31 @@ def lesson_of(
 def in_words(view: View, file: OpenedDocument, decided: Decided, once: bool) -> Iterator[str]:
     """What it taught, or why it could not."""
     say, decision = view.wording.say, decided.decision
+    if decision.unprinted:
+        yield say("notice", "not_printed", ", ".join(decision.unprinted), decision.number)
+    if once or decision.unprinted or not decision.choices.keys() & {"accept", "fields"}:
+        return
+    if _lacks_its_layout(file):
+        yield say("notice", "too_old_to_teach")
     if decided.lesson:
         yield say("notice", "teaches", " ".join(decided.lesson.untrusted_teaches))
-        if _is_contested(view, file):
-            yield say("notice", "teaches_against")
-    elif decision.unprinted:
-        yield say("notice", "not_printed", ", ".join(decision.unprinted), decision.number)
-    elif not once and decision.choices.keys() & {"accept", "fields"} and _lacks_its_layout(file):
-        yield say("notice", "too_old_to_teach")
+    left = _left_on_its_like(view, file)
+    settled = decision.choices.get("fields", PICKED if decision.choices.get("accept") else ())
+    if any(failure.says == "lessons_differ" for failure in left):
+        yield say("notice", "teaches_against")
+    elif names := sorted({failure.id for failure in left} & PICKED.keys() & {*settled}):
+        yield say("notice", "not_learnt", ", ".join(say("field", name) for name in names))
 
 
-def _is_contested(view: View, file: OpenedDocument) -> bool:
+def _left_on_its_like(view: View, file: OpenedDocument) -> list[Finding]:
+    """What would still fail on a later invoice that is just like this one."""
     client = Owners(view.journal).of(file.path)
-    standing = view.journal.lessons_on(parties_of(file.as_read, client))
+    if not (parties := parties_of(file.as_read, client)):
+        return []
+    standing = view.journal.lessons_on(parties)
     holding = [each.lesson for each in standing if holds_for(each.lesson, file.as_read, client)]
-    doubts = with_lessons(file.as_read, holding).reading.doubts
-    return any(doubt.says == "lessons_differ" for doubt in doubts)
+    taught = with_lessons(file.as_read, holding).reading
+    return taught.failures if taught.status == "needs_review" else []
 
 
 def _lacks_its_layout(file: OpenedDocument) -> bool:

@@ -9,7 +9,7 @@ from facturas.books.choices import Reach
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import ALL_TIME, Quarter
 from facturas.inbox.access.paging import DEFAULT_LIMIT, MAX_LIMIT, Pager
-from facturas.inbox.access.paths import StrPath
+from facturas.inbox.access.paths import StrPath, printable
 from facturas.inbox.access.periods import one_period
 from facturas.inbox.actions import decisions, dismissals
 from facturas.inbox.actions.sheets import decide_sheet
@@ -103,7 +103,10 @@ class DecidingMethods(Methods):
         ):
             return said
         named = [(path, part), *((each, None) for each in more)]
-        files = [self._to_decide(*each, only_excluding=exclude and not fields) for each in named]
+        files = []
+        for each, its_part in named:
+            with decisions.naming(printable(os.fsdecode(each))[-200:], bool(more)):
+                files.append(self._to_decide(each, its_part, exclude and not fields))
         return decisions.record(self.workspace, files, request)
 
     def _to_decide(self, path: StrPath, part: str | None, only_excluding: bool) -> OpenedDocument:

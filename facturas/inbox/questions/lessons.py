@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from facturas.books.decisions import Decision
-from facturas.books.lessons import Lesson, Pick
+from facturas.books.lessons import Lesson
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.decisions import decision_record, is_visible
@@ -58,7 +58,7 @@ def _in_words(lesson: Lesson, wording: Wording) -> Iterator[str]:
         return wording.say("lesson", key, *values)
 
     for name, pick in lesson.picks.items():
-        field, caption = wording.say("field", name), _caption(pick)
+        field, caption = wording.say("field", name), pick.caption
         yield say("pick", field, caption) if caption else say("pick_by_shape", field)
     if lesson.sides:
         in_a_logo = lesson.issuer and lesson.issuer not in lesson.layout.tax_ids
@@ -73,7 +73,3 @@ def _in_words(lesson: Lesson, wording: Wording) -> Iterator[str]:
         if check not in (*lesson.picks, "parties", "document_type"):
             field = wording.say("field", check)
             yield say("harmless_at", field, caption) if caption else say("harmless", field)
-
-
-def _caption(pick: Pick) -> str:
-    return next((anchor.caption for place in pick.places for anchor in place), "")

@@ -62,7 +62,8 @@ def choose_amounts(headings: Headings, notes: Notes) -> Amounts:
     rivals = [other for other in others if other.adds_up and other.outcome != outcome]
     _note_evidence(best, rivals[0] if rivals else None, notes)
     notes.offer("total", _options(headings.text, best, search.totals))
-    invoice = replace(_invoice(best, sums, currency), printed_euros=printed_euros(euros))
+    repeated = printed_euros(euros, best.total.candidate if best.total else None)
+    invoice = replace(_invoice(best, sums, currency), printed_euros=repeated)
     return Amounts(invoice, sums, best, rivals, original)
 
 

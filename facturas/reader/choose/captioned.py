@@ -18,8 +18,9 @@ from facturas.reader.headings import Headings
 from facturas.reader.layout import Phrase
 from facturas.reader.tokens import Text, Token, is_money
 
-_CODES, _DATES, _AMOUNTS, _CAPTIONS, _HEADINGS = 12, 8, 5, 16, 6  # the most that are kept
+_CODES, _DATES, _AMOUNTS, _CAPTIONS, _HEADINGS = 16, 8, 5, 16, 6  # the most that are kept
 _CHOSEN = ("invoice_number", "issue_date", "total")
+_NO_INVOICE = ("quote", "proforma", "disclaimer")
 _SEARCHED = 400
 _LARGE = 1.25  # times the body text
 
@@ -36,7 +37,11 @@ def offer_captioned(headings: Headings, choices: Choices, notes: Notes) -> Layou
     notes.add("invoice_number", _numbers(headings, others[:_CODES]))
     notes.add("issue_date", _days(choices, days[:_DATES]))
     notes.add("total", _totals(text, choices.amounts))
-    fixed = [folded(caption) for token, caption in (*days, *codes) if _stands_out(token, caption)]
+    fixed = [
+        folded(caption)
+        for token, caption in (*days, *codes)
+        if _stands_out(token, caption) and _is_on_first_page(text, token)
+    ]
     chosen = [o.anchor.caption for name in _CHOSEN for o in notes.options.get(name, ())[:1]]
     captions = [*chosen, *list(dict.fromkeys(fixed))[:_CAPTIONS]]
     return Layout(
@@ -70,19 +75,25 @@ def _stands_out(token: Token, caption: Caption) -> bool:
 
 
 def _fields(text: Text, tokens: list[Token]) -> _Captioned:
-    """Those of the first page that are no cell of an item line, the plainest captions first."""
-    first_page = [t for t in tokens[:_SEARCHED] if t.phrase.sheet.page is text.sheets[0].page]
+    """Those that are no cell of an item line, the plainest captions first."""
     priced = {(t.phrase.sheet, t.phrase.line) for t in text.all("amount") if is_money(t)}
+
+    def is_priced(token: Token) -> bool:
+        return (token.phrase.sheet, token.phrase.line) in priced
+
+    plain = [t for t in tokens if not is_money(t) and not t.amount.has_unit]
+    plain = [t for t in plain if _is_on_first_page(text, t) or not is_priced(t)]
     found = [
         (token, caption)
-        for token in sorted(first_page, key=lambda t: t.place)
-        if not is_money(token) and not token.amount.has_unit
+        for token in sorted(plain, key=lambda t: t.place)[:_SEARCHED]
         for caption in _captions(text, token)
-        if caption.relation == "above"
-        or _has_colon(token, caption)
-        or (token.phrase.sheet, token.phrase.line) not in priced
+        if caption.relation == "above" or _has_colon(token, caption) or not is_priced(token)
     ]
     return sorted(found, key=lambda pair: not _stands_out(*pair))
+
+
+def _is_on_first_page(text: Text, token: Token) -> bool:
+    return token.phrase.sheet.page is text.sheets[0].page
 
 
 def _numbers(headings: Headings, codes: _Captioned) -> Iterator[Option]:
@@ -102,7 +113,12 @@ def _days(choices: Choices, days: _Captioned) -> Iterator[Option]:
 
 def _totals(text: Text, amounts: Amounts) -> Iterator[Option]:
     """The total is among the largest figures, even when it has been altered."""
-    figures = [f for f in amounts.sums.figures if f.token and not f.item and not f.piece]
+    printed = [f for f in amounts.sums.figures if f.token and not f.piece]
+    # Under an unknown caption, a total in the items' column passes for one more item.
+    first_sum = next(
+        (n for n, f in enumerate(printed) if not f.item and f.claim != "none"), len(printed)
+    )
+    figures = [f for n, f in enumerate(printed) if not f.item or n > first_sum]
     largest = sorted(figures, key=lambda figure: abs(figure.cents))[-_AMOUNTS:]
     for figure in (*filter(None, [amounts.total]), *largest):
         if (token := figure.token) and (figure is amounts.total or figure.claim == "none"):
@@ -116,7 +132,9 @@ def _headings(text: Text, notes: Notes) -> tuple[str, ...]:
         for phrase in text.sheets[0].phrases
         if places.relative_size(phrase) > _LARGE
     ]
-    return tuple(sorted({*titles, *large[:_HEADINGS]} - {""}))
+    # Where there is no title, a sentence may be all that tells a quote from an invoice.
+    spoken_of = [f"says {concept}" for concept in _NO_INVOICE if text.says(concept)]
+    return tuple(sorted({*titles, *large[:_HEADINGS], *spoken_of} - {""}))
 
 
 def _tax_ids(text: Text, parties: list[Party]) -> tuple[str, ...]:

@@ -51,6 +51,7 @@ DOUBTS: list[tuple[str, str, Test]] = [
     ("amounts", "advance_invoiced", amounts.advance_invoiced),
     ("amounts", "scale_unclear", amounts.scale_unclear),
     ("amounts", "no_tax_shown", tax.no_tax_shown),
+    ("currency", "may_not_be_euros", currency.may_not_be_euros),
     ("currency", "which_dollar", currency.which_dollar),
     ("tax_system", "two_taxes", tax.two_taxes),
     ("tax_system", "tax_unnamed", tax.tax_unnamed),
