@@ -48,13 +48,18 @@ def _bytes_of(path: Path) -> bytes:
         return member.read(LARGEST_TABLE + 1)
 
 
-@lru_cache(maxsize=256)
-def _table(path: Path, stamp: _Stamp) -> RateTable | None:
+def table_in(path: Path) -> RateTable | None:
+    """None unless the file is as the ECB publishes it."""
     try:
         data = _bytes_of(path)
         return RateTable(data.decode("utf-8-sig")) if len(data) <= LARGEST_TABLE else None
     except Exception:  # a damaged ZIP raises errors of many kinds
         return None
+
+
+@lru_cache(maxsize=256)
+def _table(path: Path, stamp: _Stamp) -> RateTable | None:
+    return table_in(path)
 
 
 def _files(home: Home) -> RateFiles:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from facturas.books.decisions import Decision
 from facturas.books.entry import BLANK, UNDATED, Entry
+from facturas.books.receipts import RECEIPT
 from facturas.books.totals import totals_of
+from facturas.books.waiting import QUEUED
 from facturas.domain.money import WHOLE
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.paging import DEFAULT_LIMIT
@@ -32,6 +34,7 @@ class _Figures:
     counted: dict[Place, Entry]
     withheld: int
     closed: bool
+    waiting: set[Place]
 
     @property
     def net(self) -> int:
@@ -46,6 +49,7 @@ class Effects:
     quarters: list[MovedQuarter] = field(default_factory=list)
     documents: list[MovedDocument] = field(default_factory=list)  # without the one at hand
     prorated: bool = False  # so the last period's box 44 may move too
+    settled: int = 0  # other documents that no longer wait
 
     def in_words(self, wording: Wording) -> list[str]:
         said = []
@@ -79,6 +83,7 @@ class Effects:
             quarters=self.quarters,
             other_documents=self.documents[:DEFAULT_LIMIT],
             other_documents_total=len(self.documents),
+            settled=self.settled,
             notices=[*rehearsed, *notices, *self.in_words(view.wording)],
         )
 
@@ -95,8 +100,10 @@ def apply_and_measure(
     before = [_figures(view, *each, withholds) for each in touched]
     writer.catch_up()
     effects = Effects()
+    settled = {place for old in before for place in old.waiting}.difference(at_hand)
     for (taxpayer, quarter), old in zip(touched, before, strict=True):
         new = _figures(view, taxpayer, quarter, withholds)
+        settled -= new.waiting
         if (old.net, old.withheld) != (new.net, new.withheld):
             counted = (*old.counted.values(), *new.counted.values())
             effects.prorated |= any(entry.prorrata != WHOLE for entry in counted)
@@ -122,6 +129,7 @@ def apply_and_measure(
             for place, entry in sorted((old.counted | new.counted).items())
             if place not in at_hand and old.share(place) != new.share(place)
         ]
+    effects.settled = len(settled)
     return effects
 
 
@@ -154,4 +162,5 @@ def _figures(view: View, taxpayer: str, quarter: Quarter, withholds: bool) -> _F
     if withholds:
         withheld = sum(entry.irpf for entry in live_withheld(db, scope, taxpayer, period).sound)
     counted = {entry.place: entry for entry in books.settled.counted}
-    return _Figures(counted, withheld, bool(books.closed_quarters))
+    waiting = {e.place for e in books.settled.left_out if e.code in QUEUED or e.code == RECEIPT}
+    return _Figures(counted, withheld, bool(books.closed_quarters), waiting)

@@ -243,6 +243,7 @@ class Recorded(Decided):
     quarters: list[MovedQuarter] = Field(default_factory=list)
     other_documents: list[MovedDocument] = Field(default_factory=list)  # the first 50
     other_documents_total: int = 0
+    settled: int = 0  # other documents that no longer wait for review
     notices: list[str] = Field(default_factory=list)  # what it moved, in words
 
 
