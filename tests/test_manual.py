@@ -39,7 +39,7 @@ def test_each_command_has_a_row_with_exactly_its_options():
             offered = {
                 o for p in command.params for o in p.opts + p.secondary_opts if o[:2] == "--"
             }
-            named = set(re.findall(r"--[a-z-]+", row(page("commands"), name)))
+            named = set(re.findall(r"--[a-z0-9-]+", row(page("commands"), name)))
             assert named - SHARED_OPTIONS == offered - SHARED_OPTIONS, name
     assert all(f"`{option}" in page("commands") for option in SHARED_OPTIONS)
 
