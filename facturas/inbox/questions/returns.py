@@ -140,6 +140,8 @@ def tax_return(
     unrelated = _IVA_NOTES if form.takes == "withheld" else WITHHOLDING_NOTES
     if name == "390":  # which has a box for exempt sales
         unrelated = [*unrelated, "no_box"]
+    if name == "347":  # which says in its own words how it takes the cash basis
+        unrelated = [*unrelated, "cash_paid", "buyer_on_cash"]
     account, draft = accounted(view, name, taxpayer, period)
     books, on_form = account.books, [entry for entry, _ in draft.shares]
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
