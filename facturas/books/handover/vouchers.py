@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from facturas.books.entered import is_cost
 from facturas.books.entry import Entry, Regime
 from facturas.books.handover import wanted
 from facturas.books.handover.wanted import Wanted
@@ -124,7 +125,7 @@ def voucher_of(
 ) -> Voucher:
     """From a settled entry. One with a code is outside modelo 303, but was paid all the same."""
     account = wanted.ledger(entry, category)
-    is_invoice = not wanted.is_own_expense(entry)
+    is_invoice = not is_cost(entry.path, entry.type)
     items = (_by_rate if is_invoice and not entry.code else _outside_iva)(entry, account)
     items = _with_withholding(entry, [item for item in items if item.base or item.vat], account)
     party = wanted.party(entry) if entry.side == "issued" else wanted.creditor(entry, account)

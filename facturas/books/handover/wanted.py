@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from facturas.books.entered import is_entered
+from facturas.books.entered import is_cost
 from facturas.books.entry import Entry, Regime
 from facturas.domain import taxid
 from facturas.domain.categories import OTHER_ASSETS, Category
@@ -89,16 +89,11 @@ def party(entry: Entry) -> Wanted:
 
 def creditor(entry: Entry, ledger: Wanted) -> Wanted:
     """Of a purchase. Stock is owed to a `proveedor`, and all else to an `acreedor`."""
-    if is_own_expense(entry) and entry.category in _CREDITED_TO:
+    if is_cost(entry.path, entry.type) and entry.category in _CREDITED_TO:
         return group(_CREDITED_TO[entry.category])
     found = party(entry)
     is_stock = found.kind == "party" and ledger.group.startswith("60")
     return found._replace(group="400") if is_stock else found
-
-
-def is_own_expense(entry: Entry) -> bool:
-    """One that was entered with no invoice behind it."""
-    return entry.side == "received" and entry.type == "other" and is_entered(entry.path)
 
 
 def customs(is_deferred: bool) -> Wanted:

@@ -13,7 +13,7 @@ from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.names import with_known_names
 from facturas.inbox.questions.returns import history_of
-from facturas.store import categories
+from facturas.store import categories, costs
 from facturas.store.periods import books_of, live_books
 
 
@@ -39,6 +39,7 @@ def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
     if books.closed_quarters:
         today = live_books(*where).settled
         entries = _with_categories_of([*today.left_out, *today.counted], entries)
+    entries += costs.entered_in(view.db, view.scope, taxpayer, period)
     history, known = history_of(view, taxpayer), categories.in_force(view.journal)
     originals = history.originals([entry for entry in entries if entry.is_correction])
     payees = Payees.known_to(history)

@@ -1,5 +1,6 @@
 """Exports to accounting programs, from documents to files and to what the journal keeps of them."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -118,8 +119,10 @@ def test_takings_are_known_again_when_their_sheet_grows_and_entries_need_no_file
     inbox.add_client(OWN, CLIENT.name, [office.folder])
     inbox.record_decision("caja.csv", as_="takings")
     inbox.enter(OWN, {"issue_date": "2026-08-01", "total": 550, "vat_rate": 10})
+    inbox.enter(OWN, {"issue_date": "2026-08-02", "total": 294, "type": "social_security"})
     export()
-    assert [read.total for read in export.found] == [11000, 55000]
+    assert [read.total for read in export.found] == [11000, 55000, 29400]
+    assert export.found[2].postings == {"64200000": 29400, "47600000": -29400}
     office.add({"caja.csv": csv(*days, "02/07/2026;100,00;10;10,00;110,00")})
     export(new=True)
     assert ([read.day for read in export.found], export.changes) == (["2026-07-02"], {})
@@ -183,6 +186,32 @@ def test_of_two_exports_at_once_only_one_is_kept(office, export, monkeypatch):
     with pytest.raises(FacturasError, match="changed meanwhile"):
         export(new=True)
     assert not export.folder.exists()
+
+
+def test_the_commands(office, export, run):
+    (sheet := office.place / "plan.csv").write_bytes(CHART)
+    assert "Would load 2 subaccounts of 9" in run(
+        "accounts", sheet, "--own-tax-id", OWN, "--dry-run"
+    )
+    assert "2 new" in run("accounts", sheet, "--own-tax-id", OWN)
+    assert office.inbox.load_accounts(sheet, OWN).decision is None
+    command = ["export", office.folder, "--own-tax-id", OWN, "--quarter", "2026-Q3", "--output"]
+    path = office.place / "SUENLACE.DAT"
+    assert "--company-code" in run(*command, path, "--format", "a3", status=1)
+    assert "go with --format" in run(*command, office.place / "a.csv", "--new", status=2)
+    assert "ends in .dat" in run(*command, office.place / "a.csv", "--format", "a3", status=2)
+    run("profile", OWN, "--year", 2026, "--company-code", 31)
+    shown = run(*command, path, "--format", "a3")
+    assert "Invented accounts" in shown and "477000021" in shown
+    bought = next(read for read in READERS["a3"](office.place) if read.number == "F-1")
+    assert bought.postings == {"410000007": -12100, "472000000": 2100, "629000000": 10000}
+    assert "never overwritten" in run(*command, path, "--format", "a3", status=1)
+    named = json.loads(run(*command, office.place / "3T.csv", "--format", "holded", "--json"))
+    assert [Path(file["path"]).name for file in named["files"]] == ["3T.csv", "3T-ventas.csv"]
+    assert "\nF-1;15/08/2026;" in Path(named["output_path"]).read_text(encoding="utf-8")
+    assert "export holded" in run("decisions", office.folder)
+    run("profile", OWN, "--year", 2026, "--account-digits", 8)
+    assert "Load the right list" in run(*command, office.place / "x", "--format", "sage", status=1)
 
 
 def test_exports_among_the_invoices_are_no_documents(office, export):

@@ -174,7 +174,10 @@ CASES = {
     "suplidos": (entry(base=100000, total=126000), {629: 1000, 472: 210, 555: 50, 410: -1260}),
     "depreciation": (
         entry(lines=(Line(0, 30000, 0),), category="depreciation", type="other")._replace(
-            path=str(Path("entered", BUYER, "a")).encode(), counterparty="", name=None, number=None
+            path=str(Path("entered", BUYER, "2026-08-15-depreciation-a")).encode(),
+            counterparty="",
+            name=None,
+            number=None,
         ),
         {681: 300, 281: -300},
     ),
