@@ -12,6 +12,7 @@ from examples.paper import Party
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.exports import handover, sheets
 from tests.inbox.exports.programs.readers import READERS, lettered
+from tests.inbox.worked_quarter import BREZO, worked_quarter
 from tests.mcp.client import Stdio
 from tests.papers import CLIENT, SUPPLIER, bill, sale
 from tests.workbooks import csv
@@ -54,6 +55,20 @@ def test_the_example_office_agrees_with_its_303(example, client, format, tmp_pat
         boxes = example.tax_return("303", client, "2026-Q4").boxes
         assert in_file == ([0, 0] if client == "Pilar" else [boxes["27"], boxes["45"]])
         assert ("44" in boxes) == (client == "Academia")
+
+
+def test_the_worked_quarter_has_the_figures_that_were_worked_out_apart(office):
+    inbox = office.add(worked_quarter())
+    inbox.add_client(BREZO, "Brezo", [office.folder])
+    inbox.set_profile(BREZO, 2026, company_code=3)
+    inbox.record_decision("EQ-5512.pdf", received="2026-07-03")
+    for format in ("a3", "sage", "contasol"):
+        inbox.export(office.place / format, BREZO, "2026-Q3", format=format)
+        found = {read.number: read for read in READERS[format](office.place / format)}
+        sums = [sum(read.on(group) for read in found.values()) for group in ("477", "472", "4751")]
+        assert (len(found), sums) == (15, [-110166, 114034, -64800])
+        totals = [found[number].total for number in ("2026-31", "R-7", "T-88213", "H-2290")]
+        assert (totals, found["2026-31"].on("555")) == ([114640, -24200, 6000, 21400], 8640)
 
 
 class Exports:
