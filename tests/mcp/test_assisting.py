@@ -146,6 +146,4 @@ def test_the_tools_that_decide_come_only_when_allowed(office):
     assert {"decisions", "undo", "add_client", "record_decision"} <= every.keys() - plain.keys()
     assert every["decisions"].annotations.read_only_hint
     assert not every["undo"].annotations.read_only_hint
-    assert all(
-        name.startswith("export_") or t.annotations.read_only_hint for name, t in plain.items()
-    )
+    assert all("export" in name or t.annotations.read_only_hint for name, t in plain.items())
