@@ -108,6 +108,9 @@ def fill_large(root, home, count):
     owners = sorted(0 if n < count // 10 else 1 + n % 199 for n in range(count))
     for first in range(0, count, 10_000):
         with workspace.store.writing() as writer:
+            writer.db.execute(
+                "PRAGMA cache_size = -1000000"
+            )  # a batch touches most pages of each SQL index
             decisions = []
             for n in range(first, min(count, first + 10_000)):
                 client, day = tax_id(owners[n]), date(2017, 1, 1) + timedelta(rng.randrange(3652))
