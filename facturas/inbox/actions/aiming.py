@@ -22,6 +22,8 @@ def aimed(view: View, decision: Decision, file: OpenedDocument, client: str) -> 
         raise UsageError(
             "This document is not in the books of {client}.", "bad_client", client=client
         )
+    if client and decision.choices.capital_good is not None:  # it is that party's alone
+        decision = replace(decision, taxpayer=client)
     if decision.choices.accept:  # it takes back that client's exclusion
         client = client or decision.taxpayer
         return (

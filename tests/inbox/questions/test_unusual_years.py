@@ -5,7 +5,7 @@ import pytest
 from examples.paper import Item, Party
 from facturas.domain.errors import FacturasError
 from tests.inbox.years import DAYS, ID, boxes, exempt_sale, held, purchase, said, sales
-from tests.papers import CLIENT, SUPPLIER, bill, sale
+from tests.papers import CLIENT, OTHER, SUPPLIER, bill, sale
 
 FRENCH = Party("Maison Exemple SARL", "FR96552100554")
 LAWYER = Party("Luis Ficticio", "99900006N")
@@ -95,3 +95,11 @@ def test_a_quarters_349_is_not_ready_once_it_is_due_by_the_month(office, cents, 
     )
     assert [inbox.tax_return(349, ID, q).ready for q in ("2026-Q1", "2026-Q2")] == ready
     assert inbox.tax_return(349, ID, month="2026-05").ready
+
+
+def test_a_taxpayer_that_is_no_client_can_say_that_it_sold_a_capital_good(office):
+    inbox = office.add({"van.pdf": sale(cents=900_000)})
+    inbox.record_decision("van.pdf", capital_good=True, own_tax_id=ID)
+    sold = inbox.totals(ID, direction="issued", quarter="2026-Q3")
+    bought = inbox.totals(OTHER.tax_id, quarter="2026-Q3")
+    assert ["Capital goods" in " ".join(each.notices) for each in (sold, bought)] == [True, False]
