@@ -24,6 +24,7 @@ SIX = {
     "vat_summary": {"own_tax_id": CLIENT.tax_id, "from": "2026-07-01", "to": "2026-09-30"},
     "export_csv": {"output_path": "all.csv"},
 }
+SOLE_TRADER = {"own_tax_id": "12345678Z"}
 MORE = {
     "index_status": {},
     "view_document": {"path": "Álvarez Muñoz/nº 12.pdf"},
@@ -53,6 +54,14 @@ MORE = {
     "set_payee": OWN | {"tax_id": OTHER.tax_id, "province": "Madrid"},
     "set_premises": OWN | {"tax_id": OTHER.tax_id, "reference": "none"},
     "enter": OWN | {"fields": {"issue_date": "2026-01-31", "total": 121, "vat_rate": 21}},
+    "totals": Q3,
+    "categories": {},
+    "missing": Q3,
+    "add_category": {"name": "toys", "account": "600", "code": "G01"},
+    "export_unified_ledger": SOLE_TRADER | {"output_path": "irpf.xlsx", "quarter": "2026-Q3"},
+    "try_accounting_export": Q3 | {"output_path": "trial", "format": "sage"},
+    "export_accounting": Q3 | {"output_path": "sage", "format": "sage"},
+    "load_accounts": OWN | {"path": "plan.csv", "dry_run": True},
     "load_clients": {"path": "clientes.csv", "dry_run": True},
 }
 
@@ -90,6 +99,9 @@ def test_the_official_client_validates_every_tool_against_its_schema(office):
 
     furnish(office)
     office.put("clientes.csv", b"NIF;Nombre\n12345678Z;Ana Ejemplo\n")
+    office.put("plan.csv", b"Cuenta;Nombre\n41000007;Ana\n")
+    office.inbox.add_client("12345678Z", "Ana Ejemplo", activity="A05411")
+    office.inbox.set_profile("12345678Z", 2026, income_tax="simplified", first_year=True)
     tools, results = asyncio.run(session())
     assert {tool.name for tool in tools} == set(results)
     assert all(
