@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from facturas.books.entry import Entry
+from facturas.books.remarks import Values
 from facturas.domain.periods import Period
 from facturas.inbox.results.books import BlockerCode
 
@@ -29,6 +30,11 @@ class Cause:
     count: int
     triggers: Callable[[], Sequence[Trigger]] = tuple  # called only if something was dismissed
     value: str = ""
+    subjects: tuple[tuple[str, Values], ...] = ()  # the messages that `value` words, if it does
+
+    @property
+    def is_dismissable(self) -> bool:
+        return self.triggers is not tuple
 
 
 def triggers_of(entries: Iterable[Entry]) -> list[Trigger]:

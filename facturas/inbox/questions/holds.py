@@ -44,4 +44,6 @@ def _cause(account: Account, group: list[Hold]) -> Cause:
     if len(group) > _WORDED:
         words.append(wording.say("hold", "more", len(group) - _WORDED))
     triggers = [Trigger(hold.id, hold.day) for hold in group if hold.id]
-    return Cause(group[0].code, "held", len(group), lambda: triggers, " ".join(words))
+    subjects = tuple((hold.says, hold.values) for hold in group[:_WORDED])
+    found = triggers.copy if triggers else tuple
+    return Cause(group[0].code, "held", len(group), found, " ".join(words), subjects)

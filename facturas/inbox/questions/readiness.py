@@ -81,6 +81,8 @@ def _blockers(account: Account, causes: Sequence[Cause]) -> list[Blocker]:
             code=code,
             count=sum(cause.count for cause in own),
             detail=" ".join(say("blocker", c.says, c.count, c.value) for c in own),
+            subjects=[each for c in own for each in c.subjects or [(c.says, ())]],
+            dismissable=any(cause.is_dismissable for cause in own),
         )
         for code in (get_args(BlockerCode) if causes else ())
         if (own := [cause for cause in causes if cause.code == code])

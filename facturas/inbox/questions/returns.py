@@ -49,11 +49,6 @@ def history_of(view: View, taxpayer: str) -> StoredHistory:
     return StoredHistory(view, taxpayer, _accounted)
 
 
-def accounted(view: View, name: str, taxpayer: str, period: Period) -> tuple[Account, Draft]:
-    """A form's draft, and where each of the taxpayer's documents stands for it."""
-    return history_of(view, taxpayer).accounted(name, period)
-
-
 def _drafted(history: StoredHistory, name: str, period: Period) -> tuple[Books, Draft]:
     view, taxpayer, form = history.view, history.taxpayer, FORMS[name]
     books, selected = SELECT[form.takes](view, taxpayer, period)
@@ -135,6 +130,7 @@ def tax_return(
     period: Period,
     box: str | None,
     show: str | None = None,
+    history: StoredHistory | None = None,
 ) -> TaxReturn:
     form = FORMS[name]
     unrelated = _IVA_NOTES if form.takes == "withheld" else WITHHOLDING_NOTES
@@ -142,7 +138,7 @@ def tax_return(
         unrelated = [*unrelated, "no_box"]
     if name == "347":  # which says in its own words how it takes the cash basis
         unrelated = [*unrelated, "cash_paid", "buyer_on_cash"]
-    account, draft = accounted(view, name, taxpayer, period)
+    account, draft = (history or history_of(view, taxpayer)).accounted(name, period)
     books, on_form = account.books, [entry for entry, _ in draft.shares]
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
         known = ", ".join([*draft.counts, *draft.boxes, *(row.id for row in draft.rows[:20])])

@@ -102,9 +102,9 @@ def _cause(
         words.append(say("settling", "elsewhere", found[0].day, name))
 
     def triggers() -> list[Trigger]:
-        if way_out in schemes.NEVER_DISMISSED:
-            return []
         # Dismissing a fact about the taxpayer covers its later documents too.
         return [Trigger(f"scheme:{kind}")] if kind in schemes.LASTING else triggers_of(found)
 
-    return Cause("scheme", "scheme", len(found), triggers, " ".join(words))
+    covered = tuple if way_out in schemes.NEVER_DISMISSED else triggers
+    subjects = ((way_out, (found[0].document,)),)
+    return Cause("scheme", "scheme", len(found), covered, " ".join(words), subjects)

@@ -73,7 +73,7 @@ def totals(view: View, pager: Pager, asked: Asked) -> Totals:
     now, then = (
         spent_in(view, asked.taxpayer, p, asked.direction) for p in (asked.period, earlier)
     )
-    wanted = _filter(view, asked, [*now.summed, *then.summed])
+    wanted = line_filter(view, asked, [*now.summed, *then.summed])
     whole, groups = spending.summed(now.summed, asked.by, wanted)
     before, groups_before = spending.summed(then.summed, asked.by, wanted)
     if asked.by == "month":
@@ -123,7 +123,7 @@ def _a_year_before(period: Period) -> Period:
     )
 
 
-def _filter(view: View, asked: Asked, entries: list[Entry]) -> Callable[[Entry, Line], bool]:
+def line_filter(view: View, asked: Asked, entries: list[Entry]) -> Callable[[Entry, Line], bool]:
     category = asked.category
     if category and category != NO_KEY:
         category = category_named(view, category).name

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from facturas.inbox.results import IndexState, Notice, Result
 
@@ -15,6 +16,9 @@ class Blocker(Result):
     code: BlockerCode
     count: int
     detail: str = Field(description="What is wrong, and what to do.")
+    # For the page, which links to where each is mended: a message's key, and its values.
+    subjects: SkipJsonSchema[list[tuple[str, tuple[int | str, ...]]]] = Field([], exclude=True)
+    dismissable: SkipJsonSchema[bool] = Field(False, exclude=True)
 
 
 class Readied(Result):
