@@ -9,7 +9,7 @@ def test_the_page_has_the_credit_and_a_retailers_309(office):
     inbox.sync()
     site = Site(office)
     page = site.ask(f"/client/{ID}?quarter=2026-Q2&box=71").text
-    assert ("<span>110</span>" in page, "189" in page, "facturas filed 303" in page) == (True,) * 3
+    assert ("<span>110</span>" in page, "189" in page, "record what was" in page) == (True,) * 3
     inbox.set_profile(ID, 2026, scheme="surcharge")
     page = site.ask(f"/client/{ID}?quarter=2026-Q2").text
     assert ("modelo 309" in page, "<span>110</span>" in page) == (True, False)
