@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
@@ -13,6 +15,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Whatever the machine's locale, and in the processes that any fixture starts too.
+os.environ["FACTURAS_LANGUAGE"] = "en"
 
 
 @pytest.fixture(autouse=True)

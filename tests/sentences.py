@@ -1,11 +1,15 @@
 """The English sentences that the source holds, for the tests of their Spanish."""
 
 import ast
+import inspect
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 import facturas
+from facturas.cli import main
+from facturas.cli.spanish_help import contexts
 
 PACKAGE = Path(facturas.__file__).parent
 TAKE_A_TEMPLATE = {"FacturasError", "UsageError", "Sentence", "Joined"}
@@ -39,3 +43,22 @@ def literals(node: ast.AST) -> Iterator[str]:
     elif isinstance(node, ast.List | ast.Tuple):
         for item in node.elts:
             yield from literals(item)
+
+
+def has_words(text: str) -> bool:
+    return bool(re.search(r"[A-Za-z]{2}", re.sub(r"\{.*?\}", "", text)))
+
+
+def english() -> list[tuple[str, str]]:
+    """Each sentence, table heading, counted noun and help text, with its place."""
+    found = [(place, text) for place, template, _ in templates() for text in literals(template)]
+    for place, call in calls():
+        if place.startswith("cli") and call.func.id == "table" and len(call.args) > 1:
+            found += [(place, heading) for heading in literals(call.args[1])]
+        if place.startswith("cli") and call.func.id == "many":
+            found += [(place, noun + end) for noun in literals(call.args[1]) for end in ("", "s")]
+    for context in contexts(main):
+        place, command = f"help/{context.command.name}", context.command
+        found.append((place, inspect.cleandoc(command.help or "")))
+        found += [(place, getattr(p, "help", None) or "") for p in command.get_params(context)]
+    return [(place, text) for place, text in found if has_words(text)]

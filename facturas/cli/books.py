@@ -5,6 +5,7 @@ from typing import Any, get_args
 import click
 
 from facturas.cli import options
+from facturas.cli.language import say
 from facturas.cli.options import ask, report
 from facturas.hosting.demo import QUARTER, TAX_ID, demo_inbox
 from facturas.inbox.results.books import BlockerCode
@@ -27,7 +28,7 @@ _month = click.option("--month", metavar="MONTH", help="Such as 2026-07.")
 @options.reporting
 def demo(home: str | None, as_json: bool) -> None:
     """Show the demo quarter, on a throw-away index."""
-    with demo_inbox() as inbox, options.progress_bar(inbox):
+    with demo_inbox() as inbox, options.attended(inbox):
         result = inbox.vat_summary(TAX_ID, QUARTER)
     report(result, as_json)
 
@@ -67,12 +68,12 @@ def modelo(folders: tuple[str, ...], home: str | None, as_json: bool, **argument
     output, force = arguments.pop("output"), arguments.pop("force")
     if output is None:
         if force:
-            raise click.UsageError("--force goes with --output.")
+            raise click.UsageError(say("--force goes with --output."))
         ask(folders, home, as_json, lambda inbox: inbox.tax_return(**arguments))
         return
     if any(arguments.pop(name) for name in ("box", "show", "cursor")):
         raise click.UsageError(
-            "--output writes the whole form, so --box, --show and --cursor do not go with it."
+            say("--output writes the whole form, so --box, --show and --cursor do not go with it.")
         )
     arguments |= {"force": force, "anywhere": True}
     ask(folders, home, as_json, lambda inbox: inbox.export_return(output, **arguments))
@@ -117,11 +118,15 @@ def close(
     """Freeze a quarter that has been filed."""
     closed = ask(folders, home, as_json, lambda inbox: inbox.close_quarter(own_tax_id, quarter))
     if not closed.ready:
-        click.echo("Closed, although it is not ready. `facturas reopen` takes that back.", err=True)
+        click.echo(
+            say("Closed, although it is not ready. `facturas reopen` takes that back."), err=True
+        )
     if closed.index.stale:
         click.echo(
-            "Closed with readings made under older rules. After `facturas reindex`, "
-            "any difference is listed as a change since the close.",
+            say(
+                "Closed with readings made under older rules. After `facturas reindex`, "
+                "any difference is listed as a change since the close."
+            ),
             err=True,
         )
 

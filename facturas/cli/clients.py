@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from facturas.cli import options, profiles
-from facturas.cli.options import ask, report
-from facturas.inbox.api import Inbox
+from facturas.cli.language import say
+from facturas.cli.options import ask
 
 
 class _Clients(click.Group):
@@ -52,7 +52,7 @@ def list_clients(
 @options.reporting
 def add(home: str | None, as_json: bool, **arguments: Any) -> None:
     """Register a client, or add to what is known of one."""
-    report(Inbox(options.EVERY_FOLDER, home).add_client(**arguments), as_json)
+    ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.add_client(**arguments))
 
 
 @clients.command()
@@ -60,8 +60,8 @@ def add(home: str | None, as_json: bool, **arguments: Any) -> None:
 @options.reporting
 def remove(tax_id: str, home: str | None, as_json: bool) -> None:
     """Stop listing a client. Decisions and closed quarters stay."""
-    report(Inbox(options.EVERY_FOLDER, home).remove_client(tax_id), as_json)
-    click.echo("Removed from the clients.", err=True)
+    ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.remove_client(tax_id))
+    click.echo(say("Removed from the clients."), err=True)
 
 
 @clients.command()
@@ -71,7 +71,7 @@ def remove(tax_id: str, home: str | None, as_json: bool) -> None:
 @options.reporting
 def load(home: str | None, as_json: bool, **arguments: Any) -> None:
     """Register every client of a spreadsheet, with folders and profiles, or none."""
-    report(Inbox(options.EVERY_FOLDER, home).load_clients(**arguments), as_json)
+    ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.load_clients(**arguments))
 
 
 COMMANDS = [clients, *profiles.COMMANDS]

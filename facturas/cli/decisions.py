@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from facturas.cli import options
+from facturas.cli.language import say
 from facturas.cli.options import ask
 from facturas.inbox.api import Inbox
 from facturas.inbox.vocabulary import SETTINGS
@@ -13,7 +14,7 @@ from facturas.inbox.vocabulary import SETTINGS
 
 def _pairs(pairs: tuple[str, ...], form: str) -> dict[str, str]:
     if odd := next((pair for pair in pairs if "=" not in pair), None):
-        raise click.UsageError(f"Write {form}, not {odd!r}.")
+        raise click.UsageError(say("Write {form}, not {odd!r}.", form=form, odd=odd))
     return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
@@ -92,8 +93,10 @@ def decide(
     **arguments: Any,
 ) -> None:
     """Record a decision on one document or several."""
-    fields = _pairs(pairs, "--set as FIELD=VALUE, such as total=1210")
-    arguments["columns"] = _pairs(arguments["columns"], "--column as FIELD=COLUMN, such as total=F")
+    fields = _pairs(pairs, say("--set as FIELD=VALUE, such as total=1210"))
+    arguments["columns"] = _pairs(
+        arguments["columns"], say("--column as FIELD=COLUMN, such as total=F")
+    )
     real = [os.path.realpath(each) for each in (file, *more)]
     # A decision may move figures in any folder. If a file is not there its folder may be
     # offline, and the index may still know it.

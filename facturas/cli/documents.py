@@ -7,6 +7,7 @@ from typing import Any, get_args
 import click
 
 from facturas.cli import options
+from facturas.cli.language import wording
 from facturas.cli.options import ask, report
 from facturas.inbox.api import Inbox, read_many
 from facturas.inbox.results.handover import ProgramName
@@ -44,7 +45,7 @@ def extract(
     files: tuple[str, ...], explain: bool, force: bool, home: str | None, as_json: bool
 ) -> None:
     """Read some files, with no index."""
-    for result in read_many(files, home, explain, force):
+    for result in read_many(files, home, explain, force, wording().language):
         report(result, as_json)
     if not all(map(os.path.isfile, files)):
         sys.exit(1)
@@ -70,7 +71,7 @@ def view(
 @options.reporting
 def taxid(tax_id: str, home: str | None, as_json: bool) -> None:
     """Check a NIF, NIE or CIF."""
-    report(Inbox.validate_tax_id(tax_id), as_json)
+    report(Inbox.validate_tax_id(tax_id, wording().language), as_json)
 
 
 @click.command()
@@ -142,7 +143,7 @@ def export(folders: tuple[str, ...], home: str | None, as_json: bool, **argument
 @options.reporting
 def accounts(home: str | None, as_json: bool, **arguments: Any) -> None:
     """Load a client's subaccounts, from a list that its accounting program exported."""
-    report(Inbox(options.EVERY_FOLDER, home).load_accounts(**arguments), as_json)
+    ask(options.EVERY_FOLDER, home, as_json, lambda inbox: inbox.load_accounts(**arguments))
 
 
 COMMANDS = [scan, extract, view, taxid, search, export, accounts]

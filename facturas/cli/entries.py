@@ -3,6 +3,7 @@
 import click
 
 from facturas.cli import options
+from facturas.cli.language import say
 
 
 @click.command()
@@ -41,9 +42,13 @@ def enter(
     for pair in pairs:
         name, equals, value = pair.partition("=")
         if not equals:
-            raise click.UsageError(f"Write --set as FIELD=VALUE, such as total=1210, not {pair!r}.")
+            raise click.UsageError(
+                say("Write --set as FIELD=VALUE, such as total=1210, not {pair!r}.", pair=pair)
+            )
         if fields.setdefault(name.strip(), value) != value:
-            raise click.UsageError(f"{name} is set twice. Make one entry for each day or invoice.")
+            raise click.UsageError(
+                say("{name} is set twice. Make one entry for each day or invoice.", name=name)
+            )
     options.ask(folders, home, as_json, lambda inbox: inbox.enter(own_tax_id, fields, why))
 
 

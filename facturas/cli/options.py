@@ -2,15 +2,17 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import click
 
 from facturas import __version__
+from facturas.cli.language import language_for, speaking, wording
+from facturas.cli.spanish_help import translated
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.inbox.api import Inbox, report_progress
+from facturas.inbox.api import Inbox, answer_in, report_progress
 from facturas.inbox.results import Result
 from facturas.inbox.vocabulary import DEFAULT_LIMIT
 
@@ -33,17 +35,19 @@ class Commands(click.Group):
             callback=_remember_home,
         )(self)
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
+    def main(self, args: Sequence[str] | None = None, *more: Any, **kwargs: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):  # Windows would use its code page for a pipe
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-        return super().main(*args, **kwargs)
+        language = language_for(sys.argv[1:] if args is None else args)
+        with speaking(language), translated(self) if language == "es" else nullcontext():
+            return super().main(args, *more, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except FacturasError as error:
-            failure = click.ClickException(str(error))
+            failure = click.ClickException(wording().sentence(error))
             failure.exit_code = 2 if isinstance(error, UsageError) else 1  # type: ignore[misc]
             raise failure from error
 
@@ -99,14 +103,15 @@ reporting = several(home, as_json)
 
 @contextmanager
 def opened(named: Iterable[str] | None, place: str | None) -> Iterator[Inbox]:
-    """The inbox, showing a progress bar on a terminal while it syncs."""
     inbox = Inbox(named, place)
-    with progress_bar(inbox):
+    with attended(inbox):
         yield inbox
 
 
 @contextmanager
-def progress_bar(inbox: Inbox) -> Iterator[None]:
+def attended(inbox: Inbox) -> Iterator[None]:
+    """Has it answer in the command's language, and show its progress on a terminal."""
+    answer_in(inbox, wording().language)
     if not sys.stderr.isatty():
         yield
         return

@@ -131,7 +131,7 @@ def filed(
         ask(named, home, as_json, lambda inbox: inbox.list_filed(**arguments))
         return
     if bad := [box for box in boxes if "=" not in box]:
-        raise UsageError(f"Write {bad[0][:40]!r} as BOX=EUROS, such as 71=400.")
+        raise UsageError("Write {bad!r} as BOX=EUROS, such as 71=400.", bad=bad[0][:40])
     pairs = [box.partition("=")[::2] for box in boxes]
     ask(named, home, as_json, lambda inbox: inbox.record_filed(boxes=pairs, why=why, **arguments))
 

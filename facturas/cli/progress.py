@@ -12,12 +12,15 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+from facturas.cli.language import wording
+from facturas.domain.errors import Sentence
+
 _STAGES = {
-    "sweep": "Looking for files",
-    "read": "Reading",
-    "ocr": "Reading pictures",
-    "reindex": "Reading again",
-    "verify": "Hashing",
+    "sweep": Sentence("Looking for files"),
+    "read": Sentence("Reading"),
+    "ocr": Sentence("Reading pictures"),
+    "reindex": Sentence("Reading again"),
+    "verify": Sentence("Hashing"),
 }
 
 
@@ -39,7 +42,9 @@ class Bar:
         if stage not in self._tasks:
             for task in self._tasks.values():
                 self._bar.remove_task(task)
-            self._tasks = {stage: self._bar.add_task(_STAGES[stage], total=None)}
+            self._tasks = {
+                stage: self._bar.add_task(wording().sentence(_STAGES[stage]), total=None)
+            }
             self._bar.start()
         self._bar.update(self._tasks[stage], completed=done, total=max(total, done) or None)
 

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from facturas.cli.language import many, say, wording
 from facturas.inbox.results import IndexState
 
 Value = str | int | float | None
@@ -19,7 +20,9 @@ def _console() -> Console:
 
 
 def _text(value: Value, style: str = "") -> Text:
-    text = "" if value is None else f"{value:,.2f}" if isinstance(value, float) else str(value)
+    text = (
+        "" if value is None else wording().amount(value) if isinstance(value, float) else str(value)
+    )
     return Text("".join(c if c.isprintable() else " " for c in text), style)
 
 
@@ -28,7 +31,7 @@ def line(text: str = "", style: str = "") -> None:
 
 
 def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
-    """Nothing at all if there are no rows. Columns of figures are set right."""
+    """Nothing at all if there are no rows. Headings are in English, and figures are set right."""
     listed = list(rows)
     if not listed:
         return
@@ -37,7 +40,7 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Value]]) 
         figures = any(isinstance(value, int | float) for value in column)
         short = max(len(_text(value)) for value in column) < 18
         grid.add_column(
-            heading,
+            say(heading),
             justify="right" if figures else "left",
             no_wrap=figures or short,
             overflow="fold",
@@ -70,30 +73,35 @@ class Names:
 
     def explain(self) -> None:
         if self._folder:
-            line(f"Files are in {self._folder}", "dim")
+            line(say("Files are in {folder}", folder=self._folder), "dim")
 
     def __call__(self, path: str | None, part: str | None = None) -> str:
-        return (path or "").removeprefix(self._folder) + (f" ({part})" if part else "")
-
-
-def many(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+        return (path or "").removeprefix(self._folder) + (
+            f" ({wording().part(part)})" if part else ""
+        )
 
 
 def footer(state: IndexState | None, next_cursor: str | None = None) -> None:
     if next_cursor:
         line()
-        line(f"There is more. Add: --cursor {next_cursor}")
+        line(say("There is more. Add: --cursor {next_cursor}", next_cursor=next_cursor))
     if state and not state.complete:
-        causes = [f"{many(state.pending, 'file')} still to be read"] * bool(state.pending)
-        causes += [f"{path} is offline" for path in state.offline]
+        causes = [say("{files} still to be read", files=many(state.pending, "file"))] * bool(
+            state.pending
+        )
+        causes += [say("{path} is offline", path=path) for path in state.offline]
         line(
-            f"Not complete: {'; '.join(causes) or 'the folders have not been swept yet'}.",
+            say(
+                "Not complete: {causes}.",
+                causes="; ".join(causes) or say("the folders have not been swept yet"),
+            ),
             "bold red",
         )
     if state and state.stale:
         line(
-            f"Read under older rules: {many(state.stale, 'document')}. "
-            "Run `facturas reindex --dry-run` to see what would change.",
+            say(
+                "Read under older rules: {documents}. Run `facturas reindex --dry-run` to see what would change.",
+                documents=many(state.stale, "document"),
+            ),
             "yellow",
         )

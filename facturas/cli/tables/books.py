@@ -1,18 +1,25 @@
 """The IVA summary and the draft returns as tables."""
 
-from facturas.cli.screen import Names, footer, line, many, table
-from facturas.cli.tables.parts import ShownBy, as_text, counts_text, show_notices, show_readiness
+from facturas.cli.language import code, day, in_spanish, many, period, say, wording
+from facturas.cli.screen import Names, footer, line, table
+from facturas.cli.tables.parts import (
+    ShownBy,
+    as_text,
+    counts_text,
+    days_text,
+    show_notices,
+    show_readiness,
+)
 from facturas.inbox.results.books import Accounted, Included, Share, TaxReturn, VatSummary
 from facturas.inbox.vocabulary import FORMS
-from facturas.inbox.wording import Wording
 
 
 def _show_counts(result: Accounted) -> None:
     counts = [
-        ("Outside the period", "out_of_period", result.out_of_period),
-        ("Not invoices", "not_invoices", result.not_invoices),
-        ("In this client's folders, but made out to others", "misfiled", result.misfiled),
-        ("Not on this form", "not_on_form", getattr(result, "not_on_form", 0)),
+        (say("Outside the period"), "out_of_period", result.out_of_period),
+        (say("Not invoices"), "not_invoices", result.not_invoices),
+        (say("In this client's folders, but made out to others"), "misfiled", result.misfiled),
+        (say("Not on this form"), "not_on_form", getattr(result, "not_on_form", 0)),
     ]
     if said := [f"{title}: {n} (--show {name})." for title, name, n in counts if n]:
         line(" ".join(said))
@@ -41,36 +48,52 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
     rows = [
         (
             name(e.path, e.part),
-            e.direction,
+            code(e.direction),
             e.invoice_number,
-            e.issue_date,
+            day(e.issue_date),
             *_amounts(e, withheld, cumulative, box),
-            " ".join([*e.notes, *(f"decision {n}" for n in e.decisions)]),
+            (", " if in_spanish() else " ").join(
+                [*map(code, e.notes), *(say("decision {n}", n=n) for n in e.decisions)]
+            ),
         )
         for e in included
     ]
-    counted = f"In {box}" if box else "In 01 or 02" if cumulative else "IVA"
-    amounts = ("Base", "Withheld") if withheld else ("Total", counted)
-    table("Counted", ["File", "Side", "Number", "Date", *amounts, "Notes"], rows)
+    counted = say("In {box}", box=box) if box else say("In 01 or 02") if cumulative else "IVA"
+    amounts = ("Base", say("Withheld")) if withheld else ("Total", counted)
+    table(say("Counted"), ["File", "Side", "Number", "Date", *amounts, "Notes"], rows)
     if result.omitted and result.excluded_counts:
-        line(f"Left out: {counts_text(result.excluded_counts)}")
-    show_notices(f"Left out: {counts_text(result.excluded_counts)}", result.excluded, name)
+        line(
+            say("Left out: {excluded_counts}", excluded_counts=counts_text(result.excluded_counts))
+        )
+    show_notices(
+        say("Left out: {excluded_counts}", excluded_counts=counts_text(result.excluded_counts)),
+        result.excluded,
+        name,
+    )
     changes = [
         (name(c.path, c.part), c.invoice_number, c.reason, c.effect)
         for c in result.changes_since_close
     ]
     table(
-        f"Changes since the close: {result.changes_effect:+,.2f}",
+        say(
+            "Changes since the close: {changes_effect:+,.2f}", changes_effect=result.changes_effect
+        ),
         ["File", "Number", "Change", "Effect"],
         changes,
     )
     line()
     name.explain()
     for blocker in result.dismissed:
-        line(f"Dismissed: {blocker.code} ({blocker.count}). `facturas decisions` says by whom.")
+        line(
+            say(
+                "Dismissed: {code} ({count}). `facturas decisions` says by whom.",
+                code=blocker.code,
+                count=blocker.count,
+            )
+        )
     for assumption in result.assumptions:
         line(
-            f"Assumed: {assumption.detail}"
+            say("Assumed: {detail}", detail=assumption.detail)
             + (f" ({many(assumption.documents, 'document')})" if assumption.documents else "")
         )
     line(result.disclaimer, "dim")
@@ -78,8 +101,13 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
 
 
 def _heading(title: str, result: Accounted) -> None:
-    heading = f"{title} of {result.own_tax_id}, {result.period.from_} to {result.period.to}"
-    show_readiness(result.ready, result.blockers, heading + " (closed)" * result.closed)
+    heading = say(
+        "{title} of {tax_id}, {days}",
+        title=title,
+        tax_id=result.own_tax_id,
+        days=days_text(result.period),
+    )
+    show_readiness(result.ready, result.blockers, heading + say(" (closed)") * result.closed)
 
 
 def show_summary(result: VatSummary) -> None:
@@ -89,7 +117,7 @@ def show_summary(result: VatSummary) -> None:
         rows.append((title, side.documents, side.base_amount, side.vat_amount))
         rows += [
             (
-                f"  at {r.rate:g} %" if r.rate is not None else "  corrected",
+                say("  at {rate:g} %", rate=r.rate) if r.rate is not None else say("  corrected"),
                 None,
                 r.base_amount,
                 r.vat_amount,
@@ -98,18 +126,20 @@ def show_summary(result: VatSummary) -> None:
         ]
         rows += [("  recargo", None, None, side.surcharge_amount)] * bool(side.surcharge_amount)
     if result.prorrata_adjustment:
-        rows.append(("Adjustment of the prorrata", None, None, result.prorrata_adjustment))
+        rows.append((say("Adjustment of the prorrata"), None, None, result.prorrata_adjustment))
     table("", ["", "Documents", "Base", "IVA"], rows)
     line()
     line(
-        f"Result: {result.net_vat:,.2f} {'to pay' if result.net_vat >= 0 else 'to carry forward or reclaim'}",
+        say("Result: {net_vat:,.2f} to pay", net_vat=result.net_vat)
+        if result.net_vat >= 0
+        else say("Result: {net_vat:,.2f} to carry forward or reclaim", net_vat=result.net_vat),
         "bold",
     )
     _show_accounted(result, result.included)
 
 
 def show_tax_return(result: TaxReturn) -> None:
-    _heading(f"Draft modelo {result.form}", result)
+    _heading(say("Draft modelo {form}", form=result.form), result)
     table(
         "",
         ["Box", "", "Amount"],
@@ -117,15 +147,16 @@ def show_tax_return(result: TaxReturn) -> None:
     )
     if result.outcome:
         line()
-        line(f"{Wording().say('outcome', result.outcome)}: {abs(result.boxes['71']):,.2f}", "bold")
+        amount = wording().amount(abs(result.boxes["71"]))
+        line(f"{wording().say('outcome', result.outcome)}: {amount}", "bold")
     parts = list(dict.fromkeys(part for row in result.rows for part in row.parts))
-    details = ["Details"] * any(row.details for row in result.rows)
+    details = [say("Details")] * any(row.details for row in result.rows)
     table(
         "",
-        ["Row", "Name", "Amount", *parts, *details],
+        ["Row", "Name", "Amount", *(period(code(part)) for part in parts), *details],
         [
             (
-                row.id,
+                period(row.id),
                 row.name,
                 row.amount,
                 *map(row.parts.get, parts),
@@ -136,15 +167,15 @@ def show_tax_return(result: TaxReturn) -> None:
     )
     name = Names(each.path for each in result.differences if each.path)
     table(
-        "Differences from what was filed",
+        say("Differences from what was filed"),
         ["Period", "Box", "Amount", "File", "Reason"],
         [
-            (d.period, d.box, d.amount, d.path and name(d.path, d.part), d.reason)
+            (period(d.period), d.box, d.amount, d.path and name(d.path, d.part), d.reason)
             for d in result.differences
         ],
     )
     if not result.boxes and not result.rows and result.ready:
-        line("There is nothing to declare.")
+        line(say("There is nothing to declare."))
     _show_accounted(result, result.documents)
 
 

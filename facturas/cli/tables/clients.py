@@ -1,6 +1,7 @@
 """The queue and the clients' overview as tables."""
 
-from facturas.cli.screen import Names, footer, line, many, table
+from facturas.cli.language import code, day, many, period, say
+from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables import profiles
 from facturas.cli.tables.parts import ShownBy, counts_text, show_fields, show_notices
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, ReviewQueue
@@ -9,9 +10,9 @@ from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Revi
 def show_queue(result: ReviewQueue) -> None:
     paths = [each.path for each in (*result.documents, *result.flags)]
     name = Names(paths + [group.path for group in result.groups])
-    line(f"{many(result.total, 'document')} to review", "bold")
+    line(say("{documents} to review", documents=many(result.total, "document")), "bold")
     table(
-        "One decision settles each of these groups",
+        say("One decision settles each of these groups"),
         ["IVA at stake", "Documents", "Party", "Decide"],
         [(g.vat_at_stake, g.documents, g.party, name(g.path, g.part)) for g in result.groups],
     )
@@ -20,7 +21,7 @@ def show_queue(result: ReviewQueue) -> None:
         ["IVA at stake", "File", "Reason"],
         [(d.vat_at_stake, name(d.path, d.part), d.reason) for d in result.documents],
     )
-    show_notices("Flags", result.flags, name)
+    show_notices(say("Flags"), result.flags, name)
     name.explain()
     footer(result.index, result.next_cursor)
 
@@ -29,17 +30,21 @@ def _forms_text(client: ClientRow, quarter: str) -> str:
     """Such as `111, 115 by 2027-01-20; 303 by 2027-02-01`."""
     by_day: dict[str, list[str]] = {}
     for each in client.forms:
-        own_period = f" ({each.period})" * (each.period not in (quarter, quarter[:4]))
-        when = "filed" if each.filed else f"by {each.due}"
+        own_period = f" ({period(each.period)})" * (each.period not in (quarter, quarter[:4]))
+        when = say("filed") if each.filed else say("by {due}", due=day(each.due))
         by_day.setdefault(when, []).append(each.form + own_period)
-    return "; ".join(f"{', '.join(forms)} {when}" for when, forms in by_day.items()) or "none"
+    return "; ".join(f"{', '.join(forms)} {when}" for when, forms in by_day.items()) or say("none")
 
 
 def show_overview(result: Overview) -> None:
     held = sum(not client.ready for client in result.clients)
     line(
-        f"{many(result.total_clients, 'client')}, {result.quarter}"
-        + f". NOT READY: {held}. See what to do with: facturas vat --own-tax-id ID --quarter {result.quarter}"
+        f"{many(result.total_clients, 'client')}, {period(result.quarter)}"
+        + say(
+            ". NOT READY: {held}. See what to do with: facturas vat --own-tax-id ID --quarter {quarter}",
+            held=held,
+            quarter=period(result.quarter),
+        )
         * bool(held),
         "bold",
     )
@@ -48,7 +53,9 @@ def show_overview(result: Overview) -> None:
             c.tax_id,
             c.name,
             c.net_vat,
-            "yes" if c.ready else "NO: " + ", ".join(blocker.code for blocker in c.blockers),
+            say("yes")
+            if c.ready
+            else "NO: " + ", ".join(code(blocker.code) for blocker in c.blockers),
             c.to_review,
             c.vat_at_stake,
             _forms_text(c, result.quarter),
@@ -56,8 +63,8 @@ def show_overview(result: Overview) -> None:
                 filter(
                     None,
                     [
-                        f"scheme {c.scheme}" * (c.scheme != "general"),
-                        "closed" * c.closed,
+                        say("scheme {scheme}", scheme=code(c.scheme)) * (c.scheme != "general"),
+                        code("closed") * c.closed,
                         counts_text(c.flags | {"changed since": c.changes_since_close}),
                     ],
                 )
@@ -71,18 +78,23 @@ def show_overview(result: Overview) -> None:
         rows,
     )
     if rows:
+        line(result.ready_covers, "dim")
         line(result.due_dates, "dim")
     table(
-        "The most frequent tax ids",
+        say("The most frequent tax ids"),
         ["Tax id", "Name", "Documents"],
         [(s.tax_id, s.name, s.documents) for s in result.suggestions],
     )
     if not result.total_clients:
-        line("Register a client with: facturas clients add ID --name NAME --folder FOLDER")
+        line(say("Register a client with: facturas clients add ID --name NAME --folder FOLDER"))
     elif result.unassigned or any(c.to_review or c.flags for c in result.clients):
         line(
-            f"To review with no known client: {result.unassigned}. "
-            f"See each client's with: facturas queue --own-tax-id ID --quarter {result.quarter}"
+            say(
+                "To review with no known client: {unassigned}. See each client's with: facturas"
+                " queue --own-tax-id ID --quarter {quarter}",
+                unassigned=result.unassigned,
+                quarter=period(result.quarter),
+            )
         )
     footer(result.index, result.next_cursor)
 

@@ -1,5 +1,6 @@
 """Closed quarters as tables."""
 
+from facturas.cli.language import code, day, period, say
 from facturas.cli.screen import footer, line, table
 from facturas.cli.tables.parts import ShownBy
 from facturas.inbox.results.closes import Closes
@@ -10,16 +11,21 @@ _RESULTS = {"111": "30", "115": "05"}  # the box that holds what is paid
 def show_closes(result: Closes) -> None:
     rows = [
         (
-            *(c.quarter, c.at[:10], c.who, c.net_vat),
+            *(period(c.quarter), day(c.at[:10]), c.who, c.net_vat),
             *(c.boxes.get(form, {}).get(box) for form, box in _RESULTS.items()),
             c.documents,
-            f"reopened {c.reopened}" if c.reopened else "closed",
+            say("reopened {reopened}", reopened=day(c.reopened)) if c.reopened else code("closed"),
         )
         for c in result.closes
     ]
     table("", ["Quarter", "When", "Who", "303", *_RESULTS, "Documents", "State"], rows)
     if not rows:
-        line(f"No quarter of {result.own_tax_id} has been closed in these folders.")
+        line(
+            say(
+                "No quarter of {own_tax_id} has been closed in these folders.",
+                own_tax_id=result.own_tax_id,
+            )
+        )
     footer(None, result.next_cursor)
 
 

@@ -1,6 +1,7 @@
 """Documents as tables."""
 
-from facturas.cli.screen import Names, footer, line, many, table
+from facturas.cli.language import code, day, field, many, say, wording
+from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import ShownBy, as_text, counts_text
 from facturas.inbox.results import Result
 from facturas.inbox.results.documents import (
@@ -18,25 +19,35 @@ from facturas.inbox.results.pages import DocumentPage
 def show_scan(result: Scan) -> None:
     name = Names([result.folder + "/", *(row.path for row in result.documents)])
     line(
-        f"{many(result.total_documents, 'document')}: {counts_text(result.counts.by_status) or 'none'}",
+        f"{many(result.total_documents, 'document')}: {counts_text(result.counts.by_status) or say('none')}",
         "bold",
     )
     table(
         "",
         ["File", "Type", "Status", "Number", "Date", "Total"],
         [
-            (name(r.path, r.part), r.type, r.status, r.invoice_number, r.issue_date, r.total)
+            (
+                name(r.path, r.part),
+                code(r.type),
+                code(r.status),
+                r.invoice_number,
+                day(r.issue_date),
+                r.total,
+            )
             for r in result.documents
         ],
     )
     table(
-        "Failed checks",
+        say("Failed checks"),
         ["File", "Check"],
         [(name(r.path, r.part), check) for r in result.documents for check in r.failed_checks],
     )
     if result.counts.unsupported:
         line(
-            f"{result.counts.unsupported} files are of kinds that are not read. List them with --status unsupported."
+            say(
+                "{unsupported} files are of kinds that are not read. List them with --status unsupported.",
+                unsupported=result.counts.unsupported,
+            )
         )
     footer(result.index, result.next_cursor)
 
@@ -47,20 +58,25 @@ def show_hits(result: Hits) -> None:
         "",
         ["File", "Number", "Date", "Issuer", "Total"],
         [
-            (name(h.path, h.part), h.invoice_number, h.issue_date, h.issuer_name, h.total)
+            (name(h.path, h.part), h.invoice_number, day(h.issue_date), h.issuer_name, h.total)
             for h in result.documents
         ],
     )
     name.explain()
     if result.total_documents is not None:
         count = result.total_documents
-        line(f"{many(count, 'document')} found." if count else "Nothing was found.", "bold")
+        line(
+            say("{documents} found.", documents=many(count, "document"))
+            if count
+            else say("Nothing was found."),
+            "bold",
+        )
     table(
         "",
         ["", "Invoices", "Base", "Tax", "IRPF", "Total"],
         [
             (
-                s.direction.capitalize(),
+                wording().term(s.direction, capital=True),
                 s.documents,
                 s.base_amount,
                 s.vat_amount,
@@ -71,7 +87,7 @@ def show_hits(result: Hits) -> None:
         ],
     )
     if result.not_summed:
-        line(f"Not summed: {counts_text(result.not_summed)}.")
+        line(say("Not summed: {not_summed}.", not_summed=counts_text(result.not_summed)))
     for text in result.notices:
         line(text)
     footer(result.index, result.next_cursor)
@@ -88,10 +104,10 @@ def _show_invoice(invoice: InvoiceFields, checks: list[Check]) -> None:
         ["", ""],
         [
             (
-                n,
-                f"{v:,.2f}"
+                field(n),
+                wording().amount(v)
                 if isinstance(v, float)
-                else as_text(dict(v) if isinstance(v, Result) else v),
+                else as_text(dict(v) if isinstance(v, Result) else v, n),
             )
             for n, v in fields
         ],
@@ -104,21 +120,21 @@ def _show_invoice(invoice: InvoiceFields, checks: list[Check]) -> None:
     table(
         "",
         ["Check", "", "Detail"],
-        [(c.id, "passed" if c.passed else "FAILED", c.detail) for c in checks],
+        [(code(c.id), say("passed") if c.passed else say("FAILED"), c.detail) for c in checks],
     )
 
 
 def _show_heading(result: Extraction | DocumentPage) -> None:
-    part = f" ({result.part})" if result.part else ""
-    line(f"{result.path}{part}: {result.document_type}, {result.status}", "bold")
+    part = f" ({wording().part(result.part)})" if result.part else ""
+    line(f"{result.path}{part}: {code(result.document_type)}, {code(result.status)}", "bold")
 
 
 def _show_options(by_field: dict[str, list[FieldOption]]) -> None:
     table(
-        "Options",
+        say("Options"),
         ["Field", "Value", "Caption", "Where", "Score"],
         [
-            (name, o.value, o.untrusted_caption, o.relation, o.score)
+            (field(name), o.value, o.untrusted_caption, code(o.relation), o.score)
             for name, options in by_field.items()
             for o in options
         ],
@@ -134,7 +150,9 @@ def show_page(result: DocumentPage) -> None:
     for text in (*result.left_out, *result.flags, *result.warnings):
         line(text)
     if result.output_path:
-        line(f"Page {result.page} is in {result.output_path}")
+        line(
+            say("Page {page} is in {output_path}", page=result.page, output_path=result.output_path)
+        )
 
 
 def show_extraction(result: Extraction) -> None:
@@ -142,12 +160,12 @@ def show_extraction(result: Extraction) -> None:
     if result.invoice:
         _show_invoice(result.invoice, result.invoice.checks)
     table(
-        "Evidence",
-        ["Field", "Printed", "Page", "Box", "Clues", "Runner-up"],
+        say("Evidence"),
+        ["Field", "Printed", "Page", "Place", "Clues", "Runner-up"],
         [
             (
-                name,
-                e.text or f"= {e.formula}",
+                field(name),
+                e.text or f"= {wording().formula(e.formula)}",
                 e.page,
                 " ".join(f"{x:.0f}" for x in e.box or ()),
                 ", ".join(f"{c} {w:+}" for c, w in e.clues.items()),
@@ -164,9 +182,13 @@ def show_extraction(result: Extraction) -> None:
 
 def show_verdict(result: TaxIdVerdict) -> None:
     line(
-        f"{result.normalized} is a valid {result.kind}."
+        say("{normalized} is a valid {kind}.", normalized=result.normalized, kind=result.kind)
         if result.valid
-        else f"{result.normalized} is not valid. {result.reason}"
+        else say(
+            "{normalized} is not valid. {reason}",
+            normalized=result.normalized,
+            reason=result.reason,
+        )
     )
 
 

@@ -1,8 +1,9 @@
 """A profile, the figures as filed and a loaded list of clients as tables."""
 
-from facturas.cli.screen import line, many, table
+from facturas.cli.language import code, many, period, say, wording
+from facturas.cli.screen import line, table
 from facturas.cli.tables.decisions import show_recorded
-from facturas.cli.tables.parts import ShownBy, as_text
+from facturas.cli.tables.parts import ShownBy, as_text, yes_or_no
 from facturas.inbox.results.profiles import (
     ClientProfile,
     FiledReturns,
@@ -15,12 +16,20 @@ _ALWAYS = ("scheme", "monthly")
 
 def show_profile(result: ClientProfile) -> None:
     name = f" ({result.name})" if result.name else ""
-    line(f"Profile of {result.own_tax_id}{name} in {result.year}", "bold")
+    line(
+        say(
+            "Profile of {own_tax_id}{name} in {year}",
+            own_tax_id=result.own_tax_id,
+            name=name,
+            year=result.year,
+        ),
+        "bold",
+    )
     rows = [
         (
-            setting.replace("_", " ").capitalize(),
+            wording().term(setting, capital=True),
             _setting_text(setting, getattr(result, setting)),
-            "" if setting in result.stated else "not given",
+            "" if setting in result.stated else say("not given"),
         )
         for setting in dict.fromkeys((*_ALWAYS, *result.stated))
     ]
@@ -29,10 +38,14 @@ def show_profile(result: ClientProfile) -> None:
 
 def _setting_text(setting: str, value: object) -> str:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return yes_or_no(value)
     if isinstance(value, float):
-        return f"{value:g} %" if setting.endswith(("prorrata", "withheld")) else f"{value:,.2f}"
-    return as_text(value)
+        return (
+            say("{value:g} %", value=value)
+            if setting.endswith(("prorrata", "withheld"))
+            else wording().amount(value)
+        )
+    return as_text(value, setting)
 
 
 def show_profile_recorded(result: ProfileRecorded) -> None:
@@ -42,25 +55,51 @@ def show_profile_recorded(result: ProfileRecorded) -> None:
 
 
 def show_filed(result: FiledReturns) -> None:
-    line(f"Modelo {result.form} of {result.own_tax_id}, as filed", "bold")
+    line(
+        say(
+            "Modelo {form} of {own_tax_id}, as filed",
+            form=result.form,
+            own_tax_id=result.own_tax_id,
+        ),
+        "bold",
+    )
     for filed in result.returns:
         rows = [
-            (box, value, "you" if box in filed.recorded else "the close", filed.differs.get(box))
+            (
+                box,
+                value,
+                say("you") if box in filed.recorded else say("the close"),
+                filed.differs.get(box),
+            )
             for box, value in filed.boxes.items()
         ]
-        table(filed.period, ["Box", "Amount", "From", "At the close"], rows)
+        table(period(filed.period), ["Box", "Amount", "From", "At the close"], rows)
     if not result.returns:
-        line("Nothing is recorded. Add a period and --box BOX=EUROS, or close a quarter.")
+        line(say("Nothing is recorded. Add a period and --box BOX=EUROS, or close a quarter."))
 
 
 def show_loaded(result: LoadedClients) -> None:
-    verb = "Would load" if result.dry_run else "Loaded"
-    line(f"{verb} {many(len(result.clients), 'client')}. Unchanged: {result.unchanged}.", "bold")
+    verb = say("Would load") if result.dry_run else say("Loaded")
+    line(
+        say(
+            "{verb} {clients}. Unchanged: {unchanged}.",
+            verb=verb,
+            clients=many(len(result.clients), "client"),
+            unchanged=result.unchanged,
+        ),
+        "bold",
+    )
     table(
         "",
         ["Tax id", "Name", "", "Folders added", "Profile"],
         [
-            (c.tax_id, c.name, "new" if c.new else "changed", c.folders_added, as_text(c.settings))
+            (
+                c.tax_id,
+                c.name,
+                say("new") if c.new else code("changed"),
+                c.folders_added,
+                as_text(c.settings),
+            )
             for c in result.clients
         ],
     )

@@ -1,6 +1,7 @@
 """The state of the index, its upkeep and the exports as text."""
 
-from facturas.cli.screen import Names, footer, line, many, table
+from facturas.cli.language import code, day, many, period, say
+from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import (
     ShownBy,
     as_text,
@@ -8,6 +9,7 @@ from facturas.cli.tables.parts import (
     show_fields,
     show_notices,
     show_readiness,
+    yes_or_no,
 )
 from facturas.inbox.results.upkeep import (
     Backup,
@@ -24,8 +26,13 @@ _MOST_CHANGES = 1000
 
 def show_indexed(result: Indexed) -> None:
     line(
-        f"{many(result.files, 'file')}: {result.read} read, {result.removed} removed, "
-        f"{result.unsupported} more of unsupported kinds."
+        say(
+            "{files}: {read} read, {removed} removed, {unsupported} more of unsupported kinds.",
+            files=many(result.files, "file"),
+            read=result.read,
+            removed=result.removed,
+            unsupported=result.unsupported,
+        )
     )
     footer(result.index)
 
@@ -33,30 +40,43 @@ def show_indexed(result: Indexed) -> None:
 def show_reindexed(result: Reindexed) -> None:
     name = Names(change.path for change in result.changed)
     count = len({(change.path, change.part) for change in result.changed})
+    documents = many(result.documents, "document")
     line(
-        f"{many(result.documents, 'document')} read again; {count} {'would change' if result.dry_run else 'changed'}.",
+        say("{documents} read again; {count} would change.", documents=documents, count=count)
+        if result.dry_run
+        else say("{documents} read again; {count} changed.", documents=documents, count=count),
         "bold",
     )
     table(
         "",
         ["File", "Field", "Before", "After"],
         [
-            (name(c.path, c.part), c.field, as_text(c.before), as_text(c.after))
+            (
+                name(c.path, c.part),
+                code(c.field),
+                as_text(c.before, c.field),
+                as_text(c.after, c.field),
+            )
             for c in result.changed[:_MOST_CHANGES]
         ],
     )
     if len(result.changed) > _MOST_CHANGES:
-        line(f"And {many(len(result.changed) - _MOST_CHANGES, 'more change')}; --json lists all.")
+        line(
+            say(
+                "And {changes}; --json lists all.",
+                changes=many(len(result.changed) - _MOST_CHANGES, "more change"),
+            )
+        )
     table(
-        "Quarters",
+        say("Quarters"),
         ["Tax id", "Quarter", "Before", "After", "Documents"],
         [
             (
                 q.own_tax_id,
-                q.quarter,
+                period(q.quarter),
                 q.before,
                 q.after,
-                f"{q.documents_before} to {q.documents_after}",
+                say("{before} to {after}", before=q.documents_before, after=q.documents_after),
             )
             for q in result.quarters
         ],
@@ -67,80 +87,130 @@ def show_reindexed(result: Reindexed) -> None:
 def show_status(result: IndexStatus) -> None:
     if result.journal_missing:
         missing = many(result.journal_missing, "record")
-        line(f"The journal lacks {missing} that it once held. Run `facturas restore`.", "bold red")
+        line(
+            say(
+                "The journal lacks {missing} that it once held. Run `facturas restore`.",
+                missing=missing,
+            ),
+            "bold red",
+        )
     if not result.folders:
-        line("The index holds no folder. Add one with: facturas index FOLDER")
+        line(say("The index holds no folder. Add one with: facturas index FOLDER"))
         return
     line(
         f"{many(result.documents, 'document')}: "
         + (
             counts_text(result.counts.by_status | {"unsupported": result.counts.unsupported})
-            or "none"
+            or say("none")
         ),
         "bold",
     )
     rows = [
         (
             f.path,
-            f.detail or f.state,
-            "yes" if f.watched else "no",
+            f.detail or code(f.state),
+            yes_or_no(f.watched),
             f.files,
             f.pending,
-            f.last_sweep,
+            day(f.last_sweep),
         )
         for f in result.folders
     ]
     table("", ["Folder", "State", "Watched", "Files", "Pending", "Last sweep"], rows)
-    show_notices("Could not be read", result.unreadable)
+    show_notices(say("Could not be read"), result.unreadable)
     show_notices(
-        "Differences from the disk (`facturas index` mends them)", result.differences or []
+        say("Differences from the disk (`facturas index` mends them)"), result.differences or []
     )
     line()
     if result.differences == []:
-        line("Every file matches the index.")
+        line(say("Every file matches the index."))
     if result.seconds_left:
-        line(f"About {result.seconds_left} s left.")
+        line(say("About {seconds_left} s left.", seconds_left=result.seconds_left))
     if result.rebuilt_at:
-        line(f"The index was rebuilt at {result.rebuilt_at}, under the rules of that day.")
-    line(
-        f"Rules {result.rules_version}. "
-        f"OCR is {'on' if result.ocr_installed else 'off: install the ocr extra to read scans'}."
+        line(
+            say(
+                "The index was rebuilt at {rebuilt_at}, under the rules of that day.",
+                rebuilt_at=day(result.rebuilt_at),
+            )
+        )
+    ocr = (
+        say("OCR is on.")
+        if result.ocr_installed
+        else say("OCR is off: install the ocr extra to read scans.")
     )
+    line(say("Rules {rules_version}. {ocr}", rules_version=result.rules_version, ocr=ocr))
     footer(result.index, result.next_cursor)
 
 
 def show_restored(result: Restored) -> None:
     if result.restored_from:
-        line(f"Restored {result.restored_from}: {many(result.recovered, 'record')} back.", "bold")
+        line(
+            say(
+                "Restored {restored_from}: {records} back.",
+                restored_from=result.restored_from,
+                records=many(result.recovered, "record"),
+            ),
+            "bold",
+        )
     elif not result.missing and not result.set_aside:
-        line("Nothing is missing from the journal, so it was left as it is.")
+        line(say("Nothing is missing from the journal, so it was left as it is."))
     if result.carried_over:
-        line(f"Kept {many(result.carried_over, 'record')} made since the loss, under new numbers.")
+        line(
+            say(
+                "Kept {records} made since the loss, under new numbers.",
+                records=many(result.carried_over, "record"),
+            )
+        )
     if result.set_aside:
-        line(f"The journal that was replaced is now {result.set_aside}")
+        line(say("The journal that was replaced is now {set_aside}", set_aside=result.set_aside))
     if result.loss_accepted:
         line(
-            f"Going on without {many(result.missing, 'record')}. Check what was decided and closed."
+            say(
+                "Going on without {records}. Check what was decided and closed.",
+                records=many(result.missing, "record"),
+            )
         )
     elif result.missing:
         line(
-            f"Still missing: {many(result.missing, 'record')}. Name a newer copy, or run "
-            "`facturas restore --accept-loss` to go on without.",
+            say(
+                "Still missing: {records}. Name a newer copy, or run `facturas restore "
+                "--accept-loss` to go on without.",
+                records=many(result.missing, "record"),
+            ),
             "bold red",
         )
 
 
 def show_exported(result: Exported) -> None:
     show_readiness(result.ready, result.blockers)
-    line(f"Wrote {many(result.rows, 'row')} to {result.output_path}")
+    line(
+        say(
+            "Wrote {rows} to {output_path}",
+            rows=many(result.rows, "row"),
+            output_path=result.output_path,
+        )
+    )
     if result.excluded_counts:
         line(
-            f"Left out: {counts_text(result.excluded_counts)}. `facturas vat` gives each one's reason."
+            say(
+                "Left out: {excluded_counts}. `facturas vat` gives each one's reason.",
+                excluded_counts=counts_text(result.excluded_counts),
+            )
         )
     if result.changes_since_close:
         changes = many(result.changes_since_close, "change")
-        line(f"Closed quarters are written as filed, without {changes}. `facturas vat` lists them.")
-    show_notices(f"AEAT would refuse: {counts_text(result.warning_counts)}", result.warnings)
+        line(
+            say(
+                "Closed quarters are written as filed, without {changes}. `facturas vat` lists them.",
+                changes=changes,
+            )
+        )
+    show_notices(
+        say(
+            "AEAT would refuse: {warning_counts}", warning_counts=counts_text(result.warning_counts)
+        ),
+        result.warnings,
+    )
     footer(result.index)
 
 

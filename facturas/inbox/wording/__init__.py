@@ -19,6 +19,13 @@ _PLACE = re.compile(
 )
 
 
+def preferred(tags: Iterable[str]) -> Language:
+    """Of locales or a browser's tags. Whoever reads Catalan, Galician or Basque is given Spanish."""
+    asked = (re.split(r"[^a-z]", tag.strip().lower())[0] for tag in tags)
+    first = next((tag for tag in asked if tag in ("es", "ca", "gl", "eu", "en")), "en")
+    return "en" if first == "en" else "es"
+
+
 @cache
 def catalogue() -> dict[str, dict[str, list[str]]]:
     """The messages of all the files beside this one. Several files may add to one section."""
