@@ -23,6 +23,7 @@ os.environ["FACTURAS_LANGUAGE"] = "en"
 def apart_from_this_machine(monkeypatch, tmp_path):
     monkeypatch.setenv("FACTURAS_HOME", str(tmp_path / "default-home"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.delenv("FACTURAS_INBOX_DIRS", raising=False)
     # In this process a file is whole when it is asked about. Child processes keep the real wait.
     monkeypatch.setattr(disk, "QUIET", 0)

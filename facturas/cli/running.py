@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+import webbrowser
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import click
@@ -14,6 +15,8 @@ from facturas.cli import options
 from facturas.domain.errors import UsageError
 from facturas.hosting import service
 from facturas.hosting.demo import demo_inbox
+from facturas.hosting.door import Door
+from facturas.hosting.host import Host
 from facturas.inbox.api import Inbox
 
 demo = click.option(
@@ -44,56 +47,100 @@ def _stop_on_signals() -> threading.Event:
     return stop
 
 
-@contextmanager
-def _page(inbox: Inbox, port: int) -> Iterator[None]:
-    from facturas.web.server import serving_page
+page_port = click.option(
+    "--port",
+    default=0,
+    type=click.IntRange(0, 65535),
+    help="The page's port on 127.0.0.1 (default: the last one, or else a free one).",
+)
 
-    with serving_page(inbox, port) as address:
-        click.echo(address)
-        yield
+
+def _run(inbox: Inbox, fixed: bool, port: int, announce: Callable[[Door], object] | None) -> bool:
+    """Follows the folders, with the page if there is a way to `announce` it. True on an upgrade."""
+    stop = _stop_on_signals()
+    with ExitStack() as stack:
+        host = stack.enter_context(Host(inbox, fixed))
+        if announce:
+            from facturas.web.server import serving_page
+
+            announce(stack.enter_context(serving_page(host, port)))
+        else:
+            inbox.index_status(limit=1)  # only the page can mend a lost journal
+        return service.keep_running(host, stop)
+
+
+def _are_named(folders: tuple[str, ...]) -> bool:
+    return bool(folders or os.environ.get("FACTURAS_INBOX_DIRS"))
+
+
+def _start_again(arguments: list[str]) -> None:
+    os.execv(sys.executable, [sys.executable, *arguments])
 
 
 @click.command()
 @options.folders
 @click.option("--web", is_flag=True, help="Keep the review page up too.")
-@click.option(
-    "--port",
-    default=0,
-    type=click.IntRange(0, 65535),
-    help="The review page's port (default: a free one).",
-)
+@page_port
 @options.home
 def watch(folders: tuple[str, ...], web: bool, port: int, home: str | None) -> None:
     """Keep the index level with some folders, until stopped."""
-    stop = _stop_on_signals()
-    with _inbox(folders, home, False, must_name=True) as inbox, ExitStack() as stack:
+    with _inbox(folders, home, False, must_name=not web) as inbox:
         service.start_log(inbox)
-        stack.enter_context(inbox.watching())
-        if web:
-            stack.enter_context(_page(inbox, port))
-        upgraded = service.keep_running(inbox, stop)
+        upgraded = _run(inbox, _are_named(folders), port, _print_address if web else None)
     if upgraded:
-        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+        _start_again(sys.orig_argv[1:])
+
+
+def _print_address(door: Door) -> None:
+    click.echo(door.address)
 
 
 @click.command()
 @options.folders
 @demo
-@click.option(
-    "--port", default=0, type=click.IntRange(0, 65535), help="On 127.0.0.1 (default: a free one)."
-)
+@page_port
 @options.home
 def review(folders: tuple[str, ...], demo: bool, port: int, home: str | None) -> None:
     """Serve the review page, and print its address."""
-    stop = _stop_on_signals()
-    with (
-        _inbox(folders, home, demo, must_name=False) as inbox,
-        inbox.watching(),
-        _page(inbox, port),
-    ):
+
+    def announce(door: Door) -> None:
+        _print_address(door)
         click.echo("Open this address in your browser. Press Ctrl+C to stop.", err=True)
-        while not stop.wait(1):  # Windows delivers Ctrl+C only between waits
-            pass
+
+    with _inbox(folders, home, demo, must_name=False) as inbox:
+        upgraded = _run(inbox, demo or _are_named(folders), port, announce)
+    if upgraded:
+        _start_again(sys.orig_argv[1:])
+
+
+@click.command("open")
+@click.option("--print", "only_print", is_flag=True, help="Print its address, and open no browser.")
+@click.option("--shortcut", is_flag=True, help="Add it to your programs, and open nothing.")
+@options.home
+def open_page(only_print: bool, shortcut: bool, home: str | None) -> None:
+    """Open the page in the browser, starting it if it is not running."""
+
+    def show(door: Door) -> None:
+        if only_print or not webbrowser.open(door.address_for_once()):
+            click.echo(door.address_for_once())
+
+    def show_aside(door: Door) -> None:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=show, args=(door,), daemon=True).start()
+        click.echo("The page is running. Press Ctrl+C to stop.", err=True)
+
+    door = Door(home)
+    if shortcut:
+        from facturas.hosting.shortcut import write_shortcut
+
+        click.echo(f"Wrote {write_shortcut(door.home, sys.platform)}", err=True)
+    elif door.is_open():
+        show(door)
+    else:
+        with _inbox((), home, False, must_name=False) as inbox:
+            upgraded = _run(inbox, _are_named(()), 0, show_aside)
+        if upgraded:
+            _start_again(["-m", "facturas", "review", "--home", str(door.home.path)])
 
 
 @click.command()
@@ -157,4 +204,4 @@ def serve(
                 pass
 
 
-COMMANDS = [watch, review, serve]
+COMMANDS = [watch, review, open_page, serve]

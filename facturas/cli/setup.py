@@ -6,7 +6,8 @@ import sys
 import click
 
 from facturas.cli import options
-from facturas.domain.errors import FacturasError
+from facturas.cli.running import page_port
+from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.api import Inbox
 
 _REMOVAL = {
@@ -35,15 +36,32 @@ def service() -> None:
     default=sys.platform,
     help="Whose file to print.",
 )
+@click.option("--web", is_flag=True, help="Serve the page too, and add a shortcut that opens it.")
+@page_port
 @options.home
-def install(folders: tuple[str, ...], only_print: bool, platform: str, home: str | None) -> None:
+def install(
+    folders: tuple[str, ...],
+    only_print: bool,
+    platform: str,
+    web: bool,
+    port: int,
+    home: str | None,
+) -> None:
     """Write config.toml and the systemd user unit, and start it."""
     from facturas.hosting import installing
+    from facturas.hosting.shortcut import write_shortcut
 
+    if port and not web:
+        raise UsageError("--port is the page's. Give --web too.")
     inbox = Inbox(folders, home)
-    definition = installing.definition(inbox, platform, with_folders=only_print)
+    definition = installing.definition(inbox, platform, only_print, web, port)
     if not only_print:
-        click.echo(f"Wrote {installing.save_folders(inbox)}", err=True)
+        click.echo(
+            f"Wrote {installing.save_folders(inbox.workspace.home, inbox.folders)}", err=True
+        )
+    if web and not only_print and platform == sys.platform:
+        click.echo(f"Wrote {write_shortcut(inbox.workspace.home, platform)}", err=True)
+        click.echo("To see the page, use that shortcut, or run: facturas open", err=True)
     if only_print or platform != "linux":
         click.echo(definition.text, nl=False)
         click.echo(f"Save this as {definition.path}, then run: {definition.command}", err=True)

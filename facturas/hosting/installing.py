@@ -14,9 +14,10 @@ import tomlkit
 from facturas.domain.errors import FacturasError
 from facturas.inbox.api import Inbox
 from facturas.indexer.settings import read_text
-from facturas.store.home import shipped
+from facturas.store.home import Home, shipped
 
 _UNIT = "facturas.service"
+_NO_NETWORK = "RestrictAddressFamilies=AF_UNIX"
 # Left to its defaults, Task Scheduler stops a task after 72 hours, and on battery.
 _TASK = """<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <Triggers><LogonTrigger><UserId>{user}</UserId></LogonTrigger></Triggers>
@@ -25,7 +26,7 @@ _TASK = """<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/
     <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
     <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
     <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
-    <RestartOnFailure><Interval>PT1M</Interval><Count>999</Count></RestartOnFailure>
+    <RestartOnFailure><Interval>PT1M</Interval><Count>255</Count></RestartOnFailure>
   </Settings>
   <Actions><Exec><Command>{program}</Command><Arguments>{arguments}</Arguments></Exec></Actions>
 </Task>
@@ -41,9 +42,13 @@ class Definition:
     command: str
 
 
-def _command_line(*arguments: str) -> list[str]:
+def command_line(*arguments: str) -> list[str]:
     """Through this interpreter, since a desktop program's PATH is not the terminal's."""
     return [sys.executable, "-m", "facturas", *arguments]
+
+
+def windowless(program: str) -> str:
+    return program.replace("python.exe", "pythonw.exe")
 
 
 def unit_path() -> Path:
@@ -76,10 +81,9 @@ def _launchd_agent(words: list[str]) -> Definition:
 
 def _scheduled_task(words: list[str]) -> Definition:
     user = "\\".join(filter(None, (os.environ.get("USERDOMAIN"), os.environ.get("USERNAME"))))
-    windowless = words[0].replace("python.exe", "pythonw.exe")
     text = _TASK.format(
         user=escape(user),
-        program=escape(windowless),
+        program=escape(windowless(words[0])),
         arguments=escape(subprocess.list2cmdline(words[1:])),
     )
     return Definition(
@@ -93,6 +97,8 @@ def _systemd_unit(words: list[str]) -> Definition:
     start = "ExecStart=" + " ".join(map(_for_systemd, words))
     lines = (shipped("systemd") / _UNIT).read_text(encoding="utf-8").splitlines()
     text = "".join((start if line.startswith("ExecStart=") else line) + "\n" for line in lines)
+    if "--web" in words:
+        text = text.replace(_NO_NETWORK, f"{_NO_NETWORK} AF_INET")
     return Definition(
         text,
         str(unit_path()),
@@ -103,11 +109,16 @@ def _systemd_unit(words: list[str]) -> Definition:
 _BY_PLATFORM = {"linux": _systemd_unit, "darwin": _launchd_agent, "win32": _scheduled_task}
 
 
-def definition(inbox: Inbox, platform: str, with_folders: bool) -> Definition:
+def definition(
+    inbox: Inbox, platform: str, with_folders: bool, web: bool = False, port: int = 0
+) -> Definition:
+    """With the page it needs no folder, since one can be chosen there."""
     workspace = inbox.workspace
-    workspace.need_folders()
+    if not web:
+        workspace.need_folders()
     folders = [os.fsdecode(folder) for folder in workspace.folders] if with_folders else []
-    words = _command_line("watch", "--home", str(workspace.home.path), *folders)
+    page = ["--web"] * web + ["--port", str(port)] * bool(port)
+    words = command_line("watch", *page, "--home", str(workspace.home.path), *folders)
     return _BY_PLATFORM[platform](words)
 
 
@@ -116,16 +127,17 @@ def serve_command(inbox: Inbox, allow_decisions: bool) -> list[str]:
     workspace = inbox.workspace
     workspace.need_folders()
     flags = ["--home", str(workspace.home.path), *["--allow-decisions"] * allow_decisions]
-    return _command_line("serve", *flags, *map(os.fsdecode, workspace.folders))
+    return command_line("serve", *flags, *map(os.fsdecode, workspace.folders))
 
 
-def save_folders(inbox: Inbox) -> Path:
+def save_folders(home: Home, folders: list[str]) -> Path:
     """Into config.toml, keeping its other settings and comments."""
-    home = inbox.workspace.home
     home.create()
     config = tomlkit.parse(read_text(home.config))
-    config["folders"] = inbox.folders
-    home.config.write_text(tomlkit.dumps(config), encoding="utf-8")
+    config["folders"] = folders
+    with home.writing_files():
+        (draft := home.config.with_suffix(".new")).write_text(tomlkit.dumps(config), "utf-8")
+        draft.replace(home.config)
     return home.config
 
 

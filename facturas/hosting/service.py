@@ -9,6 +9,7 @@ import time
 from logging.handlers import RotatingFileHandler
 
 from facturas.domain.errors import UsageError
+from facturas.hosting.host import Host
 from facturas.inbox.access.workspace import NO_FOLDER
 from facturas.inbox.api import Inbox
 
@@ -52,17 +53,17 @@ def _notify(message: str) -> None:
             channel.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
 
 
-def keep_running(inbox: Inbox, stop: threading.Event) -> bool:
+def keep_running(host: Host, stop: threading.Event) -> bool:
     """Blocks until `stop` is set. True if it ended because facturas was upgraded."""
-    watcher = inbox.workspace.watcher
-    assert watcher
-    log.info("watching %s", ", ".join(map(repr, inbox.folders)))
+    log.info("watching %s", ", ".join(map(repr, host.inbox.folders)) or "no folder yet")
     _notify("READY=1")  # now, since systemd would not wait hours for a first sweep
-    pause = min(2.0, int(os.environ.get("WATCHDOG_USEC", 10**7)) / 3e6)
-    while not stop.wait(pause) and not watcher.outdated:
-        if time.monotonic() - watcher.beat < _STUCK:
+    # In short waits, between which Windows delivers Ctrl+C.
+    pause = min(1.0, int(os.environ.get("WATCHDOG_USEC", 10**7)) / 3e6)
+    while not stop.wait(pause) and not host.outdated:
+        watcher = host.inbox.workspace.watcher
+        if not watcher or time.monotonic() - watcher.beat < _STUCK:
             _notify("WATCHDOG=1")
-    if not watcher.outdated:
+    if not host.outdated:
         _notify("STOPPING=1")
         log.info("stopped")
-    return watcher.outdated
+    return host.outdated

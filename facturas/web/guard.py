@@ -1,12 +1,11 @@
 """Who may use the page: this browser, on this address, acting from the page itself."""
 
-import secrets
-
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from facturas.hosting.door import SESSION_SECONDS, Door
 from facturas.web.pages import wording_for
 
 _HEADERS = {
@@ -23,10 +22,20 @@ _LARGEST_FORM = 100_000
 _LARGEST_UPLOAD = 50_000_000
 
 
+def let_in(response: Response, door: Door) -> Response:
+    response.set_cookie(
+        _cookie(door), door.session(), SESSION_SECONDS, httponly=True, samesite="strict"
+    )
+    return response
+
+
+def _cookie(door: Door) -> str:
+    return f"facturas-{door.port}"  # cookies ignore the port
+
+
 class Guard:
-    def __init__(self, app: ASGIApp, token: str) -> None:
-        self._app, self._token = app, token
-        self._session = secrets.token_urlsafe(24)
+    def __init__(self, app: ASGIApp, door: Door) -> None:
+        self._app, self._door = app, door
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -38,23 +47,23 @@ class Guard:
         await (answer or self._app)(scope, receive, with_headers)
 
     def _stopped(self, request: Request) -> Response | None:
-        port, headers = request.scope["server"][1], request.headers
-        host, cookie = headers.get("host"), f"facturas-{port}"  # cookies ignore the port
+        door, headers = self._door, request.headers
+        host, token = headers.get("host"), request.query_params.get("token")
 
         def refused(key: str, status: int) -> Response:
             return PlainTextResponse(wording_for(request).say("page", key), status)
 
         # A hostile site can point its own name at 127.0.0.1 (DNS rebinding), so only ours are served.
-        if host not in (f"127.0.0.1:{port}", f"localhost:{port}"):
+        if host not in (f"127.0.0.1:{door.port}", f"localhost:{door.port}"):
             return refused("refused_host", 421)
         writes = request.method not in ("GET", "HEAD")
         if headers.get("origin", None if writes else f"http://{host}") != f"http://{host}":
             return refused("refused_origin", 403)
-        if not writes and _same(request.query_params.get("token"), self._token):
-            response = RedirectResponse("/", 303)
-            response.set_cookie(cookie, self._session, httponly=True, samesite="strict")
-            return response
-        if not _same(request.cookies.get(cookie), self._session):
+        inside = door.is_session(request.cookies.get(_cookie(door), ""))
+        # A bookmark may hold the token of an earlier run.
+        if token and not writes and (door.admits(token) or inside):
+            return let_in(RedirectResponse("/", 303), door)
+        if not inside:
             return refused("refused_token", 401)
         if headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
             writes or request.url.path != "/"
@@ -65,7 +74,3 @@ class Guard:
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > largest:
             return refused("refused_size", 413)
         return None
-
-
-def _same(given: str | None, secret: str) -> bool:
-    return secrets.compare_digest((given or "").encode(), secret.encode())

@@ -1,48 +1,74 @@
-"""The home screen."""
+"""The home screen: what to do next, for each client."""
 
-from starlette.responses import PlainTextResponse, Response
+from datetime import date
 
-from facturas.domain.errors import FieldError
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+
+from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
-from facturas.web.pages import Screens, Visit, see
+from facturas.inbox.office.board import PAGE, STANDINGS, Board
+from facturas.inbox.office.proposals import folders_of_nobody
+from facturas.inbox.results.books import Blocker
+from facturas.web import registering, upkeep
+from facturas.web.guard import let_in
+from facturas.web.pages import Screens, Visit, link
+from facturas.web.state import UNKNOWN, state_of
+
+_BOARD = Board()
+_SWEEP = 0.6  # seconds: enough for a share that is quick to go through
 
 
-def overview(visit: Visit, errors: dict[str, str] | None = None) -> Response:
-    revision = visit.review.revision()
-    result = visit.inbox.clients_overview(visit.query("quarter"), 25, visit.query("cursor"))
-    return visit.render(
-        "overview",
-        400 if errors else 200,
-        result=result,
-        status=visit.inbox.index_status(limit=1),
-        revision=revision,
-        errors=errors or {},
-        typed=visit.form,
-        quarter=result.quarter,
-        earlier=str(Quarter.parse(result.quarter).plus(-1)),
-        later=str(Quarter.parse(result.quarter).plus(1)),
+def mended_at(blocker: Blocker, tax_id: str, quarter: str) -> str:
+    if blocker.code in ("incomplete", "journal"):
+        return "/folders"
+    if blocker.code in ("waiting", "unread"):
+        return link("/review", client=tax_id, quarter=quarter)
+    return link(f"/client/{tax_id}", quarter=quarter)
+
+
+def overview(visit: Visit) -> Response:
+    if not visit.inbox.folders:
+        return upkeep.choose(visit)
+    quarter, page = visit.query("quarter"), visit.query("page") or ""
+    glance = _BOARD.glance(
+        visit.inbox,
+        Quarter.parse(quarter) if quarter else None,
+        visit.query("find") or "",
+        visit.query("show"),
+        int(page[:6]) if page.isdecimal() else 1,
+        hurried=not visit.is_update,
     )
-
-
-def add_client(visit: Visit) -> Response:
-    form = {
-        name: visit.form.get(name, "").strip() for name in ("tax_id", "name", "folder", "activity")
-    }
-    try:
-        visit.inbox.add_client(
-            form["tax_id"], form["name"], filter(None, [form["folder"]]), form["activity"]
-        )
-    except FieldError as error:
-        return overview(visit, {error.field: visit.wording.say("error", error.says)})
-    return see("/", quarter=visit.query("quarter"))
+    if not glance.clients:
+        return registering.first_clients(visit)
+    response = visit.render(
+        "overview",
+        glance=glance,
+        quarter=str(glance.quarter),
+        standings=STANDINGS,
+        page_size=PAGE,
+        unowned=len(folders_of_nobody(visit.inbox)) if glance.totals else 0,
+        days_to=lambda day: (date.fromisoformat(day) - date.today()).days,
+        mended_at=mended_at,
+    )
+    return let_in(response, visit.door)  # for as long again
 
 
 def pulse(visit: Visit) -> Response:
-    return PlainTextResponse(visit.revision)
+    return PlainTextResponse(visit.review.revision())
 
 
-SCREENS: Screens = [
-    ("GET", "/", overview),
-    ("POST", "/clients", add_client),
-    ("GET", "/pulse", pulse),
-]
+def state(visit: Visit) -> Response:
+    """Asked by every open screen, every second or two. `look` has network shares swept too."""
+    host = visit.host
+    if host.looking or visit.query("look"):
+        host.look(_SWEEP)
+    try:
+        now = state_of(host, visit.wording)
+        if not host.inbox.workspace.watcher:
+            host.follow()  # the journal was restored, or the folders chosen, from elsewhere
+    except FacturasError:
+        now = UNKNOWN  # so the screen fetches itself, and is told why
+    return JSONResponse({"revision": now.revision, "activity": now.activity, "level": now.is_level})
+
+
+SCREENS: Screens = [("GET", "/", overview), ("GET", "/pulse", pulse), ("GET", "/state", state)]

@@ -1,6 +1,7 @@
 """Rendering a page in the browser's language."""
 
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -17,11 +18,15 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from facturas.domain.errors import FacturasError, FieldError, UsageError
+from facturas.hosting.door import Door
+from facturas.hosting.host import Host
 from facturas.inbox.api import Inbox
 from facturas.inbox.review import Review
 from facturas.inbox.vocabulary import copy_id
 from facturas.inbox.wording import Wording
+from facturas.web.state import UNKNOWN, State
 
+_QUOTES = ('""', "''", "“”", "«»")
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -55,13 +60,20 @@ class Visit:
     request: Request
     inbox: Inbox
     wording: Wording
+    host: Host
+    door: Door
     sent: FormData = field(default_factory=FormData)
-    revision: str = ""  # of the index, taken before anything that the screen shows
+    state: State = UNKNOWN  # taken before anything that the screen shows
     refusal: FacturasError | None = None
 
     @property
     def form(self) -> Mapping[str, str]:
         return {name: value for name, value in self.sent.items() if isinstance(value, str)}
+
+    def path(self, name: str) -> str:
+        """A typed path, without the quotes that a file manager puts round one that is copied."""
+        text = self.form.get(name, "").strip()
+        return text[1:-1].strip() if text[:1] + text[1:][-1:] in _QUOTES else text
 
     def ticked(self, name: str) -> list[str]:
         """Every value sent under one name, as a group of checkboxes does."""
@@ -69,13 +81,13 @@ class Visit:
 
     @contextmanager
     def upload(self, name: str) -> Iterator[Path]:
-        """The file sent in this field, as a temporary one with the same ending."""
+        """The file sent in this field, as a temporary one of much the same name."""
         file = self.sent.get(name)
         if not isinstance(file, UploadFile) or not file.filename:
-            raise FieldError(name, UsageError("Choose a file.", "bad_no_file"))
-        ending = "".join(filter(str.isalnum, file.filename.rpartition(".")[2]))[:8]
+            raise FieldError(name, UsageError("Choose a file."))
+        plain = re.sub(r"[^\w .-]", "_", file.filename[-60:]).strip(". ")
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"upload.{ending}")
+            path = Path(folder, plain or "file")
             path.write_bytes(file.file.read())
             yield path
 
@@ -85,6 +97,11 @@ class Visit:
     def refuse(self, error: FacturasError, screen: "Screen") -> Response:
         """Shows a form's screen again, with what was typed and why it was not taken."""
         return screen(replace(self, refusal=error))
+
+    @property
+    def is_update(self) -> bool:
+        """Whether an open screen is fetching itself again, so that nobody is waiting for it."""
+        return "x-update" in self.request.headers
 
     @property
     def address(self) -> str:
@@ -107,9 +124,11 @@ class Visit:
 
     def render(self, template: str, status: int = 200, /, **values: object) -> Response:
         wording, refusal = self.wording, self.refusal
-        errors = (
-            {refusal.field: self.worded(refusal.cause)} if isinstance(refusal, FieldError) else {}
-        )
+        errors, said = {}, refusal and self.worded(refusal)
+        if isinstance(refusal, FieldError):
+            errors[refusal.field] = wording.error(refusal.cause)
+            if "." in refusal.field:  # of one row among many, which has no label to name
+                said = errors[refusal.field]
         if refusal and status == 200:
             status = status_of(refusal)
         helpers = {
@@ -130,10 +149,15 @@ class Visit:
             "here": self.request.url.path,
             "asked": dict(self.request.query_params),
             "own_address": self.address,
-            "revision": self.revision,
+            "screen": template,
+            "posted": self.request.method == "POST",
+            "now": self.state,
+            "part": wording.part,
+            "term": wording.term,
+            "number": lambda count: wording.amount(count)[:-3],
             "typed": self.form,
             "errors": errors,
-            "refusal": refusal and self.worded(refusal),
+            "refusal": said,
             "form_id": secrets.token_hex(8),
         }
         return HTMLResponse(

@@ -3,6 +3,7 @@
 import json
 import os
 import plistlib
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from facturas.store.home import shipped
+from facturas.hosting.shortcut import write_shortcut
+from facturas.store.home import Home, shipped
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -73,3 +75,29 @@ def test_mcp_config_is_absolute_and_starts_a_server(office, run, monkeypatch):
     assert run("mcp-config", office.folder, "--client", "claude-code").startswith(
         "claude mcp add facturas -- "
     )
+
+
+def test_the_service_may_serve_the_page_on_every_system_with_no_folder(office, run):
+    def printed(platform, *flags):
+        return run("service", "install", "--print", "--platform", platform, *flags)
+
+    assert "\nRestrictAddressFamilies=AF_UNIX\n" in printed("linux", office.folder)
+    unit = printed("linux", "--web", "--port", 8123)
+    assert "\nRestrictAddressFamilies=AF_UNIX AF_INET\n" in unit
+    assert '"watch" "--web" "--port" "8123"' in unit
+    assert "--web" in plistlib.loads(printed("darwin", "--web").encode())["ProgramArguments"]
+    task = ElementTree.fromstring(printed("win32", "--web"))
+    assert "watch --web" in task.findtext(".//{*}Arguments")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_a_shortcut_opens_the_page(office, run, monkeypatch):
+    for name in ("PATH", "HOME", "APPDATA"):  # with no systemctl on the PATH
+        monkeypatch.setenv(name, str(office.place))
+    run("service", "install", "--web")
+    entry = (office.place / "data/applications/facturas.desktop").read_text()
+    assert f'Exec="{sys.executable}" "-m" "facturas" "open" "--home" "{office.home}"\n' in entry
+    odd = Home(office.place / "100% $años")
+    assert '100%% \\\\$años"' in write_shortcut(odd, "linux").read_text()
+    assert '100%% $años"' in write_shortcut(odd, "win32").read_text()
+    assert shlex.split(write_shortcut(odd, "darwin").read_text())[-1] == str(odd.path)

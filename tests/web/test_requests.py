@@ -1,6 +1,7 @@
 """The review page over real HTTP: what it refuses, and what it serves."""
 
 import io
+import json
 import re
 import shutil
 from http.client import HTTPConnection
@@ -16,13 +17,28 @@ from tests.papers import CLIENT, bill, facturae, facturae_invoice, plain_invoice
 
 
 class Site:
-    def __init__(self, office):
-        self.office, self.address = (
-            office,
-            urlsplit(office.start("review", office.folder).stdout.readline().strip()),
-        )
-        self.cookie = ""
-        self.cookie = self.ask(f"/?{self.address.query}").getheader("set-cookie")
+    def __init__(self, office, *command):
+        """Serves the office's folder, unless another command is given."""
+        self.office, self.command, self.cookie = office, command or ("review", office.folder), ""
+        self.start()
+        self.ask(f"/?{self.address.query}")
+
+    def start(self):
+        self.process = self.office.start(*self.command)
+        self.address = urlsplit(self.process.stdout.readline().strip())
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def level(self):
+        """A screen does not wait for the files that are being read, so a test has to."""
+
+        def is_level():
+            response = self.ask_now("/state?look=1")
+            return response.status != 200 or json.loads(response.text)["level"]
+
+        until(is_level)
 
     @property
     def url(self):
@@ -42,6 +58,11 @@ class Site:
         return self.ask(path, body + b"--cut-here--\r\n", **kind, **headers)
 
     def ask(self, path, form=None, **headers):
+        if form is None:
+            self.level()
+        return self.ask_now(path, form, **headers)
+
+    def ask_now(self, path, form=None, **headers):
         usual = {"Cookie": self.cookie.partition(";")[0]}
         if form is not None:
             usual |= {
@@ -58,6 +79,7 @@ class Site:
         response.data = response.read()
         response.text = response.data.decode(errors="replace")
         connection.close()
+        self.cookie = response.getheader("set-cookie") or self.cookie
         return response
 
     def document(self, name, part=None):
@@ -206,12 +228,12 @@ def test_the_page_says_what_is_not_ready_and_settles_an_unread_file(office):
     page = site.ask(quarter, Accept_Language="es").text
     assert 'data-blocker="unread"><strong>No está listo.' in page
     assert "&amp;amp;caja.xlsx" in page
-    assert "Not ready: unread files" in site.ask("/?quarter=2026-Q3").text
+    assert "Unread files: 1" in site.ask("/?quarter=2026-Q3").text
     assert "nota.txt" in site.ask(quarter + "&show=not_invoices").text
     assert f"/document/{sheet.id}" in site.ask("/review").text
     assert site.ask(f"/document/{sheet.id}/file").data == b"takings"
     assert site.ask(f"/document/{sheet.id}", {"action": "exclude"}).status == 303
     assert "data-blocker" not in site.ask(quarter).text
     shutil.move(office.folder / "bar", office.place / "away")
-    until(lambda: "Not ready: files missing" in site.ask("/?quarter=2026-Q3").text)
-    assert "Al día" not in site.ask("/", Accept_Language="es").text
+    until(lambda: "Files missing" in site.ask("/?quarter=2026-Q3").text)
+    assert "Al día" not in site.ask("/folders", Accept_Language="es").text

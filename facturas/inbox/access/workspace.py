@@ -120,6 +120,7 @@ class Workspace:
         self.language: Language = "en"
         self.export_language: Language = "en"  # of the checks that a spreadsheet lists
         self.on_page = False
+        self.waits = True  # False answers at once, from the index as it stands
         named = [] if given is None else list(map(resolved, named_folders(given, self.settings)))
         self.unrestricted = not named  # it then covers every folder that the index holds
         self.folders = self.retrying(lambda: self._checked(named)) or [
@@ -194,6 +195,7 @@ class Workspace:
 
     def answer(self, scope: Scope, question: Callable[[View], T], fresh: bool = True) -> T:
         """Runs a question in one transaction, once the index has caught up with the folders."""
+        fresh = fresh and self.waits
 
         def ask() -> T:
             deadline = time.monotonic() + PATIENCE

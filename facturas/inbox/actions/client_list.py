@@ -1,6 +1,7 @@
 """Loading many clients, with their folders and profiles, from one spreadsheet."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +27,7 @@ def load_clients(
     dry_run: bool,
     who: str | None,
     confined: bool,
+    bases: Sequence[bytes] = (),
 ) -> LoadedClients:
     """All the rows are stored, or none. Loading the same sheet again changes nothing."""
     path = workspace.inside(typed, os.path.isfile, "file") if confined else resolved(typed)
@@ -34,7 +36,7 @@ def load_clients(
         raise UsageError("Say from which year its profiles hold: give --year, or a column Año.")
     with workspace.store.writing() as writer:
         view = View(writer.db, writer.journal, workspace.scope, workspace)
-        plan = _Plan(view, os.path.dirname(path), year, confined)
+        plan = _Plan(view, bases or [os.path.dirname(path)], year, confined)
         if faults := [fault for row in listed.rows if (fault := plan.fault_in(row))]:
             lines = "\n".join(faults)
             raise UsageError(
@@ -88,8 +90,10 @@ def _read(workspace: Workspace, path: bytes) -> ClientList:
 class _Plan:
     """The clients and their profiles as the rows so far would leave them."""
 
-    def __init__(self, view: View, base: bytes, year: int | None, confined: bool) -> None:
-        self._view, self._base, self._year, self._confined = view, base, year, confined
+    def __init__(
+        self, view: View, bases: Sequence[bytes], year: int | None, confined: bool
+    ) -> None:
+        self._view, self._bases, self._year, self._confined = view, bases, year, confined
         self.clients = dict(view.clients)
         self.folders: set[bytes] = set()
         self.named: dict[str, dict[str, Any]] = {}  # with the name and activity that rows gave
@@ -112,7 +116,7 @@ class _Plan:
         if not typed:
             raise UsageError("It has no tax id.")
         tax_id = own_id(typed)
-        folders = [os.fsdecode(resolved(folder, self._base)) for folder in row.folders()]
+        folders = [os.fsdecode(self._found(folder)) for folder in row.folders()]
         paths = checked_folders(self._view.workspace, folders, self._confined)
         client = checked_client(
             self._view, self.clients, tax_id, name, paths, activity, self._confined
@@ -130,6 +134,11 @@ class _Plan:
             self._settings[key] = settings
         self.clients[tax_id], self.named[tax_id] = client, said
         self.folders.update(paths)
+
+    def _found(self, folder: str) -> bytes:
+        """A relative folder starts at the first base that has it."""
+        paths = [resolved(folder, base) for base in self._bases]
+        return next(filter(os.path.isdir, paths), paths[0])
 
     def _year_in(self, cell: str) -> int:
         if not cell and self._year is not None:

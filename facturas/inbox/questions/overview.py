@@ -81,23 +81,32 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
     page = pager.pick(
         "clients", clients.values(), lambda c: (c.name.casefold(), c.tax_id), ("", "")
     )
-    unowned = Unplaced(view.db, view.scope, "-", quarter.period, has_folders=False).counts
     state = view.state()
-    calendar = "due_dates" if quarter.first >= known_from() else "due_dates_unknown"
     return Overview(
         quarter=str(quarter),
         total_clients=len(clients),
-        clients=[_row(view, client, quarter, with_folders, state) for client in page],
-        unassigned=sum(count for code, count in unowned.items() if code in QUEUED),
+        clients=[client_row(view, client, quarter, with_folders, state) for client in page],
+        unassigned=unassigned(view, quarter),
         suggestions=suggestions,
         ready_covers=view.wording.say("notice", "ready_covers"),
-        due_dates=view.wording.say("notice", calendar, known_from().year),
+        due_dates=note_on_due_dates(view, quarter),
         next_cursor=pager.next_cursor,
         index=state,
     )
 
 
-def _row(
+def unassigned(view: View, quarter: Quarter) -> int:
+    """How many documents to review name no client. Every client's queue lists them."""
+    unowned = Unplaced(view.db, view.scope, "-", quarter.period, has_folders=False).counts
+    return sum(unowned[code] for code in QUEUED)
+
+
+def note_on_due_dates(view: View, quarter: Quarter) -> str:
+    calendar = "due_dates" if quarter.first >= known_from() else "due_dates_unknown"
+    return view.wording.say("notice", calendar, known_from().year)
+
+
+def client_row(
     view: View, client: Client, quarter: Quarter, with_folders: set[str], state: IndexState
 ) -> ClientRow:
     books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
@@ -110,7 +119,7 @@ def _row(
         **dict(client_record(view.workspace, client)),
         net_vat=books.net / 100,
         documents=len(books.settled.counted),
-        to_review=len(waiting) + sum(account.unplaced.own[code] for code in QUEUED),
+        to_review=len(waiting) + sum(account.unplaced.counts[code] for code in QUEUED),
         vat_at_stake=sum(map(at_stake, waiting)) / 100,
         flags=dict(
             Counter(
