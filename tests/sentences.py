@@ -32,6 +32,8 @@ def templates() -> Iterator[tuple[str, ast.expr, ast.Call]]:
         name = call.func.id
         if name in TAKE_A_TEMPLATE or (name == "say" and place.startswith("cli")):
             yield place, call.args[0], call
+        elif name == "_missing":
+            yield place, call.args[1], call
 
 
 def literals(node: ast.AST) -> Iterator[str]:

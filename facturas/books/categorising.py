@@ -39,13 +39,19 @@ def fact_for(
         raise UsageError("Give an account of group 6 or 7, such as 629, or its subaccount.")
     codes = INCOME_CODES if account[0] == "7" else EXPENSE_CODES
     if (code := (code or (before.code if before else "")).strip().upper()) not in codes:
-        raise UsageError(f"Give AEAT's concept for account {account}: one of {', '.join(codes)}.")
+        raise UsageError(
+            "Give AEAT's concept for account {account}: one of {codes}.",
+            account=account,
+            codes=", ".join(codes),
+        )
     if not re.fullmatch(
         r"2[0-9]{2,11}", asset := asset or (before.asset if before else OTHER_ASSETS)
     ):
         raise UsageError("A capital good's account is of group 2, such as 213.")
     if before and before.is_income != (code in INCOME_CODES):
-        raise UsageError(f"{name} cannot change between income and expense. Use another name.")
+        raise UsageError(
+            "{name} cannot change between income and expense. Use another name.", name=name
+        )
     value = {"account": account, "code": code, "asset": asset}
     return Fact(KIND, "", name, value, value)
 

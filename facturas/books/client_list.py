@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from facturas.books.profile import SETTING_NAMES
 from facturas.domain.content import NO_VALUE, Cell, Sheet
-from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.errors import FieldError, Joined, Sentence, Term, UsageError
 from facturas.domain.invoice import compact
 
 MOST_ROWS = 5000
@@ -54,7 +54,7 @@ _PERCENTAGES = ("prorrata", "final_prorrata", "previous_withheld")
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    place: str  # as a message names it
+    place: Sentence  # as a message names it
     cells: Sequence[tuple[str, Cell]]  # those that hold something, each with its column's name
 
     def values(self) -> dict[str, Cell]:
@@ -98,7 +98,11 @@ def client_list(sheets: Sequence[Sheet]) -> ClientList:
             "Nombre (or tax_id and name), and one client in each row below."
         )
     if len(found.rows) > MOST_ROWS:
-        raise UsageError(f"It has {len(found.rows):,} rows, over the limit of {MOST_ROWS:,}.")
+        raise UsageError(
+            "It has {count:,} rows, over the limit of {most_rows:,}.",
+            count=len(found.rows),
+            most_rows=MOST_ROWS,
+        )
     return found
 
 
@@ -120,11 +124,20 @@ def _rows(sheet: Sheet, start: int, named: bool) -> Iterator[Row]:
     for name in dict.fromkeys(columns):
         if name not in (None, "folder") and columns.count(name) > 1:
             both = [text_of(cell) for cell in headings if _column(cell) == name]
-            raise UsageError(f"The columns {' and '.join(both)} both hold the {name}. Keep one.")
+            raise UsageError(
+                "The columns {both} both hold the {name}. Keep one.",
+                both=Joined(" and ", both),
+                name=Term(name or ""),
+            )
     for number, row in enumerate(sheet.rows[start + 1 :], start + 2):
         pairs = zip(columns, row, strict=False)
         if cells := [(name, cell) for name, cell in pairs if name and text_of(cell)]:
-            yield Row(f"{sheet.name}, row {number}" if named else f"Row {number}", cells)
+            yield Row(
+                Sentence("{name}, row {number}", name=sheet.name, number=number)
+                if named
+                else Sentence("Row {number}", number=number),
+                cells,
+            )
 
 
 def _value(name: str, cell: Cell) -> Cell:

@@ -183,7 +183,9 @@ def check_dates(
         days["operation_date"] = str(accepted.operation_date or "")
     for name, day in days.items():
         if day and int(day[:4]) > LIKELY_YEARS[-1] and day > str(today + _YEAR):
-            cause = UsageError("{day} is years ahead. Check its year.", "bad_future", day=day)
+            cause = UsageError(
+                "{day} is years ahead. Check its year.", "bad_future", day=date.fromisoformat(day)
+            )
             raise FieldError(name, cause)
 
 

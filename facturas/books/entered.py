@@ -15,7 +15,7 @@ from facturas.books.corrections import corrected, one_of, parse_fields
 from facturas.books.facts import Fact
 from facturas.domain.categories import Category
 from facturas.domain.checks import expected_total
-from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.errors import FieldError, Sentence, UsageError
 from facturas.domain.invoice import INVOICE_TYPES, Evidence, Invoice, Legend, Payslip, Reading
 from facturas.domain.money import as_typed, net_of, parse_percent, percent_of, plain, rate_text
 
@@ -62,8 +62,8 @@ def path_typed(text: str) -> bytes | None:
     return os.path.join(folder_of(found[1]), found[2].encode()) if found else None
 
 
-def _missing(field: str, message: str) -> FieldError:
-    return FieldError(field, UsageError(message, "bad_entry"))
+def _missing(field: str, message: str, **values: object) -> FieldError:
+    return FieldError(field, UsageError(Sentence(message, **values), "bad_entry"))
 
 
 def _invoice(taxpayer: str, fields: Fields) -> Formulas:
@@ -72,7 +72,9 @@ def _invoice(taxpayer: str, fields: Fields) -> Formulas:
     bought = recipient == taxpayer or bool(issuer or fields.get("issuer_name"))
     own = "recipient_tax_id" if bought and issuer != taxpayer else "issuer_tax_id"
     if fields.setdefault(own, taxpayer) != taxpayer:
-        raise _missing(own, f"neither party is {taxpayer}. Give only the other party.")
+        raise _missing(
+            own, "neither party is {taxpayer}. Give only the other party.", taxpayer=taxpayer
+        )
     if own == "recipient_tax_id" and not (issuer or fields.get("issuer_name")):
         raise _missing("issuer_tax_id", "a purchase needs its supplier.")
     return _work_out_amounts(fields)
@@ -88,7 +90,7 @@ def _takings(taxpayer: str, fields: Fields) -> Formulas:
 def _payroll(taxpayer: str, fields: Fields) -> Formulas:
     """One month's pay, of one employee or of several."""
     if odd := next((name for name in fields if name not in ("type", *_PAYROLL_FIELDS)), None):
-        raise _missing(odd, f"payroll has only {', '.join(_PAYROLL_FIELDS)}.")
+        raise _missing(odd, "payroll has only {fields}.", fields=", ".join(_PAYROLL_FIELDS))
     if fields.setdefault("issuer_tax_id", taxpayer) != taxpayer:
         raise _missing("issuer_tax_id", "that is the employer. An employee is recipient_tax_id.")
     gross, withheld = fields.get("base_amount"), fields.get("irpf_amount")
@@ -110,7 +112,9 @@ def _cost(taxpayer: str, fields: Fields) -> Formulas:
     if base is not None and fields.setdefault("total", base) != base:
         raise _missing("base_amount", "it has no IVA, so give only its total.")
     if odd := next((name for name in fields if name not in ("type", *_COST_FIELDS)), None):
-        raise _missing(odd, f"type={kind} has only {', '.join(_COST_FIELDS)}.")
+        raise _missing(
+            odd, "type={kind} has only {fields}.", kind=kind, fields=", ".join(_COST_FIELDS)
+        )
     if "total" not in fields:
         raise _missing("total", "an entry needs an amount.")
     if fields.get("issuer_tax_id") == taxpayer:
@@ -145,11 +149,16 @@ def _work_out_amounts(fields: Fields) -> Formulas:
         base, vat, rate = f"base_{text}", f"vat_{text}", parse_percent(text)
         if (gross := fields.pop(f"total_{text}", None)) is not None:
             if base in fields or vat in fields:
-                raise _missing(f"total_{text}", f"it includes the IVA. Leave out {base} and {vat}.")
+                raise _missing(
+                    f"total_{text}",
+                    "it includes the IVA. Leave out {base} and {vat}.",
+                    base=base,
+                    vat=vat,
+                )
             put(base, net_of(gross, rate), f"total_{text} / (1 + rate)")
             put(vat, gross - fields[base], f"total_{text} - base")
         if base not in fields:
-            raise _missing(base, f"give the base of {vat}.")
+            raise _missing(base, "give the base of {vat}.", vat=vat)
         put(vat, percent_of(fields[base], rate), "base * rate")
     if not per_rate:
         _work_out_one_rate(fields, put)
@@ -194,12 +203,14 @@ def _parsed(typed: Mapping[str, object]) -> Fields:
                 fields[name] = text
             elif name in SETTINGS:
                 flag = name.replace("_", "-")
-                raise UsageError(f"enter it first, then run facturas decide ENTRY --{flag}.")
+                raise UsageError(
+                    "enter it first, then run facturas decide ENTRY --{flag}.", flag=flag
+                )
             elif name == "type":
                 fields[name] = one_of(*TYPES)(text)
             elif name == "employees":
                 if not re.fullmatch(r"[1-9]\d{0,4}", text, re.ASCII):
-                    raise UsageError(f"{text[:40]!r} is not a number of people.")
+                    raise UsageError("{text!r} is not a number of people.", text=text[:40])
                 fields[name] = int(text)
             elif re.fullmatch(r"total_[\d.,]+", name):
                 ((base, cents),) = parse_fields({name.replace("total", "base"): text}).items()
@@ -249,8 +260,13 @@ def fact_for(
 
 def _check_side(category: Category, is_spent: bool) -> None:
     if category.is_income == is_spent:
-        sides = ("an expense", "a sale") if not is_spent else ("an income", "a purchase")
-        raise _missing("category", f"{category.name} is {sides[0]}, and this is {sides[1]}.")
+        raise _missing(
+            "category",
+            "{name} is an income, and this is a purchase."
+            if is_spent
+            else "{name} is an expense, and this is a sale.",
+            name=category.name,
+        )
     if category.name == "wages":  # modelo 111 needs them too
         raise _missing("category", "enter wages with type=payroll.")
 

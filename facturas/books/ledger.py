@@ -120,9 +120,10 @@ def parse_activity(typed: str) -> str:
     code = re.sub(r"[\s.]", "", typed).upper()
     if not _ACTIVITY.fullmatch(code):
         raise UsageError(
-            f"{typed!r} is not an activity code. Join its class, type and IAE heading: "
-            "A036533 is class A, type 03, heading 653.3.",
+            "{typed!r} is not an activity code. Join its class, type and IAE heading: A036533 "
+            "is class A, type 03, heading 653.3.",
             "bad_activity",
+            typed=typed,
         )
     return code
 

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from facturas.books.facts import Fact
 from facturas.books.profile import KIND, SETTING_NAMES, IncomeTax, Profile, Scheme
 from facturas.domain import taxid
-from facturas.domain.errors import FieldError, UsageError
+from facturas.domain.errors import FieldError, Sentence, Term, UsageError
 from facturas.domain.invoice import compact
-from facturas.domain.money import as_typed, parse_amount, parse_percent, plain
+from facturas.domain.money import as_typed, parse_amount, parse_percent
 from facturas.domain.periods import name_of, parse_filing_period
 
 _SCHEMES: dict[Scheme, str] = {
@@ -45,14 +45,19 @@ def _choice(spellings: Mapping[_Word, str]) -> Callable[[str], str]:
         for choice, words in spellings.items():
             if compact(typed) in words.split():
                 return choice
-        raise UsageError(f"{typed!r} is not one of: {', '.join(spellings)}.", "bad_choice")
+        raise UsageError(
+            "{typed!r} is not one of: {spellings}.",
+            "bad_choice",
+            typed=typed,
+            spellings=", ".join(spellings),
+        )
 
     return parse
 
 
 def _flag(typed: str) -> bool:
     if compact(typed) not in (*_YES, *_NO):
-        raise UsageError(f"{typed!r} is neither yes nor no.", "bad_choice")
+        raise UsageError("{typed!r} is neither yes nor no.", "bad_choice", typed=typed)
     return compact(typed) in _YES
 
 
@@ -64,9 +69,10 @@ def _monthly(typed: str) -> bool:
 def _prorrata(typed: str) -> int:
     if (rate := parse_percent(typed)) % 100:
         raise UsageError(
-            f"A prorrata is a whole percentage, rounded up (LIVA 104): {typed} would be "
-            f"{rate // 100 + 1}.",
+            "A prorrata is a whole percentage, rounded up (LIVA 104): {typed} would be {rate}.",
             "bad_percent",
+            typed=typed,
+            rate=rate // 100 + 1,
         )
     return rate
 
@@ -82,9 +88,11 @@ def _credit_parts(typed: str) -> list[tuple[str, int]]:
     for part in filter(str.strip, typed.split(";")):
         named, equals, amount = part.partition("=")
         if not equals:
-            raise UsageError(f"Write {part.strip()!r} as PERIOD=EUROS, such as 2025-Q4=300.")
+            raise UsageError(
+                "Write {part!r} as PERIOD=EUROS, such as 2025-Q4=300.", part=part.strip()
+            )
         if (period := parse_filing_period(named)) in parts:
-            raise UsageError(f"{name_of(period)} is given twice.")
+            raise UsageError("{period} is given twice.", period=name_of(period))
         parts[period] = _credit(amount)
     return [(name_of(period), parts[period]) for period in sorted(parts, key=lambda p: p.last)]
 
@@ -97,7 +105,12 @@ def _since(typed: str) -> str:
 def _number(lowest: int, highest: int) -> Callable[[str], int]:
     def parse(typed: str) -> int:
         if not (typed.isascii() and typed.isdigit() and lowest <= int(typed) <= highest):
-            raise UsageError(f"{typed!r} is not a whole number from {lowest} to {highest}.")
+            raise UsageError(
+                "{typed!r} is not a whole number from {lowest} to {highest}.",
+                typed=typed,
+                lowest=lowest,
+                highest=highest,
+            )
         return int(typed)
 
     return parse
@@ -106,13 +119,15 @@ def _number(lowest: int, highest: int) -> Callable[[str], int]:
 def _phone(typed: str) -> str:
     found = re.fullmatch(r"(?:\+34|0034|34)?([0-9]{9})", re.sub(r"[\s.()-]", "", typed))
     if not found:
-        raise UsageError(f"{typed!r} is not a Spanish phone number, which has 9 digits.")
+        raise UsageError(
+            "{typed!r} is not a Spanish phone number, which has 9 digits.", typed=typed
+        )
     return found[1]
 
 
 def _email(typed: str) -> str:
     if not re.fullmatch(r"[^@\s]+@[^@\s]+\.[^@\s]+", typed):
-        raise UsageError(f"{typed!r} is not an e-mail address.")
+        raise UsageError("{typed!r} is not an e-mail address.", typed=typed)
     return typed
 
 
@@ -120,7 +135,7 @@ def _iban(typed: str) -> str:
     from stdnum import iban
 
     if not iban.is_valid(number := compact(typed).removeprefix("IBAN")):
-        raise UsageError(f"{typed!r} is not a valid IBAN. Check its digits.")
+        raise UsageError("{typed!r} is not a valid IBAN. Check its digits.", typed=typed)
     return number
 
 
@@ -155,10 +170,15 @@ def parse_settings(typed: Mapping[str, object], clear: Iterable[str] = ()) -> di
     for name in (*given, *cleared):
         if name not in _PARSERS:
             raise UsageError(
-                f"A profile has no {name[:40]!r}. It has: {', '.join(SETTING_NAMES)}.", "bad_field"
+                "A profile has no {name!r}. It has: {setting_names}.",
+                "bad_field",
+                name=name[:40],
+                setting_names=", ".join(SETTING_NAMES),
             )
         if name in given and name in cleared:
-            raise UsageError(f"{name} cannot be both given and cleared. Choose one.")
+            raise UsageError(
+                "{name} cannot be both given and cleared. Choose one.", name=Term(name)
+            )
     parsed = {name: _parsed(name, value) for name, value in given.items()}
     return parsed | dict.fromkeys(cleared)
 
@@ -181,16 +201,25 @@ def _parsed(name: str, value: object) -> object:
 def check_profile(profile: Profile, year: int) -> None:
     """Raises if its settings contradict each other."""
     if profile.first_year and (profile.previous_income or profile.previous_withheld):
-        problem = f"If {year} is its first year, it had no income in {year - 1}. Clear one of them."
+        problem = Sentence(
+            "If {year} is its first year, it had no income in {before}. Clear one of them.",
+            year=year,
+            before=year - 1,
+        )
         raise FieldError("first_year", UsageError(problem))
     for period, _ in profile.credit_from:
         if parse_filing_period(period).last >= date(year, 1, 1):
-            problem = f"The credit on 1 January {year} cannot have arisen in {period}."
+            problem = Sentence(
+                "The credit on 1 January {year} cannot have arisen in {period}.",
+                year=year,
+                period=period,
+            )
             raise FieldError("credit_from", UsageError(problem))
     if (known := sum(cents for _, cents in profile.credit_from)) > (profile.opening_credit or 0):
-        problem = (
-            f"Its parts add up to {plain(known)}, which is over the opening credit of "
-            f"{plain(profile.opening_credit or 0)}."
+        problem = Sentence(
+            "Its parts add up to {known:.2f}, which is over the opening credit of {credit:.2f}.",
+            known=known / 100,
+            credit=(profile.opening_credit or 0) / 100,
         )
         raise FieldError("credit_from", UsageError(problem))
 
@@ -208,7 +237,10 @@ def shown(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def as_fact(taxpayer: str, year: int, settings: Mapping[str, Any]) -> Fact:
     if settings.get("income_tax") not in (None, "none") and not taxid.is_person(taxpayer):
-        problem = f"{taxpayer} is not a person, so it pays no IRPF and files no modelo 130."
+        problem = Sentence(
+            "{taxpayer} is not a person, so it pays no IRPF and files no modelo 130.",
+            taxpayer=taxpayer,
+        )
         raise FieldError("income_tax", UsageError(problem))
     listed = {name: value for name, value in shown(settings).items() if value is not None}
     if cleared := [name for name, value in settings.items() if value is None]:

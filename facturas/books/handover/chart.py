@@ -252,8 +252,10 @@ class Chart:
                 self._taken.add(number)
                 return number, wanted.name, "invented"
         raise FacturasError(
-            f"Account {wanted.group} has no free subaccount of {self.digits} digits. "
-            "Check --account-digits in the client's profile."
+            "Account {group} has no free subaccount of {digits} digits. Check --account-digits "
+            "in the client's profile.",
+            group=wanted.group,
+            digits=self.digits,
         )
 
     def _free_numbers(self, wanted: Wanted) -> Iterator[str]:

@@ -10,7 +10,7 @@ from facturas.books.handover.chart import Subaccount, joined
 from facturas.books.handover.wanted import LONGEST_GROUP
 from facturas.domain import taxid
 from facturas.domain.content import NO_VALUE, Cell, Sheet
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import Joined, UsageError
 from facturas.domain.invoice import compact
 
 MOST_ACCOUNTS = 50_000
@@ -44,7 +44,11 @@ def chart_list(sheets: Sequence[Sheet], digits: int | None) -> ChartList:
     """`digits` is the length of the client's subaccounts, if that is known."""
     rows = [row for sheet in sheets if not sheet.hidden for row in _rows(sheet)]
     if len(rows) > MOST_ACCOUNTS:
-        raise UsageError(f"It has {len(rows):,} rows, over the limit of {MOST_ACCOUNTS:,}.")
+        raise UsageError(
+            "It has {count:,} rows, over the limit of {most_accounts:,}.",
+            count=len(rows),
+            most_accounts=MOST_ACCOUNTS,
+        )
     numbered = [row for row in rows if _is_account(row.number)]
     digits = _length_of([row.number for row in numbered], digits)
     found: dict[str, Subaccount] = {}
@@ -58,14 +62,19 @@ def chart_list(sheets: Sequence[Sheet], digits: int | None) -> ChartList:
             tax_id = ""
         earlier = found.get(number)
         if earlier and tax_id and earlier.tax_id not in ("", tax_id):
-            raise UsageError(f"Account {number} is listed for {earlier.tax_id} and for {tax_id}.")
+            raise UsageError(
+                "Account {number} is listed for {tax_id} and for {other}.",
+                number=number,
+                tax_id=earlier.tax_id,
+                other=tax_id,
+            )
         found[number] = joined(
             earlier, Subaccount(number, row.name[:200], tax_id[:30], row.use[:99])
         )
         kept += 1
     uses = Counter(each.use for each in found.values() if each.use)
     if twice := next((use for use, count in uses.items() if count > 1), None):
-        raise UsageError(f"Two accounts are listed for the use {twice!r}. Keep one.")
+        raise UsageError("Two accounts are listed for the use {twice!r}. Keep one.", twice=twice)
     return ChartList(list(found.values()), digits, len(rows) - kept, unreadable)
 
 
@@ -81,7 +90,7 @@ def _whole(text: str, digits: int) -> str:
     if not (short := _SHORTHAND.fullmatch(text)):
         return re.sub(r"\D", "", text)
     if len(text) - 1 > digits:
-        raise UsageError(f"Account {text} has more than {digits} digits.")
+        raise UsageError("Account {text} has more than {digits} digits.", text=text, digits=digits)
     return short[1] + short[2].zfill(digits - len(short[1]))
 
 
@@ -92,20 +101,23 @@ def _length_of(numbers: Sequence[str], known: int | None) -> int:
     examples = {len(n): n for n in whole if len(n) > LONGEST_GROUP or len(n) == known}
     if len(examples) > 1:
         raise UsageError(
-            f"Its subaccounts differ in length, as {' and '.join(examples.values())} do. "
-            "Export one company's, at their full length."
+            "Its subaccounts differ in length, as {examples} do. Export one company's, at their full length.",
+            examples=Joined(" and ", examples.values()),
         )
     if examples and known and known not in examples:
         raise UsageError(
-            f"Its subaccounts have {min(examples)} digits, and this client's have {known}. If the "
-            "list is right, set --account-digits in the profile, and undo any earlier list."
+            "Its subaccounts have {examples} digits, and this client's have {known}. If the "
+            "list is right, set --account-digits in the profile, and undo any earlier list.",
+            examples=min(examples),
+            known=known,
         )
     if examples or (short and known):
         return known or min(examples)
     if short:
         raise UsageError(
-            f"{short[0]} may be short for a longer account. Give their length first, with "
-            "`facturas profile ID --year YEAR --account-digits N`."
+            "{short} may be short for a longer account. Give their length first, with `facturas"
+            " profile ID --year YEAR --account-digits N`.",
+            short=short[0],
         )
     raise UsageError(
         "It holds no list of subaccounts. Give it a row of headings with Cuenta, Nombre and NIF, "
@@ -121,8 +133,9 @@ def _rows(sheet: Sheet) -> Iterator[Subaccount]:
         number = cells["number"]
         if (isinstance(number, float) and number % 1) or _ROUNDED.fullmatch(text_of(number)):
             raise UsageError(
-                f"The account {text_of(number)} was saved as a figure, and may have lost digits. "
-                "Format that column as text, and export it again."
+                "The account {number} was saved as a figure, and may have lost digits. Format "
+                "that column as text, and export it again.",
+                number=text_of(number),
             )
         yield Subaccount(**{"name": ""} | {name: text_of(cell) for name, cell in cells.items()})
 

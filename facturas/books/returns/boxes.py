@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from facturas.domain import taxid
-from facturas.domain.errors import FieldError, UsageError
-from facturas.domain.money import as_typed, parse_amount, plain
+from facturas.domain.errors import FieldError, Sentence, UsageError
+from facturas.domain.money import as_typed, parse_amount
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ def parse_boxes(form: str, typed: Iterable[tuple[object, object]]) -> dict[str, 
             if boxes.setdefault(box, figure) != figure:
                 raise UsageError("It is given twice, with different figures.")
         except UsageError as error:
-            raise FieldError(f"Box {box}", error) from error
+            raise FieldError(Sentence("Box {box}", box=box), error) from error
     _check_differences(form, boxes)
     return boxes
 
@@ -88,10 +88,18 @@ def _box(form: str, typed: str) -> str:
         party = taxid.as_in_vies(taxid.normalize(row[2]))
         if taxid.is_valid(party):
             return f"{row[1].upper()}:{party}{row[3] or ''}"
-    rows = f", and rows as {known.row_keys[:1]}:TAX_ID, with a valid id" * bool(known.row_keys)
+    rows = (
+        Sentence(", and rows as {key}:TAX_ID, with a valid id", key=known.row_keys[:1])
+        if known.row_keys
+        else ""
+    )
     raise UsageError(
-        f"Modelo {form} has no box {typed[:40]!r}. It has {', '.join(known.ranges.split())}{rows}.",
+        "Modelo {form} has no box {typed!r}. It has {boxes}{rows}.",
         "bad_field",
+        form=form,
+        typed=typed[:40],
+        boxes=", ".join(known.ranges.split()),
+        rows=rows,
     )
 
 
@@ -99,7 +107,7 @@ def _figure(known: Boxes, box: str, typed: str) -> int:
     cents = parse_amount(typed)
     if box in known.counts:
         if cents < 0 or cents % 100:
-            raise UsageError(f"It counts people, so {typed!r} must be a whole number.")
+            raise UsageError("It counts people, so {typed!r} must be a whole number.", typed=typed)
         return cents // 100
     if cents < 0 and box in known.unsigned:
         raise UsageError("The form shows it with no sign. Write it so.", "bad_amount")
@@ -113,6 +121,11 @@ def _check_differences(form: str, boxes: Mapping[str, int]) -> None:
             continue
         if (expected := boxes[first] - boxes[second]) != boxes[total]:
             raise UsageError(
-                f"Box {total} is box {first} less box {second}, which gives {plain(expected)} "
-                f"and not {plain(boxes[total])}. Check them against the return."
+                "Box {total} is box {first} less box {second}, which gives {expected:.2f} and "
+                "not {boxes:.2f}. Check them against the return.",
+                total=total,
+                first=first,
+                second=second,
+                expected=expected / 100,
+                boxes=boxes[total] / 100,
             )

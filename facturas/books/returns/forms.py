@@ -19,7 +19,7 @@ from facturas.books.returns import (
 )
 from facturas.books.returns.credit import FIRST_YEAR
 from facturas.domain import income_tax
-from facturas.domain.errors import UsageError
+from facturas.domain.errors import Sentence, Term, UsageError
 from facturas.domain.periods import YEARS, Period, Quarter, month_period, year_period
 
 # Which entries a form is drafted from:
@@ -41,7 +41,7 @@ class Form:
     deducts: bool = False  # it declares IVA by the general scheme, with its prorrata
     lists_parties: bool = False  # so each is given its one known name
     first_year: int = YEARS[0]  # of the design whose boxes we know
-    before_then: str = ""  # what to use for an earlier year
+    before_then: Sentence | None = None  # what to use for an earlier year
     rows: tuple[tuple[str | None, str | None], ...] = ()  # a base's box beside its tax's
     # For each box that sums others, those others and their signs.
     sums: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
@@ -66,7 +66,7 @@ FORMS = {
         monthly=True,
         deducts=True,
         first_year=FIRST_YEAR,
-        before_then="Use the IVA summary, which gives the same figures by rate.",
+        before_then=Sentence("Use the IVA summary, which gives the same figures by rate."),
         rows=iva.ROWS,
         sums=iva.SUMS,
     ),
@@ -92,7 +92,7 @@ FORMS = {
         "counted",
         occasional.is_behind,
         first_year=occasional.FIRST_YEAR,
-        before_then="Use the IVA summary, which gives the same figures by rate.",
+        before_then=Sentence("Use the IVA summary, which gives the same figures by rate."),
         rows=occasional.ROWS,
         sums=occasional.SUMS,
     ),
@@ -103,7 +103,7 @@ FORMS = {
         yearly=True,
         deducts=True,
         first_year=yearly_iva.DESIGN,
-        before_then="Use the IVA summary for the year, which gives its figures by rate.",
+        before_then=Sentence("Use the IVA summary for the year, which gives its figures by rate."),
         rows=yearly_iva.ROWS,
         sums=yearly_iva.SUMS,
     ),
@@ -118,7 +118,7 @@ FORMS = {
         "income",
         instalment.is_behind,
         first_year=income_tax.FIRST_YEAR,
-        before_then="Use facturas totals, which gives the year's sales and purchases.",
+        before_then=Sentence("Use facturas totals, which gives the year's sales and purchases."),
         rows=instalment.ROWS,
         sums=instalment.SUMS,
         is_stored=instalment.is_a_return,
@@ -131,24 +131,39 @@ def period_for(
 ) -> Period:
     """Raises unless there is such a form, and it can be drafted for that period."""
     if not (form := FORMS.get(name)):
-        raise UsageError(f"There is no draft of modelo {name!r}. Use one of: {', '.join(FORMS)}.")
+        raise UsageError(
+            "There is no draft of modelo {name!r}. Use one of: {forms}.",
+            name=name,
+            forms=", ".join(FORMS),
+        )
     if [quarter, year, month].count(None) != 2:
         raise UsageError("Give either a quarter (2026-Q3) or a year (2026), or a month (2026-07).")
     if year is not None and form.cumulative:
-        raise UsageError(f"Modelo {name} runs from 1 January. For the whole year, give {year}-Q4.")
+        raise UsageError(
+            "Modelo {name} runs from 1 January. For the whole year, give {year}-Q4.",
+            name=name,
+            year=year,
+        )
     if year is not None:
         period = year_period(year)
     elif form.yearly:
         given = "quarter" if month is None else "month"
-        raise UsageError(f"Modelo {name} is yearly. Give a year, not a {given}.")
+        raise UsageError(
+            "Modelo {name} is yearly. Give a year, not a {given}.", name=name, given=Term(given)
+        )
     elif month is None:
         period = Quarter.parse(quarter or "").period
     elif form.monthly:
         period = month_period(month)
     else:
-        raise UsageError(f"Modelo {name} is not filed by the month. Give a quarter (2026-Q3).")
+        raise UsageError(
+            "Modelo {name} is not filed by the month. Give a quarter (2026-Q3).", name=name
+        )
     if period.first.year < form.first_year:
         raise UsageError(
-            f"Modelo {name} had other boxes before {form.first_year}. {form.before_then}"
+            "Modelo {name} had other boxes before {first_year}. {before_then}",
+            name=name,
+            first_year=form.first_year,
+            before_then=form.before_then,
         )
     return period
