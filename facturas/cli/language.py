@@ -75,7 +75,7 @@ def many(count: int, noun: str) -> str:
 
 def code(name: str | None) -> str:
     """English shows a code as --json has it."""
-    return _in_use.term(name) if in_spanish() else name or ""
+    return _in_use.code(name or "")
 
 
 def field(name: str) -> str:

@@ -39,7 +39,7 @@ def load_accounts(
         sheets_at(workspace, path), digits or len(next(reversed(earlier), "")) or None
     )
     if not found.accounts:
-        raise UsageError(f"It holds no subaccount of {found.digits} digits.")
+        raise UsageError("It holds no subaccount of {digits} digits.", digits=found.digits)
     fresh = [a for a in found.accounts if joined(earlier.get(a.number), a) != earlier.get(a.number)]
     decision = None
     if fresh and not dry_run:

@@ -10,7 +10,7 @@ from facturas.books.client_list import ClientList, Row, client_list, text_of
 from facturas.books.decisions import without_document
 from facturas.books.facts import Fact
 from facturas.books.profile import KIND, profile_in
-from facturas.domain.errors import FacturasError, FieldError, UsageError
+from facturas.domain.errors import FacturasError, FieldError, Joined, Sentence, UsageError, cause_of
 from facturas.domain.periods import YEARS
 from facturas.inbox.access.arguments import author, own_id
 from facturas.inbox.access.paths import StrPath, printable, resolved, shown
@@ -38,9 +38,10 @@ def load_clients(
         view = View(writer.db, writer.journal, workspace.scope, workspace)
         plan = _Plan(view, bases or [os.path.dirname(path)], year, confined)
         if faults := [fault for row in listed.rows if (fault := plan.fault_in(row))]:
-            lines = "\n".join(faults)
             raise UsageError(
-                printable(f"Nothing was loaded. Rows to mend: {len(faults)}.\n{lines}")
+                "Nothing was loaded. Rows to mend: {count}.\n{faults}",
+                count=len(faults),
+                faults=Joined("\n", faults),
             )
         clients = [c for c in plan.clients.values() if c != view.clients.get(c.tax_id)]
         facts, why = plan.facts(), f"From {os.path.basename(shown(path))}"
@@ -73,7 +74,7 @@ def _read(workspace: Workspace, path: bytes) -> ClientList:
     from facturas.sources.spreadsheet import sheets_in
 
     if not os.path.isfile(path):
-        raise FacturasError(f"{shown(path)} is not a file. Check its spelling.")
+        raise FacturasError("{path} is not a file. Check its spelling.", path=shown(path))
     try:
         if os.path.getsize(path) > workspace.settings.max_file_mb * MEGABYTE:
             raise Refused("too_large", f"{workspace.settings.max_file_mb:g}")
@@ -81,10 +82,14 @@ def _read(workspace: Workspace, path: bytes) -> ClientList:
             data = file.read()
         return client_list(with_whole_percentages(data, sheets_in(data)))
     except OSError as error:
-        raise FacturasError(f"Cannot read {shown(path)}: {error.strerror}.") from error
+        raise FacturasError(
+            "Cannot read {path}: {cause}.", path=shown(path), cause=cause_of(error)
+        ) from error
     except Refused as refused:
         cause = workspace.wording.finding(refused.finding)
-        raise FacturasError(f"Cannot read {shown(path)}. {cause}") from refused
+        raise FacturasError(
+            "Cannot read {path}. {cause}", path=shown(path), cause=cause
+        ) from refused
 
 
 class _Plan:
@@ -99,13 +104,18 @@ class _Plan:
         self.named: dict[str, dict[str, Any]] = {}  # with the name and activity that rows gave
         self._settings: dict[tuple[str, int], dict[str, Any]] = {}
 
-    def fault_in(self, row: Row) -> str | None:
+    def fault_in(self, row: Row) -> Sentence | None:
         """Takes the row in, unless it has one."""
         try:
             self._add(row)
         except FacturasError as error:
             whose = next((text_of(cell) for name, cell in row.cells if name == "name"), "")
-            return f"{row.place}{f' ({whose[:40]})' * bool(whose)}: {error}"
+            return Sentence(
+                "{place}{named}: {error}",
+                place=row.place,
+                named=printable(f" ({whose[:40]})") * bool(whose),
+                error=error,
+            )
         return None
 
     def _add(self, row: Row) -> None:
@@ -144,8 +154,14 @@ class _Plan:
         if not cell and self._year is not None:
             return self._year
         if cell not in map(str, YEARS):
-            problem = f"{cell[:40]!r} is not a year." if cell else "A profile holds from a year on."
-            raise FieldError("year", UsageError(f"{problem} Give a column Año, or --year."))
+            problem = (
+                Sentence("{cell!r} is not a year.", cell=cell[:40])
+                if cell
+                else Sentence("A profile holds from a year on.")
+            )
+            raise FieldError(
+                "year", UsageError("{problem} Give a column Año, or --year.", problem=problem)
+            )
         return int(cell)
 
     def facts(self) -> list[Fact]:

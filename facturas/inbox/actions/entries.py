@@ -65,7 +65,9 @@ def _folders_for(view: View, taxpayer: str) -> tuple[bytes, ...]:
     if own := view.journal.folders_of(taxpayer):
         if not unrestricted and not any(map(view.scope.touches, own)):
             raise UsageError(
-                f"The books of {taxpayer} are not in the allowed folders.", "bad_client"
+                "The books of {taxpayer} are not in the allowed folders.",
+                "bad_client",
+                taxpayer=taxpayer,
             )
         return own
     holding = tuple(

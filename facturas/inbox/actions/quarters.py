@@ -5,7 +5,7 @@ from datetime import date
 from facturas.books.closing import ClosedQuarter, FiledReturn
 from facturas.books.returns import Draft
 from facturas.books.returns.forms import FORMS
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, Sentence
 from facturas.domain.periods import Quarter, filing_periods
 from facturas.inbox.access.arguments import author
 from facturas.inbox.access.workspace import View, Workspace
@@ -30,12 +30,14 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
         _check_whole(view, taxpayer, quarter)
         if not (state := view.state(taxpayer)).complete:
             cause = (
-                f"{state.offline[0]} is offline"
+                Sentence("{path} is offline", path=state.offline[0])
                 if state.offline
-                else "some files have not been read yet"
+                else Sentence("some files have not been read yet")
             )
             raise FacturasError(
-                f"{quarter} cannot be closed while the index is not complete: {cause}. See `facturas status`."
+                "{quarter} cannot be closed while the index is not complete: {cause}. See `facturas status`.",
+                quarter=quarter,
+                cause=cause,
             )
         if not (folders := _folders_of(view, taxpayer)):
             raise FacturasError(workspace.wording.say("assumption", "no_documents"))
@@ -59,7 +61,9 @@ def _check_open(view: View, taxpayer: str, quarter: Quarter) -> None:
         closes = closes_in_view(view.db, view.journal, view.scope, closes)
     if any(closed.quarter == quarter for closed in closes):
         raise FacturasError(
-            f"{quarter} is already closed for {taxpayer}. Use `facturas reopen` first."
+            "{quarter} is already closed for {taxpayer}. Use `facturas reopen` first.",
+            quarter=quarter,
+            taxpayer=taxpayer,
         )
 
 
@@ -68,9 +72,13 @@ def _check_whole(view: View, taxpayer: str, quarter: Quarter) -> None:
     own = view.journal.folders_of(taxpayer)
     if outside := gaps.folders_left_out(view, taxpayer):
         raise FacturasError(
-            f"{quarter} cannot be closed from these folders: they leave out {len(outside)} of the "
-            f"{len(own)} of {taxpayer}, which `facturas clients --json` lists. Name them all, or run "
-            "`facturas forget` on one that is gone for good."
+            "{quarter} cannot be closed from these folders: they leave out {count} of the "
+            "{folders} of {taxpayer}, which `facturas clients --json` lists. Name them all,"
+            " or run `facturas forget` on one that is gone for good.",
+            quarter=quarter,
+            count=len(outside),
+            folders=len(own),
+            taxpayer=taxpayer,
         )
 
 
@@ -120,6 +128,10 @@ def reopen(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | Non
             c for c in visible_closes(view, taxpayer) if c.quarter == quarter and not c.reopened
         ]
         if not closes:
-            raise FacturasError(f"{quarter} is not closed for {taxpayer} in these folders.")
+            raise FacturasError(
+                "{quarter} is not closed for {taxpayer} in these folders.",
+                quarter=quarter,
+                taxpayer=taxpayer,
+            )
         for closed in closes:
             writer.journal.reverse("reopen", closed.number, author(who))

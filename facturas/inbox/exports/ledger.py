@@ -9,7 +9,7 @@ from itertools import chain
 from facturas.books import ledger, ledger_checks
 from facturas.books.entry import Entry
 from facturas.books.ledger import Cell
-from facturas.domain.errors import FacturasError
+from facturas.domain.errors import FacturasError, Sentence
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
@@ -29,10 +29,12 @@ _WARNINGS_LISTED = 50
 def activity_of(view: View, taxpayer: str) -> str:
     client = view.journal.clients().get(taxpayer)
     if not client or not client.activity:
-        name = "" if client else " --name NAME"
+        name = "" if client else Sentence(" --name NAME")
         raise FacturasError(
-            f"The ledger needs the activity code of {taxpayer}. Give it with: "
-            f"facturas clients add {taxpayer}{name} --activity CODE (such as A036533)."
+            "The ledger needs the activity code of {taxpayer}. Give it with: facturas clients "
+            "add {taxpayer}{name} --activity CODE (such as A036533).",
+            taxpayer=taxpayer,
+            name=name,
         )
     return client.activity
 

@@ -33,9 +33,15 @@ class Asked:
 
     def __post_init__(self) -> None:
         if self.format not in PROGRAMS:
-            raise UsageError(f"{self.format[:40]!r} is not a format. Use {', '.join(PROGRAMS)}.")
+            raise UsageError(
+                "{format!r} is not a format. Use {programs}.",
+                format=self.format[:40],
+                programs=", ".join(PROGRAMS),
+            )
         if self.first_number is not None and not 0 < self.first_number <= _LAST_NUMBER:
-            raise UsageError(f"The first number is from 1 to {_LAST_NUMBER}.")
+            raise UsageError(
+                "The first number is from 1 to {last_number}.", last_number=_LAST_NUMBER
+            )
 
     @property
     def program(self) -> Program:
@@ -84,18 +90,26 @@ class Selection:
         command += str(days[0]) if days[0] == days[1] else "YEAR"
         if program.needs_company and not self.profile.company_code:
             raise FacturasError(
-                f"{program.name} books each record in the company that it names. "
-                f"Give this client's code with: {command} --company-code N."
+                "{name} books each record in the company that it names. Give this client's code"
+                " with: {command} --company-code N.",
+                name=program.name,
+                command=command,
             )
         if self.listed and all(len(number) != digits for number in self.listed):
             raise FacturasError(
-                f"The profile says that subaccounts have {digits} digits, and those that were "
-                f"loaded do not. Load the right list, or run: {command} --account-digits N."
+                "The profile says that subaccounts have {digits} digits, and those that were "
+                "loaded do not. Load the right list, or run: {command} --account-digits N.",
+                digits=digits,
+                command=command,
             )
         if digits not in allowed:
             raise FacturasError(
-                f"Subaccounts have {allowed[0]} to {allowed[-1]} digits in {program.name}, "
-                f"and this client's have {digits}. They are never renumbered."
+                "Subaccounts have {allowed} to {most} digits in {name}, and this "
+                "client's have {digits}. They are never renumbered.",
+                allowed=allowed[0],
+                most=allowed[-1],
+                name=program.name,
+                digits=digits,
             )
 
     def _place(self, voucher: Voucher, now: Mark, before: Mark | None) -> None:
@@ -131,8 +145,9 @@ class Selection:
         numbers = range(first, first + sum(map(taken, self.vouchers)))
         if numbers and numbers[-1] > _LAST_NUMBER:
             raise FacturasError(
-                f"The entries' numbers would pass {_LAST_NUMBER}. Give a lower one that is free "
-                "with --first-number."
+                "The entries' numbers would pass {last_number}. Give a lower one that is free "
+                "with --first-number.",
+                last_number=_LAST_NUMBER,
             )
         return numbers
 

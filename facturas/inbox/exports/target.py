@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.errors import FacturasError, Joined, UsageError, cause_of
 from facturas.inbox.access.paths import StrPath, resolved, shown
 from facturas.inbox.access.workspace import Workspace
 from facturas.inbox.exports.output import checked_path, new_file
@@ -34,7 +34,9 @@ class Target:
         elif anywhere and os.path.isdir(resolved(text)):
             self.path = resolved(text)
         elif ending[1:].isalpha():
-            raise UsageError(f"Give a folder, or a name that ends in {' or '.join(endings)}.")
+            raise UsageError(
+                "Give a folder, or a name that ends in {endings}.", endings=Joined(" or ", endings)
+            )
         else:
             self.path = checked_path(workspace, text.rstrip("/" + os.sep), ("",), anywhere)
 
@@ -55,8 +57,11 @@ class Target:
                 try:
                     os.mkdir(self.path, 0o700)
                 except OSError as error:
-                    cause = f"Cannot write {shown(self.path)}: {error.strerror}."
-                    raise FacturasError(cause) from error
+                    raise FacturasError(
+                        "Cannot write {path}: {cause}.",
+                        path=shown(self.path),
+                        cause=cause_of(error),
+                    ) from error
                 undo.callback(_remove, self.path)
             for file, path in zip(files, self.paths_of(files), strict=True):
                 with new_file(path) as temporary:

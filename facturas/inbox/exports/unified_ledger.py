@@ -31,7 +31,7 @@ def export_unified_ledger(
     whole, books, filing = instalment.gathered(history, quarter)
     if hold := not_covered(filing):
         why = worded(view.wording, "hold", hold.says, hold.values)
-        raise FacturasError(f"{view.wording.say('unified', 'refused')} {why}")
+        raise FacturasError("{said} {why}", said=view.wording.say("unified", "refused"), why=why)
     activity = activity_of(view, taxpayer)
     filing.entries[:] = with_known_names(view, taxpayer, filing.entries)
     year = income_year(filing)

@@ -87,7 +87,11 @@ class Account:
             "not_on_form": lambda: self.not_on_form,
         }
         if count not in lists:
-            raise UsageError(f"{count[:40]!r} is not a list. Use one of: {', '.join(LISTS)}.")
+            raise UsageError(
+                "{count!r} is not a list. Use one of: {lists}.",
+                count=count[:40],
+                lists=", ".join(LISTS),
+            )
         return lists[count]()
 
 

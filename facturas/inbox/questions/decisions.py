@@ -1,5 +1,6 @@
 """The decisions that an answer may see, and the state of each."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Literal
@@ -7,11 +8,13 @@ from typing import Literal
 from facturas.books import entered
 from facturas.books.decisions import Decision
 from facturas.books.facts import Fact
+from facturas.domain.errors import Sentence
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.clients import is_elsewhere
 from facturas.inbox.results.documents import DecisionRecord, Decisions, DecisionState
+from facturas.inbox.wording import Wording
 from facturas.store import affected, documents, entries, lists
 from facturas.store.journal import AFTER_ALL_DECISIONS
 
@@ -63,6 +66,12 @@ def _twins_holding(view: View, decision: Decision) -> list[documents.StoredDocum
     return [row for row in rows if view.scope.holds(row.path) and decision.number in row.decisions]
 
 
+def _why(decision: Decision, wording: Wording) -> str:
+    """Loading a sheet stores its own reason, in English. Any other is in the user's words."""
+    loaded = decision.fact and re.fullmatch(r"From (.+\.\w{3,4})", decision.why)
+    return wording.sentence(Sentence("From {name}", name=loaded[1])) if loaded else decision.why
+
+
 def decision_record(view: View, decision: Decision) -> DecisionRecord:
     copies = documents.copies(view.db, view.scope, decision.document, decision.key_after)
     copies = copies or _twins_holding(view, decision)
@@ -91,7 +100,7 @@ def decision_record(view: View, decision: Decision) -> DecisionRecord:
         number=decision.number,
         at=decision.at,
         who=decision.who,
-        why=decision.why,
+        why=_why(decision, view.wording),
         applies_to=decision.reach,
         path=shown(path) if path else None,
         part=decision.part,

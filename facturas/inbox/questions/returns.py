@@ -8,7 +8,7 @@ from facturas.books.remarks import Remark
 from facturas.books.returns import Difference, Draft, Filing
 from facturas.books.returns.forms import FORMS
 from facturas.books.returns.iva import accrued_on_cash_basis, outcome_of
-from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.errors import FacturasError, Sentence, UsageError
 from facturas.domain.money import WHOLE
 from facturas.domain.periods import Period, Quarter, filing_period, is_year
 from facturas.inbox.access.paging import Pager
@@ -118,7 +118,9 @@ def causes(view: View, taxpayer: str, period: Period, code: str) -> set[str]:
     covers = {trigger.id for cause in found for trigger in cause.triggers()}
     if found and not covers:
         detail = view.wording.say("blocker", found[0].says, found[0].count, found[0].value)
-        raise FacturasError(f"{view.wording.say('notice', 'not_dismissable')} {detail}")
+        raise FacturasError(
+            "{said} {detail}", said=view.wording.say("notice", "not_dismissable"), detail=detail
+        )
     return covers
 
 
@@ -142,7 +144,11 @@ def tax_return(
     books, on_form = account.books, [entry for entry, _ in draft.shares]
     if box and box not in draft.boxes | draft.counts and all(row.id != box for row in draft.rows):
         known = ", ".join([*draft.counts, *draft.boxes, *(row.id for row in draft.rows[:20])])
-        raise UsageError(f"This draft has no box or row {box[:40]!r}. It has: {known or 'none'}.")
+        raise UsageError(
+            "This draft has no box or row {box!r}. It has: {known}.",
+            box=box[:40],
+            known=known or Sentence("none"),
+        )
     on_form = noting_same_amounts(on_form) if name == "303" else on_form
     noted = zip(on_form, (share for _, share in draft.shares), strict=True)
     shares = [pair for pair in noted if not box or form.is_behind(box, *pair)]

@@ -90,8 +90,8 @@ def _side(total: SideTotal) -> Side:
     )
 
 
-def _source(entry: Entry) -> str:
-    return shown(entry.path) + (f" ({entry.part})" if entry.part else "")
+def _source(entry: Entry, wording: Wording) -> str:
+    return shown(entry.path) + (f" ({wording.part(entry.part)})" if entry.part else "")
 
 
 def _other_copies(entry: Entry, settled: Settled) -> list[Entry]:
@@ -112,7 +112,7 @@ def included_fields(entry: Entry, settled: Settled, unrelated: list[str]) -> dic
         "vat_amount": entry.vat / 100,
         "notes": [note for note in entry.notes.split() if note not in unrelated],
         "decisions": list(map(int, entry.decisions.split())),
-        "other_sources": list(map(_source, _other_copies(entry, settled)))
+        "other_sources": [_source(each, Wording()) for each in _other_copies(entry, settled)]
         if entry.key in settled.copies
         else [],
     }
@@ -130,7 +130,7 @@ def reason_for(entry: Entry, wording: Wording, settled: Settled) -> str:
     elif entry.code in ("duplicate", "conflict", "look_alike") and (
         others := _other_copies(entry, settled)
     ):
-        reason += " " + wording.say("notice", "see_also", _source(others[0]))
+        reason += " " + wording.say("notice", "see_also", _source(others[0], wording))
     elif entry.code == "not_an_invoice":
         reason += f" ({wording.say('type', entry.type)})"
     elif entry.code in ("excluded", "decision_outdated"):

@@ -95,6 +95,10 @@ class Wording:
             return part or ""
         return _PLACE.sub(lambda word: self.term(word[0]), part or "")
 
+    def code(self, code: str) -> str:
+        """As `term`, but English keeps the code as a program would have it."""
+        return self.term(code) if self.language == "es" else code
+
     def formula(self, formula: str | None) -> str:
         """How the reader worked out a figure that is not printed."""
         if self.language == "en":

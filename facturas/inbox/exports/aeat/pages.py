@@ -31,8 +31,11 @@ def _boxes(contents: Contents) -> dict[str, int]:
     placed = (box for box in drafted if layout.has(box) or box in layout.not_written)
     if lost := [box for box in sorted(drafted.keys() - set(placed)) if drafted[box]]:
         raise FacturasError(
-            f"No file was written: the design of modelo {layout.form} for {layout.year}, as far as "
-            f"we cover it, has no place for box {', '.join(lost)}."
+            "No file was written: the design of modelo {form} for {year}, as far as we cover "
+            "it, has no place for box {lost}.",
+            form=layout.form,
+            year=layout.year,
+            lost=", ".join(lost),
         )
     return {box: drafted.get(other, 0) for box, other in layout.same_as.items()} | drafted
 

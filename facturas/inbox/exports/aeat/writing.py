@@ -7,7 +7,7 @@ from pathlib import Path
 from facturas.books.entry import Entry
 from facturas.books.remarks import Remark
 from facturas.books.returns.forms import FORMS
-from facturas.domain.errors import FacturasError, UsageError
+from facturas.domain.errors import FacturasError, Joined, UsageError
 from facturas.domain.periods import Period, is_year
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
@@ -30,7 +30,9 @@ _SAMPLE = 20  # of its documents, to learn a taxpayer's name from
 def checked_layout(form: str, period: Period) -> Layout:
     layout = layout_for(form, period.last.year)
     if is_year(period) and not FORMS[form].yearly:
-        raise UsageError(f"A file of modelo {form} is for a quarter or a month, not for a year.")
+        raise UsageError(
+            "A file of modelo {form} is for a quarter or a month, not for a year.", form=form
+        )
     return layout
 
 
@@ -64,12 +66,18 @@ def export_return(
     if not (profile := history.profile(period.last.year)).files(form):
         _, why = why_not_filed(view.wording, form, taxpayer, profile, period.last.year)
         raise FacturasError(
-            f"No file was written: by its profile, {taxpayer} files no modelo {form} for {period.last.year}. {why}"
+            "No file was written: by its profile, {taxpayer} files no modelo {form} for {year}. {why}",
+            taxpayer=taxpayer,
+            form=form,
+            year=period.last.year,
+            why=why,
         )
     account, draft = history.accounted(form, period)
     if FORMS[form].cumulative and layout.result not in draft.boxes:  # even by force
         why = " ".join(worded(view.wording, "hold", h.says, h.values) for h in draft.holds[-5:])
-        raise FacturasError(f"{view.wording.say('file', 'no_result', form)} {why}")
+        raise FacturasError(
+            "{said} {why}", said=view.wording.say("file", "no_result", form), why=why
+        )
     name = _name(view, taxpayer, [*(e for e, _ in draft.shares), *account.whole_period.counted])
     contents = Contents(layout, draft, period, taxpayer, name, profile, history)
     if layout.required and layout.required not in draft.boxes:
@@ -78,13 +86,19 @@ def export_return(
         data = laid_out(contents)
     except FacturasError as error:  # the draft's blockers may say what to do about it
         blockers = readiness(account, view.state(taxpayer), form)["blockers"]
-        raise FacturasError(" ".join([str(error), *(each.detail for each in blockers)])) from error
+        raise FacturasError(
+            "{all}", all=Joined(" ", [error, *(each.detail for each in blockers)])
+        ) from error
     account.books.holds = [*account.books.holds, *contents.holds]
     state = readiness(account, view.state(taxpayer), form)
     if not state["ready"]:
         if not force:
-            why = " ".join(f"({each.code}) {each.detail}" for each in state["blockers"])
-            raise FacturasError(f"{view.wording.say('file', 'not_ready', form)} {why}")
+            why = " ".join(
+                f"({view.wording.code(each.code)}) {each.detail}" for each in state["blockers"]
+            )
+            raise FacturasError(
+                "{said} {why}", said=view.wording.say("file", "not_ready", form), why=why
+            )
         contents.warnings.insert(0, Remark("forced"))
     if period in history.stated(form):
         contents.warnings.append(Remark("already_filed"))
