@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 import click
 
 from facturas.cli import options
+from facturas.cli.language import say
 from facturas.domain.errors import UsageError
 from facturas.hosting import service
 from facturas.hosting.demo import demo_inbox
@@ -105,7 +106,7 @@ def review(folders: tuple[str, ...], demo: bool, port: int, home: str | None) ->
 
     def announce(door: Door) -> None:
         _print_address(door)
-        click.echo("Open this address in your browser. Press Ctrl+C to stop.", err=True)
+        click.echo(say("Open this address in your browser. Press Ctrl+C to stop."), err=True)
 
     with _inbox(folders, home, demo, must_name=False) as inbox:
         upgraded = _run(inbox, demo or _are_named(folders), port, announce)
@@ -127,13 +128,13 @@ def open_page(only_print: bool, shortcut: bool, home: str | None) -> None:
     def show_aside(door: Door) -> None:
         # Some browsers do not return until they are closed.
         threading.Thread(target=show, args=(door,), daemon=True).start()
-        click.echo("The page is running. Press Ctrl+C to stop.", err=True)
+        click.echo(say("The page is running. Press Ctrl+C to stop."), err=True)
 
     door = Door(home)
     if shortcut:
         from facturas.hosting.shortcut import write_shortcut
 
-        click.echo(f"Wrote {write_shortcut(door.home, sys.platform)}", err=True)
+        click.echo(say("Wrote {path}", path=write_shortcut(door.home, sys.platform)), err=True)
     elif door.is_open():
         show(door)
     else:

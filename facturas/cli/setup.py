@@ -6,6 +6,7 @@ import sys
 import click
 
 from facturas.cli import options
+from facturas.cli.language import code, say
 from facturas.cli.running import page_port
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.inbox.api import Inbox
@@ -57,20 +58,39 @@ def install(
     definition = installing.definition(inbox, platform, only_print, web, port)
     if not only_print:
         click.echo(
-            f"Wrote {installing.save_folders(inbox.workspace.home, inbox.folders)}", err=True
+            say("Wrote {path}", path=installing.save_folders(inbox.workspace.home, inbox.folders)),
+            err=True,
         )
     if web and not only_print and platform == sys.platform:
-        click.echo(f"Wrote {write_shortcut(inbox.workspace.home, platform)}", err=True)
-        click.echo("To see the page, use that shortcut, or run: facturas open", err=True)
+        click.echo(
+            say("Wrote {path}", path=write_shortcut(inbox.workspace.home, platform)), err=True
+        )
+        click.echo(say("To see the page, use that shortcut, or run: facturas open"), err=True)
     if only_print or platform != "linux":
         click.echo(definition.text, nl=False)
-        click.echo(f"Save this as {definition.path}, then run: {definition.command}", err=True)
+        click.echo(
+            say(
+                "Save this as {path}, then run: {command}",
+                path=definition.path,
+                command=definition.command,
+            ),
+            err=True,
+        )
         return
     fault = installing.install_unit(definition)
-    click.echo(f"Wrote {definition.path}", err=True)
+    click.echo(say("Wrote {path}", path=definition.path), err=True)
     if fault:
-        click.echo(f"It could not be started here ({fault}). Run: {definition.command}", err=True)
-    click.echo("To keep it running while you are logged out, run: loginctl enable-linger", err=True)
+        click.echo(
+            say(
+                "It could not be started here ({fault}). Run: {command}",
+                fault=fault,
+                command=definition.command,
+            ),
+            err=True,
+        )
+    click.echo(
+        say("To keep it running while you are logged out, run: loginctl enable-linger"), err=True
+    )
 
 
 @service.command("status")
@@ -80,7 +100,9 @@ def service_status(home: str | None, as_json: bool) -> None:
     from facturas.hosting import installing
 
     state = (
-        f"ask with: {_QUERY[sys.platform]}" if sys.platform in _QUERY else installing.unit_state()
+        say("ask with: {query}", query=_QUERY[sys.platform])
+        if sys.platform in _QUERY
+        else code(installing.unit_state())
     )
     watched = [
         folder.path for folder in Inbox((), home).index_status(limit=1).folders if folder.watched
@@ -88,7 +110,13 @@ def service_status(home: str | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"service": state, "watched": watched}))
     else:
-        click.echo(f"Service: {state}\nWatched now: {', '.join(watched) or 'no folder'}")
+        click.echo(
+            say(
+                "Service: {state}\nWatched now: {watched}",
+                state=state,
+                watched=", ".join(watched) or say("no folder"),
+            )
+        )
 
 
 @service.command()
@@ -98,8 +126,8 @@ def uninstall(home: str | None) -> None:
     from facturas.hosting import installing
 
     if sys.platform in _REMOVAL:
-        raise FacturasError(f"On this system, run: {_REMOVAL[sys.platform]}")
-    click.echo(f"Removed {installing.uninstall_unit()}", err=True)
+        raise FacturasError("On this system, run: {command}", command=_REMOVAL[sys.platform])
+    click.echo(say("Removed {path}", path=installing.uninstall_unit()), err=True)
 
 
 @click.command("mcp-config")
@@ -132,8 +160,11 @@ def mcp_config(
         )
     if client == "claude-desktop":
         click.echo(
-            f"Add this to claude_desktop_config.json (Settings, Developer, Edit Config).\n"
-            f"For Claude Code, run: {for_code}",
+            say(
+                "Add this to claude_desktop_config.json (Settings, Developer, Edit Config).\nFor"
+                " Claude Code, run: {for_code}",
+                for_code=for_code,
+            ),
             err=True,
         )
 

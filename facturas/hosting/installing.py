@@ -172,7 +172,9 @@ def unit_state() -> str:
 
 def uninstall_unit() -> Path:
     if not unit_path().exists():
-        raise FacturasError(f"The service is not installed: there is no {unit_path()}.")
+        raise FacturasError(
+            "The service is not installed: there is no {unit_path}.", unit_path=unit_path()
+        )
     _systemctl("disable", "--now", _UNIT)
     unit_path().unlink()
     _systemctl("daemon-reload")

@@ -23,7 +23,7 @@ from facturas.hosting.host import Host
 from facturas.inbox.api import Inbox
 from facturas.inbox.review import Review
 from facturas.inbox.vocabulary import copy_id
-from facturas.inbox.wording import Wording
+from facturas.inbox.wording import Wording, preferred
 from facturas.web.state import UNKNOWN, State
 
 _QUOTES = ('""', "''", "“”", "«»")
@@ -37,12 +37,7 @@ _TEMPLATES = Environment(
 
 
 def wording_for(request: Request) -> Wording:
-    """Whoever reads Catalan, Galician or Basque is given Spanish before English."""
-    asked = [
-        tag.strip()[:2].lower() for tag in request.headers.get("accept-language", "").split(",")
-    ]
-    first = next((tag for tag in asked if tag in ("es", "ca", "gl", "eu", "en")), "en")
-    return Wording("en" if first == "en" else "es", on_page=True)
+    return Wording(preferred(request.headers.get("accept-language", "").split(",")), on_page=True)
 
 
 def link(path: str, **query: object) -> str:

@@ -134,7 +134,7 @@ def _show_options(by_field: dict[str, list[FieldOption]]) -> None:
         say("Options"),
         ["Field", "Value", "Caption", "Where", "Score"],
         [
-            (field(name), o.value, o.untrusted_caption, code(o.relation), o.score)
+            (field(name), as_text(o.value, name), o.untrusted_caption, code(o.relation), o.score)
             for name, options in by_field.items()
             for o in options
         ],

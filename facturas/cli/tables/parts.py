@@ -11,7 +11,16 @@ from facturas.inbox.results.books import Blocker, Dates
 ShownBy = dict[type[Result], Callable[[Any], None]]
 _RATES = ("rate", "prorrata", "deductible", "share")
 _DAYS = ("date", "day", "received", "paid", "from", "to")
-_CODES = {"type", "status", "tax_system", "legends", "method", "corrects_method", "nature"}
+_CODES = {
+    "type",
+    "document_type",
+    "status",
+    "tax_system",
+    "legends",
+    "method",
+    "corrects_method",
+    "nature",
+}
 _CODES |= {"scheme", "income_tax", "source", "as", "code", "dismiss", "clear", "cleared"}
 
 
