@@ -39,9 +39,9 @@ def _sale(entry: Entry, document: DecidedDocument, listed: Listed) -> Entry:
     key = entry.key
     if listed.kind == "takings" or not entry.number:
         key = "#" + entry.document  # which the same row has in any other file
-        # Accepting a row that fails its checks says nothing of other sheets.
-        if listed.apart or (choices.accept and not choices.fields and not reading.failures):
-            notes.append(APART)
+    # Accepting a row that fails its checks says nothing of other sheets.
+    if listed.apart or (choices.accept and not choices.fields and not reading.failures):
+        notes.append(APART)
     if listed.kind == "takings" and reading.invoice and "base" in reading.invoice.derived:
         notes.append("takings")
     entry = entry._replace(listed=listed.kind, key=key, notes=" ".join(notes))

@@ -1,14 +1,19 @@
 """Where a spreadsheet's rows tell of the same thing as an invoice, or as another sheet's rows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 
 from facturas.books import twins
 from facturas.books.entry import Entry
 from facturas.books.listed import APART
+from facturas.books.tills import table_of, till_of
 from facturas.domain import taxid
+from facturas.domain.invoice import compact
 
 Pairs = Iterator[tuple[Entry, Entry]]
+_MOST_ALIKE = 200  # sales of one day and amount that a row is compared with
 
 
 def _parties_agree(one: Entry, other: Entry) -> bool:
@@ -17,6 +22,23 @@ def _parties_agree(one: Entry, other: Entry) -> bool:
 
 def _has_numbers_alike(one: Entry, other: Entry) -> bool:
     return bool(one.number and other.number and twins.numbers_alike(one.number, other.number))
+
+
+def _counters(sale: Entry) -> set[str]:
+    """Also without a year that is joined to it, as in `FV261043`, or short, as in `1043/26`."""
+    year, runs = (sale.issue_date or "")[:4], re.findall(r"\d+", sale.number or "")
+    found = twins.counters(sale)
+    if runs[1:] and runs[-1] == year[2:]:
+        found.add(runs[-2].lstrip("0"))
+    elif runs and year and (joined := re.fullmatch(rf"(?:{year}|{year[2:]})(\d{{3,}})", runs[-1])):
+        found.add(joined[1].lstrip("0"))
+    return found
+
+
+def _is_the_counter_of(row: Entry, invoice: Entry) -> bool:
+    """Whether the list leaves out all of the number but its counter."""
+    number = row.number or ""
+    return number.isdecimal() and number.lstrip("0") in _counters(invoice) - {invoice.day[2:4]}
 
 
 def rows_with_invoices(groups: Mapping[str, Sequence[Entry]]) -> Iterator[tuple[str, str]]:
@@ -33,17 +55,68 @@ def rows_with_invoices(groups: Mapping[str, Sequence[Entry]]) -> Iterator[tuple[
         if all(entry.listed == "sales" for entry in group):
             rows.append(sale)
         elif not any(entry.listed for entry in group):
-            for counter in twins.counters(sale):
+            for counter in _counters(sale):
                 invoices[counter, sale.is_correction].append(sale)
     paired = set()
     for row in rows if invoices else ():
-        for invoice in (i for c in twins.counters(row) for i in invoices[c, row.is_correction]):
+        for invoice in (i for c in sorted(_counters(row)) for i in invoices[c, row.is_correction]):
             agree = row.issue_date == invoice.issue_date, row.base == invoice.base
-            is_same = all(agree) or (any(agree) and _has_numbers_alike(row, invoice))
+            is_same = all(agree) or (
+                any(agree)
+                and (_has_numbers_alike(row, invoice) or _is_the_counter_of(row, invoice))
+            )
             if is_same and _parties_agree(row, invoice) and invoice.key not in paired:
                 paired.add(invoice.key)
                 yield invoice.key, row.key
                 break
+
+
+def renumbered_rows(
+    counted: Sequence[Entry], copies: Mapping[str, Sequence[Entry]]
+) -> Iterator[tuple[Entry, Entry, bool]]:
+    """Rows with the customer, date and amounts of a sale that their list does not have.
+
+    Each comes with that sale, and with whether their numbers show that they are one.
+    """
+    sales = [e for e in counted if e.side == "issued" and e.number and not is_unnumbered(e)]
+    if len({sale.path for sale in sales}) < 2:
+        return
+    alike: dict[object, list[Entry]] = defaultdict(list)
+    for sale in sales:
+        if sale.counterparty or sale.name:
+            alike[sale.issue_date, sale.base, sale.vat].append(sale)
+    for group in (group for group in alike.values() if group[1:]):
+        styles: dict[str, list[Entry]] = defaultdict(list)
+        for sale in sorted(group, key=lambda e: (bool(e.listed), e.place)):
+            styles[re.sub(r"\d+", "9", sale.number or "")].append(sale)
+        # Numbers of one style are of one series, and so of different invoices.
+        for earlier, later in combinations(styles.values(), 2):
+            for row, other in _unlisted_pairs(later, earlier, copies):
+                yield row, other, not _counters(row).isdisjoint(_counters(other))
+
+
+def _unlisted_pairs(
+    rows: Sequence[Entry], others: Sequence[Entry], copies: Mapping[str, Sequence[Entry]]
+) -> Pairs:
+    def files(sale: Entry) -> set[bytes]:
+        return {copy.path for copy in copies.get(sale.key, [sale])}
+
+    free = list(others[:_MOST_ALIKE])
+    for row in rows:
+        has_its_invoice = not all(copy.listed for copy in copies.get(row.key, [row]))
+        if has_its_invoice or APART in row.notes.split():
+            continue
+        fitting = (x for x in free if _is_one_customer(row, x) and files(row).isdisjoint(files(x)))
+        if other := next(fitting, None):
+            free.remove(other)
+            yield row, other
+
+
+def _is_one_customer(one: Entry, other: Entry) -> bool:
+    if one.counterparty and other.counterparty:
+        return _parties_agree(one, other)
+    short, long = sorted((compact(one.name or ""), compact(other.name or "")), key=len)
+    return len(short) > 2 and short in long
 
 
 def agree_but_for_withholding(copies: Sequence[Entry]) -> bool:
@@ -54,13 +127,8 @@ def agree_but_for_withholding(copies: Sequence[Entry]) -> bool:
     return len(printed) < 2 and len({e.figures.rpartition("|")[0] for e in copies}) == 1
 
 
-def _is_unnumbered(entry: Entry) -> bool:
+def is_unnumbered(entry: Entry) -> bool:
     return entry.listed == "takings" or (entry.listed == "sales" and not entry.number)
-
-
-def _table_of(row: Entry) -> object:
-    """Takings that were typed in have no part, and are all of one table."""
-    return (row.path, row.part.rpartition("row ")[0]) if row.part else None
 
 
 def rival_rows(counted: Sequence[Entry], spare: Iterable[Entry]) -> Pairs:
@@ -71,29 +139,46 @@ def rival_rows(counted: Sequence[Entry], spare: Iterable[Entry]) -> Pairs:
     """
     days: dict[str | None, list[Entry]] = defaultdict(list)
     for row in counted:
-        if _is_unnumbered(row) and APART not in row.notes.split():
+        if is_unnumbered(row) and APART not in row.notes.split():
             days[row.issue_date].append(row)
-    tables: dict[str | None, dict[object, set[str]]] = {day: defaultdict(set) for day in days}
-    for row in (*(row for rows in days.values() for row in rows), *spare):
-        if row.issue_date in days and _is_unnumbered(row):
-            tables[row.issue_date][_table_of(row)].add(row.key)
+    copies: dict[str | None, list[Entry]] = defaultdict(list)
+    for row in spare:
+        if row.issue_date in days and is_unnumbered(row):
+            copies[row.issue_date].append(row)
     others = _numbered_sales(counted) if days else {}
     for day, rows in days.items():
-        keys = {row.key for row in rows}
-        if not any(keys <= own for own in tables[day].values()):
-            shared = set.intersection(*tables[day].values())
-            odd = [row for row in rows if row.key not in shared]
-            firsts = list({_table_of(row): row for row in reversed(odd)}.values())
-            for row in odd:
-                yield row, next((x for x in firsts if _table_of(x) != _table_of(row)), row)
-        else:
-            yield from _among_numbered(rows, others.get(day, []))
+        rivals = [pair for till in _by_till(rows, copies[day]) for pair in _among_tables(*till)]
+        yield from rivals or _among_numbered(rows, others.get(day, []))
+
+
+def _by_till(rows: list[Entry], spare: list[Entry]) -> list[tuple[list[Entry], list[Entry]]]:
+    """A day's rows and their spare copies. One row of no known till may be any till's, or all's."""
+    tills = {row.key: till for row in (*spare, *rows) if (till := till_of(row)) is not None}
+    if any(row.key not in tills for row in rows):
+        return [(rows, spare)]
+    return [
+        ([x for x in rows if tills[x.key] == till], [x for x in spare if tills.get(x.key) == till])
+        for till in sorted({tills[row.key] for row in rows})
+    ]
+
+
+def _among_tables(rows: Sequence[Entry], spare: Sequence[Entry]) -> Pairs:
+    tables: dict[object, set[str]] = defaultdict(set)
+    for row in (*rows, *spare):
+        tables[table_of(row)].add(row.key)
+    keys = {row.key for row in rows}
+    if not any(keys <= own for own in tables.values()):
+        shared = set.intersection(*tables.values())
+        odd = [row for row in rows if row.key not in shared]
+        firsts = list({table_of(row): row for row in reversed(odd)}.values())
+        for row in odd:
+            yield row, next((x for x in firsts if table_of(x) != table_of(row)), row)
 
 
 def _numbered_sales(counted: Iterable[Entry]) -> dict[str | None, list[Entry]]:
     days: dict[str | None, list[Entry]] = defaultdict(list)
     for sale in counted:
-        if sale.side == "issued" and not _is_unnumbered(sale):
+        if sale.side == "issued" and not is_unnumbered(sale):
             days[sale.issue_date].append(sale)
     return days
 

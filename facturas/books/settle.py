@@ -1,14 +1,18 @@
 """Which entries count: each invoice once, from its best copy among those in an answer's scope."""
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 
-from facturas.books import originals, overlaps, twins
+from facturas.books import originals, overlaps, tills, twins
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.listed import LISTED_ONLY
+from facturas.books.period_totals import gross, period_totals
+from facturas.books.posting import findings_text
 from facturas.domain import taxid
+from facturas.domain.findings import Finding, failed
 
 # The codes of an invoice that a correction can refer to.
 _STANDS = OUTSIDE_IVA | {""}
@@ -38,9 +42,10 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     groups: dict[str, list[Entry]] = {}
     own = list(entries)
     outside = list(related)
+    if has_rows := any(entry.listed for entry in (*own, *outside)):
+        own = tills.told_apart(own, list(filter(overlaps.is_unnumbered, own)))
     for entry in (*own, *outside):
         groups.setdefault(entry.key, []).append(entry)
-    has_rows = any(entry.listed for entry in (*own, *outside))
     spared = _unite_twins(groups, own + outside, has_rows)
     settled = Settled(copies={key: group for key, group in groups.items() if len(group) > 1})
     codes: dict[int, str] = {}
@@ -56,8 +61,10 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
         stray = entry.outdated and not in_force().issuperset(entry.outdated.split())
         return codes.get(id(entry)) or entry.code or ("decision_outdated" if stray else "")
 
+    causes: dict[int, Finding] = {}
     if has_rows:
-        codes |= _among_lists(own, outside, code_of, settled.copies)
+        of_rows, causes = _among_lists(own, outside, code_of, settled.copies)
+        codes |= of_rows
     netted: dict[int, Entry] = {}
     if referring := [e for e in (*own, *outside) if e.refers or e.substitutes]:
         wanted = {key for e in referring for key in (e.key, *originals.keys_referred(e))}
@@ -78,6 +85,8 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
         if netted and id(entry) in netted:
             entry = netted[id(entry)]
             code = entry.code
+        if causes and id(entry) in causes:
+            entry = entry._replace(findings=findings_text([causes[id(entry)]]))
         if code:
             settled.left_out.append(entry if code == entry.code else entry._replace(code=code))
         elif spared and entry.key in spared:
@@ -94,22 +103,49 @@ def _among_lists(
     outside: list[Entry],
     code_of: Callable[[Entry], str],
     copies: dict[str, list[Entry]],
-) -> dict[int, str]:
-    """Codes for rows that share no key with what they repeat. That is added to their `copies`."""
+) -> tuple[dict[int, str], dict[int, Finding]]:
+    """Codes for rows that share no key with what they repeat, and why some of them wait.
+
+    What they repeat is added to their `copies`.
+    """
     by_code: dict[str, list[Entry]] = {"": [], "duplicate": [], LISTED_ONLY: []}
     for entry in own:
         by_code.setdefault(code_of(entry), []).append(entry)
-    pairs = {
-        "look_alike": overlaps.rival_rows(by_code[""], by_code["duplicate"]),
-        "duplicate": overlaps.purchases_found(by_code[LISTED_ONLY], (*own, *outside)),
-    }
-    codes = {}
-    for code, found in pairs.items():
-        for row, other in found:
-            if row.rank >= 0:  # a filed row stands
-                codes[id(row)] = code
-                copies[row.key] = [*copies.get(row.key, [row]), other]
-    return codes
+    codes: dict[int, str] = {}
+    causes: dict[int, Finding] = {}
+
+    def leave_out(row: Entry, other: Entry, why: str | Finding) -> None:
+        if row.rank >= 0 and id(row) not in codes:  # a filed row stands
+            codes[id(row)] = why if isinstance(why, str) else "needs_review"
+            causes.update({} if isinstance(why, str) else {id(row): why})
+            copies[row.key] = [*copies.get(row.key, [row]), other]
+
+    sales = [entry for entry in by_code[""] if entry.side == "issued"]
+    for row, other, is_sure in list(overlaps.renumbered_rows(sales, copies)):
+        doubt = failed("duplicate", "row_renumbered", other.number or "", _file_of(other))
+        leave_out(row, other, "duplicate" if is_sure else doubt)
+    if rows := list(filter(overlaps.is_unnumbered, sales)):
+        numbered = [sale for sale in sales if not overlaps.is_unnumbered(sale)]
+        for total in period_totals(rows, numbered):
+            first, last = total.parts[0], total.parts[-1]
+            days = first.issue_date or "", last.issue_date or ""
+            doubt = failed(
+                "duplicate", "row_period_total", *days, _file_of(first), gross(total.parts)
+            )
+            for row in total.rows:
+                leave_out(row, first, "duplicate" if total.is_sure else doubt)
+            for part in total.parts if total.is_sure and total.rows[0].rank < 0 else ():
+                leave_out(part, total.rows[0], "duplicate")  # their total was filed
+        standing = [sale for sale in sales if id(sale) not in codes]
+        for row, other in overlaps.rival_rows(standing, by_code["duplicate"]):
+            leave_out(row, other, "look_alike")
+    for row, other in overlaps.purchases_found(by_code[LISTED_ONLY], (*own, *outside)):
+        leave_out(row, other, "duplicate")
+    return codes, causes
+
+
+def _file_of(entry: Entry) -> str:
+    return os.path.basename(entry.path).decode(errors="replace")
 
 
 def _unite_twins(groups: dict[str, list[Entry]], entries: list[Entry], has_rows: bool) -> set[str]:

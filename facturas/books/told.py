@@ -39,6 +39,11 @@ def choices_on(facts: Iterable[Fact], path: str, content: str, tab: str) -> list
     ]
 
 
+def tills_in(facts: Iterable[Fact]) -> set[str]:
+    """The names of the sheets that were accepted as different tills. Any headings will do."""
+    return {name for fact in facts for name in fact.value.get("tills", ())}
+
+
 def as_seen(doubt: Finding) -> str:
     """An accept holds for the figures that she saw, wherever their row has moved."""
     return json.dumps([doubt.says, *(value for value in doubt.values if isinstance(value, int))])

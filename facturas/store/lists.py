@@ -199,7 +199,8 @@ def files_reached(db: Connection, fact: Fact) -> list[bytes]:
         SELECT path FROM entries WHERE taxpayer = ?1
         UNION SELECT path FROM files WHERE folder = ?3)"""
     folder = os.path.dirname(bytes.fromhex(fact.value["path"]))
-    return [path for (path,) in db.execute(query, (fact.taxpayer, TALLY + fact.name, folder))]
+    headings = "" if fact.value.get("tills") else fact.name  # each till may have its own
+    return [path for (path,) in db.execute(query, (fact.taxpayer, TALLY + headings, folder))]
 
 
 def ordinals_reached(

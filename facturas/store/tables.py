@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from facturas.books import told
+from facturas.books import tills, told
 from facturas.books.facts import Fact
 from facturas.domain.invoice import Reading
 from facturas.reader.lists.documents import TableDocuments
@@ -50,4 +50,13 @@ def tables_of(
         if choices and choices[-1].value["choice"] == "exclude":
             documents.excluded_by = choices[-1].number
         found.append(documents)
+    _note_tills([each for each in found if each.listing.is_unnumbered], path, facts)
     return found
+
+
+def _note_tills(tables: Sequence[TableDocuments], path: bytes, facts: Sequence[Fact]) -> None:
+    plain, known = tills.plain_tills(x.table.sheet.name for x in tables), told.tills_in(facts)
+    for each in tables:
+        if each.table.sheet.name in plain or tills.name_of(path, each.prefix) in known:
+            each.listing.notes += (tills.TILL,)
+            each.is_a_till = True

@@ -140,7 +140,18 @@ def test_a_heic_photo_is_read_by_ocr():
     assert (reading.status, reading.invoice.number, reading.invoice.total) == ("ok", "F-77", 24200)
 
 
-@pytest.mark.parametrize("shown", ["08/03/26", "26-08-03", "3 de August de 2026", "Aug 3, 2026"])
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "08/03/26",
+        "26-08-03",
+        "2026-08-03",
+        "2026-ago-03",
+        "2026. 08. 03",
+        "3 de August de 2026",
+        "Aug 3, 2026",
+    ],
+)
 def test_an_ods_gives_the_day_that_it_stores_in_whatever_language_it_was_saved(shown):
     row = "<table-row><table-cell {}><p>{}</p></table-cell></table-row>".format
     rows = row("", "Factura") + row('date-value="2026-08-03"', shown) + row("", "Total")

@@ -106,6 +106,16 @@ TAKINGS = [
         [["Tipo", *HEAD], *(["Factura", *row] for row in SALES)],
         [["Factura", "Fecha", None, None, "Importes"], [None] * 4 + HEAD[4:], *SALES],
         [["Factura simplificada"], *OWNER, *TAKINGS],
+        *(
+            [
+                *title,
+                HEAD,
+                [*SALES[0][:1], day, "Ana", CLIENT.tax_id, 100, 21, 121],
+                [*SALES[1][:1], day, *SALES[1][2:]],
+            ]
+            for day in ("3 Jul 2026", 46206, 20260703, "03/07", "ayer", None)
+            for title in ([], [["FACTURA"], *OWNER])
+        ),
         [["Fecha", "Concepto", "Importe"], [date(2026, 7, 1), "Factura 12", -121]],
     ],
 )

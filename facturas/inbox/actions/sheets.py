@@ -4,9 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from facturas.books import told
+from facturas.books import tills, told
 from facturas.books.facts import Fact
 from facturas.domain.errors import UsageError
+from facturas.domain.periods import Period
 from facturas.inbox.access.paths import StrPath, shown
 from facturas.inbox.access.workspace import Workspace
 from facturas.inbox.actions.decisions import DecisionRequest
@@ -17,7 +18,8 @@ from facturas.sources.formats import format_of
 from facturas.store import files
 from facturas.store.journal import Owners
 from facturas.store.lists import WithRows, is_row
-from facturas.store.scope import Scope
+from facturas.store.periods import live_books
+from facturas.store.scope import Scope, outermost
 
 if TYPE_CHECKING:
     from facturas.reader.lists.documents import TableDocuments
@@ -66,10 +68,8 @@ def decide_opened(
 
 def _may_overlap(each: "TableDocuments") -> bool:
     """Whether accepting it can mean that it is another till's, and not that a row is right."""
-    kind = each.listing.kind
-    unnumbered = kind == "takings" or "invoice_number" not in each.listing.columns.of
     is_one_in_doubt = len(each.rows) == 1 and each.rows[0].failures()
-    return unnumbered and kind != "purchases" and not is_one_in_doubt
+    return each.listing.is_unnumbered and not is_one_in_doubt
 
 
 def _is_bare(request: DecisionRequest) -> bool:
@@ -200,15 +200,42 @@ def _choices(
         choice = (
             "exclude" if request.exclude else "accept" if doubts or each.excluded_by else "apart"
         )
-        value = {
+        value: dict[str, Any] = {
             "choice": choice,
             "content": content,
             "tab": tab_of(each, file.content),
             "doubts": [told.as_seen(doubt) for doubt in doubts if not each.excluded_by],
         }
+        if choice == "apart":
+            value |= _as_a_till(workspace, file, each, tables)
         said = {"exclude" if request.exclude else "accept": True}
         facts.append(_fact(file, each, each.owner, value, said))
     return facts
+
+
+def _as_a_till(
+    workspace: Workspace,
+    file: OpenedDocument,
+    each: "TableDocuments",
+    accepted: "Sequence[TableDocuments]",
+) -> dict[str, Any]:
+    """If names tell it from the sheets that it waits beside, the accept holds for later months."""
+    days = [day for row in each.rows if (day := row.invoice.issue_date)]
+    if not days or not each.owner:
+        return {}
+    with workspace.store.reading() as (db, journal):
+        period = Period(min(days), max(days))
+        scope = Scope(outermost([*journal.folders_of(each.owner), os.path.dirname(file.path)]))
+        waiting = live_books(db, journal, scope, each.owner, period).settled.left_out
+    rivals = tills.rivals_of((file.path, each.prefix), waiting)
+    own = tills.name_of(file.path, each.prefix)
+    if not rivals or own in rivals:
+        return {}
+    settled = {tills.name_of(file.path, other.prefix) for other in accepted}
+    unknown = {name for name, is_known in rivals.items() if not is_known} - settled
+    if len(unknown) > 1:  # one of those may be an outdated copy of another
+        return {"tills": [own]}
+    return {"choice": "till", "tills": sorted({own, *unknown})}
 
 
 def _record(
@@ -238,6 +265,7 @@ def _state(workspace: Workspace, each: "TableDocuments") -> str:
         columns = ", ".join(f"{name}={'+'.join(map(letters_of, own))}" for name, own in found)
         said = wording.say("notice", f"sheet_read_as_{listing.kind}", len(each.rows), columns)
         apart = wording.say("notice", "sheet_apart") if each.apart else ""
+        apart = wording.say("notice", "sheet_of_a_till") if each.is_a_till else apart
         said = " ".join(filter(None, (said, apart, wording.findings(each.doubts))))
     else:
         said = wording.findings(each.doubts) or wording.say("notice", "sheet_not_books")

@@ -42,6 +42,7 @@ class Columns:
     of: dict[str, tuple[int, ...]] = field(default_factory=dict)  # by field
     rate: int | None = None  # of the rows that state none
     date_order: str = ""
+    credit_notes: str = ""  # whether those in positive `add` or `subtract`, if a person has said
     rivals: bool = False  # two columns claim one field
 
     @cached_property
@@ -124,6 +125,7 @@ def ways_to_read(table: Table, kind: ListKind, chosen: Chosen) -> Iterator[Colum
             columns.of |= {"issue_date": (dated[0],)} if len(dated) == 1 else {}
         columns.rate = int(stated[0]) if stated else _rate_above(table)
         columns.date_order = "".join(chosen.get("date_order", ()))
+        columns.credit_notes = "".join(chosen.get("credit_notes", ()))
         yield columns
 
 
@@ -150,7 +152,7 @@ def parse_chosen(table: Table, kind: str, typed: Mapping[str, str]) -> dict[str,
         name = _ALIASES.get(name, name)
         if found := _PER_RATE_FIELD.fullmatch(name):
             name = f"{found[1]}_{rate_text(parse_percent(found[2]))}"
-        elif name not in (*FIELDS, "date_order"):
+        elif name not in (*FIELDS, "date_order", "credit_notes"):
             raise UsageError(
                 "There is no field {given!r}. Use one of: {fields}, date_order, or a rate's "
                 "own, such as base_21, vat_21 and total_21.",
@@ -161,6 +163,10 @@ def parse_chosen(table: Table, kind: str, typed: Mapping[str, str]) -> dict[str,
         if name == "date_order":
             if text.lower() not in ("dmy", "mdy"):
                 raise UsageError("date_order is dmy (the day first) or mdy.", "bad_choice")
+            chosen[name] = [text.lower()]
+        elif name == "credit_notes":
+            if text.lower() not in ("subtract", "add"):
+                raise UsageError("credit_notes is subtract or add.", "bad_choice")
             chosen[name] = [text.lower()]
         elif name == "vat_rate" and re.fullmatch(r"[\d.,]+ ?%?", text):
             chosen |= {"vat_rate": [], "rate": [str(_legal_rate(text))]}

@@ -10,6 +10,7 @@ from facturas.reader.lists.values import day_in_column, months, plain, text_of, 
 from facturas.reader.notations import Day
 
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_IN_FIGURES = re.compile(r"(?:[a-z]+[., ]+)?\d\d?\W+\d\d?\W")  # after any weekday
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 # `1`, `lunes 1`, `1/7` or `1-jul`: the rest of the date is in a title.
 _PART_OF_A_DAY = re.compile(r"(?:[a-z]+[., ]+)?(\d\d?)(?:[-/](\d\d?)|[-/ ](?:de )?([a-z]+)\.?)?")
@@ -32,18 +33,22 @@ def _is_ambiguous(day: Day) -> bool:
 class Dates:
     """Ask for the rows in order, since a title such as `Agosto` dates the days below it."""
 
-    def __init__(self, table: Table, column: int, stated: str, file_name: str) -> None:
+    def __init__(
+        self, table: Table, column: int, stated: str, file_name: str, is_spanish: bool
+    ) -> None:
         cells = {cell_at(table.row(number), column) for number in table.body}
         days = {cell: day for cell in cells if (day := written_day(cell))}
-        numeric = [d for c, d in days.items() if re.match(r"\d\d?\W+\d\d?\W", text_of(c))]
+        numeric = [d for c, d in days.items() if _IN_FIGURES.match(plain(text_of(c)))]
         shown = {"dmy" if d.day_first else "mdy" for d in numeric if not all(d)}
         open_to = {text_of(cell): day for cell, day in days.items() if _is_ambiguous(day)}
         self.order = stated or (shown.pop() if len(shown) == 1 else "")
         self.is_assumed = bool(open_to) and not self.order
         # A date to ask about, if the column shows both orders or is likelier month first.
         self.in_doubt = ""
-        if self.is_assumed and (shown or _is_likelier_month_first(numeric)):
+        is_odd = self.is_assumed and bool(shown or _is_likelier_month_first(numeric))
+        if is_odd and (shown or not is_spanish):
             self.in_doubt = min(open_to)
+        self.is_assumed &= is_odd or not is_spanish
         self.swapped = _swapped(days, numeric)
         above = [table.sheet.name, *table.titles[::-1], file_name.rpartition(".")[0]]
         self._year = next(filter(None, (_only(map(int, _YEAR.findall(x))) for x in above)), None)
@@ -61,6 +66,10 @@ class Dates:
         if self.order == "mdy" and _is_ambiguous(day):
             return day.month_first
         return day.day_first or (day.month_first if self.order != "dmy" else None)
+
+    def lacks_its_year(self, cell: Cell) -> bool:
+        found = _PART_OF_A_DAY.fullmatch(plain(text_of(cell)))
+        return bool(found and not self._year and (found[2] or found[3] or self._month))
 
     def of_row(self, cell: Cell) -> date | None:
         if day := self.whole(cell):
@@ -84,6 +93,8 @@ def _is_likelier_month_first(days: list[Day]) -> bool:
     """07/01, 07/02 and 07/03 lie closer together in July. Rents do fall on each month's first."""
     one = [day.day_first for day in days if day.day_first]
     other = [day.month_first for day in days if day.month_first]
+    if not one or not other:
+        return False
     return max(other) - min(other) < max(one) - min(one) and any(day.day != 1 for day in one)
 
 

@@ -45,6 +45,7 @@ class TableDocuments:
     doubts: list[Finding] = field(default_factory=list)  # those that nobody has accepted
     excluded_by: int = 0
     apart: bool = False
+    is_a_till: bool = False  # it is one of several
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -93,7 +94,7 @@ class TableDocuments:
         if index < self._own:
             return self._whole()
         row, kind = self.rows[index - self._own], self.listing.kind
-        unnumbered = kind == "takings" or not row.invoice.number
+        unnumbered = (kind == "takings" or not row.invoice.number) and not self.is_a_till
         hidden = self._hidden and not self._hidden.isdisjoint(row.numbers)
         return Reading(
             part=self.part_at(index),

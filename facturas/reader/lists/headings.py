@@ -12,6 +12,7 @@ from facturas.domain.content import Cell
 from facturas.reader.lists.values import plain, text_of
 
 _TOKEN = re.compile(r"[a-z]+|[%#]|\d+(?:[.,]\d+)?")
+_CREDIT_NOTE = re.compile(r"\b(?:n(?:otas?)?\W+(?:de )?credito?|credit (?:note|memo)s?|n/c)\b")
 _NAMED_RATES = {
     "general": rates.GENERAL_IVA,
     "reducido": rates.REDUCED_IVA,
@@ -130,5 +131,6 @@ def told_by(texts: Iterable[str]) -> set[str]:
 def said_by(cell: Cell) -> frozenset[str]:
     """The keys of `[cell]` that a cell's words have."""
     said = _meanings("cell")
-    words = re.findall(r"[a-z\d]+", plain(text_of(cell)[:100]).replace("·", ""))
+    text = _CREDIT_NOTE.sub("creditnote", plain(text_of(cell)[:100]).replace("·", ""))
+    words = re.findall(r"[a-z\d]+", text)
     return frozenset(said[word] for word in words if word in said)

@@ -17,10 +17,10 @@ from facturas.domain.invoice import (
     TaxSystem,
     compact,
 )
-from facturas.reader.lists.amounts import AmountReader, Amounts, rate_that_fits
+from facturas.reader.lists.amounts import AmountReader, Amounts, Values, rate_that_fits
 from facturas.reader.lists.headings import said_by, words_in
+from facturas.reader.lists.kinds import RowKinds
 from facturas.reader.lists.lines import Line, LineReader
-from facturas.reader.lists.tables import Cells
 from facturas.reader.notations import CURRENCIES
 
 CANCELLED = failed("cancelled", "row_cancelled")
@@ -58,8 +58,8 @@ class Row:
 
 
 class InvoiceReader:
-    def __init__(self, lines: LineReader, kind: ListKind, owner: str) -> None:
-        self._lines, self._kind, self._owner = lines, kind, owner
+    def __init__(self, lines: LineReader, kinds: RowKinds, kind: ListKind, owner: str) -> None:
+        self._lines, self._kinds, self._kind, self._owner = lines, kinds, kind, owner
         words = {word for text in lines.table.labels for word in words_in(text)}
         self._tax: TaxSystem = "IGIC" if "igic" in words and "iva" not in words else "IVA"
         self._items = _TICKETS_A_DAY if kind == "takings" else None
@@ -67,20 +67,30 @@ class InvoiceReader:
 
     def row(self, line: Line) -> Row:
         cells, text, number = line.cells, self._lines.text, line.number
-        found = self._amounts.read(line.values)
-        doubts = self._lines.date_doubts(line) + (line.doubts or found.doubts)
-        if not number and self._kind == "sales" and "invoice_number" in self._lines.columns.of:
-            doubts.append(failed("invoice_number", "number_missing"))
         series = text(cells, "series") if number else ""
         if series and not (number.startswith(series) and series[0].isalpha()):
             number = f"{series}-{number}"
         if self._kind == "takings" and (first := text(cells, "first_ticket")):
             number = f"{first} .. {text(cells, 'last_ticket') or first}"
         description = text(cells, "description")
+        correction = self._kinds.correction(line, number, description)
+        correction = correction or _number_in(text(cells, "corrects_number"))
+        found = self._amounts.read(self._signed(line) if correction else line.values)
+        doubts = self._lines.date_doubts(line) + (line.doubts or found.doubts)
+        if not number and self._kind == "sales" and "invoice_number" in self._lines.columns.of:
+            doubts.append(failed("invoice_number", "number_missing"))
         invoice = self._invoice(line, number, series, found, description)
-        kind = self._type(cells, invoice, description, doubts)
+        kind = self._type(line, invoice, description, correction, doubts)
         doubts = [CANCELLED] if line.is_void else doubts
         return Row((line.position,), kind, invoice, tuple(doubts), description)
+
+    def _signed(self, line: Line) -> Values:
+        """A credit note's, negative if a person has said that those in positive subtract."""
+        columns, values = self._lines.columns, line.values
+        is_positive = sum(values[column] or 0 for column in columns.amounts) > 0
+        if columns.credit_notes != "subtract" or not is_positive:
+            return values
+        return values | {n: -cents for n in columns.amounts if (cents := values[n])}
 
     def _invoice(
         self, line: Line, number: str, series: str, found: Amounts, description: str
@@ -98,7 +108,7 @@ class InvoiceReader:
             total = charged - found.irpf
             found.derived.add("total")
         operated = line.operated
-        corrects = text(cells, "corrects_number")
+        corrects = _number_in(text(cells, "corrects_number"))
         currency = text(cells, "currency").lower()
         country, province = text(cells, "country"), text(cells, "province")
         irpf_rate = found.irpf and (found.irpf_rate or rate_that_fits(base, found.irpf, "IRPF", 1))
@@ -119,7 +129,7 @@ class InvoiceReader:
             irpf=found.irpf,
             other=found.other,
             total=total,
-            corrects=Corrects(corrects, "difference") if re.search(r"\d", corrects) else None,
+            corrects=Corrects(corrects, "difference") if corrects else None,
             legends=_legends(description, untaxed) if description else (),
             derived=tuple(sorted(found.derived)),
             item_count=self._items,
@@ -129,13 +139,21 @@ class InvoiceReader:
         )
 
     def _type(
-        self, cells: Cells, invoice: Invoice, description: str, doubts: list[Finding]
+        self, line: Line, invoice: Invoice, description: str, correction: str, doubts: list[Finding]
     ) -> DocumentType:
+        cells, total = line.cells, invoice.total or 0
         said = said_by(self._lines.text(cells, "type")) | said_by(self._lines.text(cells, "status"))
         if self._kind == "purchases":
             return "other"
         if other := next((kind for kind in _NOT_INVOICES if kind in said), None):
             return other
+        if self._kind == "takings":
+            only_moves, doubt = self._kinds.movement(line, total)
+            if only_moves:
+                return "other"
+            if total < 0 and not doubt and not correction:
+                doubt = failed("document_type", "row_negative")
+            doubts += [doubt] if doubt else []
         if said & {"unsure", "void", "purchase"}:
             words = f"{self._lines.text(cells, 'type')} {self._lines.text(cells, 'status')}".strip()
             doubts.append(failed("document_type", "row_says", words))
@@ -144,13 +162,19 @@ class InvoiceReader:
         issuer = _tax_id(self._lines.text(cells, "issuer_tax_id"))
         if issuer and issuer != self._owner:
             doubts.append(failed("parties", "row_other_issuer", issuer))
-        if (invoice.total or 0) < 0:
+        if total < 0:
             return "credit_note"
-        if "correction" in said or invoice.corrects:
-            doubts.append(failed("sign", "sign_unclear"))
+        if correction and not self._lines.columns.credit_notes:
+            doubts.append(failed("sign", "row_sign", correction[:80]))
+            return "credit_note"
+        if invoice.corrects or "correction" in said_by(correction):
             return "credit_note"
         named = invoice.recipient_tax_id or (invoice.number and invoice.recipient_name)
         return "invoice" if named else "simplified_invoice"
+
+
+def _number_in(text: str) -> str:
+    return text if text and re.search(r"\d", text) else ""
 
 
 @lru_cache(maxsize=4096)

@@ -12,6 +12,7 @@ from facturas.reader.lists.columns import Columns
 from facturas.reader.lists.dates import Dates
 from facturas.reader.lists.headings import said_by, words_in
 from facturas.reader.lists.tables import Cells, Table, cell_at, letters_of
+from facturas.reader.lists.totals import is_label
 from facturas.reader.lists.values import (
     TwoWays,
     Unreadable,
@@ -43,9 +44,12 @@ class LineReader:
     def __init__(self, table: Table, columns: Columns, numbered: bool, file_name: str) -> None:
         self.table, self.columns, self._numbered = table, columns, numbered
         self._date_column = columns.of["issue_date"][0]
-        self.dates = Dates(table, self._date_column, columns.date_order, file_name)
         rows = map(table.row, table.body[:_MARK_SAMPLE])
         self._mark = decimal_mark(cell_at(row, n) for row in rows for n in columns.amounts)
+        # No program that writes decimal commas under Spanish headings puts the month first.
+        heading = words_in(text_of(cell_at(table.labels, self._date_column)))
+        is_spanish = self._mark == "," and bool(heading) and {"date", "day"}.isdisjoint(heading)
+        self.dates = Dates(table, self._date_column, columns.date_order, file_name, is_spanish)
         surcharges = frozenset(s for rate in rates.ever("IVA") for s in rates.surcharges(rate))
         small = {"vat_rate": frozenset[int](), "irpf_rate": frozenset[int]()}
         small["surcharge_rate"] = surcharges
@@ -90,7 +94,8 @@ class LineReader:
     def date_doubts(self, line: Line) -> list[Finding]:
         doubts, cell = [], cell_at(line.cells, self._date_column)
         if cell and not line.day:
-            doubts.append(_on_cell("issue_date", "cell_no_date", line, self._date_column))
+            says = "cell_no_year" if self.dates.lacks_its_year(cell) else "cell_no_date"
+            doubts.append(_on_cell("issue_date", says, line, self._date_column))
         elif cell in self.dates.swapped:
             doubts.append(_on_cell("issue_date", "cell_swapped", line, self._date_column))
         for column in self.columns.of.get("operation_date", ()):
@@ -126,20 +131,35 @@ class LineReader:
         cells = (cell_at(line.cells, column) for column in self._other_figures)
         return any(is_amount(cell) and not _CALENDAR.fullmatch(text_of(cell)) for cell in cells)
 
-    def continuing(self, line: Line, last: Line) -> Line:
-        """An invoice's second rate may have a line with nothing else. Its total will prove it."""
+    def rate_and_amount(self, line: Line) -> tuple[int | None, int]:
+        """Of a table with a column for the rate. The amount is its base, or else its total."""
+        of = self.columns.of
+        rate = next((line.values[column] for column in of.get("vat_rate", ())), None)
+        amounts = (line.values[n] for name in ("base_amount", "total") for n in of.get(name, ()))
+        return rate, next(filter(None, amounts), 0)
+
+    def continuing(self, line: Line, last: Line, is_new_rate: bool) -> Line:
+        """An invoice's or a day's second rate may have a line with no date and no number.
+
+        Either the total above includes it, or it has another rate than the line above.
+        """
         of = self.columns.of
         totals = [
             each.values[column] for each in (last, line) for column in of.get("total", ())[:1]
         ]
         has_rate = any(line.values[column] is not None for column in of.get("vat_rate", ()))
-        is_bare = all(cell == "" or n in line.values for n, cell in enumerate(line.cells))
-        follows = last.number and last.position + 1 == line.position
+        own = {*line.values, *(n for n in of.get("description", ()) if cell_at(line.cells, n))}
+        is_bare = all(
+            n in own or x in ("", cell_at(last.cells, n)) for n, x in enumerate(line.cells)
+        )
+        is_bare = is_bare and not line.number and not any(map(is_label, line.cells))
+        follows = (last.number or not self._numbered) and last.position + 1 == line.position
         has_total_above = totals and totals[1] is None and (totals[0] or last.continues)
-        if not (follows and has_rate and is_bare and has_total_above):
+        belongs = last.number if has_total_above else is_new_rate
+        if not (follows and has_rate and is_bare and belongs):
             return line
         cells = tuple(
-            cell_at((line if n in line.values else last).cells, n)
+            cell_at((line if n in own else last).cells, n)
             for n in range(max(len(line.cells), len(last.cells)))
         )
         return replace(

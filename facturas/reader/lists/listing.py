@@ -35,6 +35,12 @@ class Listing:
     days: tuple[date, ...] = ()  # the first and the last, if they are sure
     total: int | None = None  # of its sales, as far as that is known
 
+    @property
+    def is_unnumbered(self) -> bool:
+        """Whether it lists sales that no number tells from those of another sheet."""
+        numbered = "invoice_number" in self.columns.of
+        return self.kind == "takings" or (self.kind == "sales" and not numbered)
+
 
 def side_of(table: Table, names: Sequence[str]) -> str:
     """`sales` or `purchases` if its words say which, `mixed` if they say both, else empty.
@@ -94,7 +100,9 @@ def _best_way(
 
 
 def _sums_fail(row: Row) -> bool:
-    others = ("issuer_tax_id", "recipient_tax_id", "issue_date", "invoice_number", "document_type")
+    """What a row says of itself is no fault of a way of reading it, or the deafest would win."""
+    others = {"issuer_tax_id", "recipient_tax_id", "issue_date", "invoice_number", "document_type"}
+    others |= {"sign", "parties"}
     return any(failure.id not in others for failure in row.failures())
 
 
@@ -143,7 +151,7 @@ def read_table(
     if listing.kind == "purchases":
         doubts += [] if told or doubts else [failed("sheet", "sheet_of_purchases")]
         return listing
-    listing.total = sum(row.invoice.total or 0 for row in listing.rows)
+    listing.total = sum(row.invoice.total or 0 for row in listing.rows if row.type != "other")
     if not doubts:
         doubts += _on_the_whole(table, listing.rows, owner)
     doubts += reader.doubts

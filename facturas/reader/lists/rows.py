@@ -10,6 +10,7 @@ from facturas.domain.invoice import ListKind, VatLine
 from facturas.reader.lists import totals
 from facturas.reader.lists.columns import Columns
 from facturas.reader.lists.invoices import CANCELLED, InvoiceReader, Row
+from facturas.reader.lists.kinds import RowKinds
 from facturas.reader.lists.lines import Line, LineReader
 from facturas.reader.lists.tables import Table
 from facturas.reader.lists.values import text_of
@@ -29,7 +30,8 @@ class RowReader:
     ) -> None:
         self._table, self._kind = table, kind
         self._lines = LineReader(table, columns, kind != "takings", file_name)
-        self._invoices = InvoiceReader(self._lines, kind, owner)
+        self._kinds = RowKinds(self._lines, kind, file_name)
+        self._invoices = InvoiceReader(self._lines, self._kinds, kind, owner)
         self._sums = totals.Sums(columns.amounts)
         labelled = sum(any(totals.is_label(cell, True) for cell in row) for row in table.sample)
         self._all_labelled = 2 * labelled > len(table.sample)  # as in `Total del día`
@@ -40,21 +42,31 @@ class RowReader:
         rows: list[Row] = []
         summing: list[_Summing] = []
         last: Line | None = None
+        rated = totals.ByRate()
         for line in map(self._lines.line, self._table.body):
-            line = self._lines.continuing(line, last) if last and not line.day else line
+            rate, cents = self._lines.rate_and_amount(line)
+            if last and not line.day:
+                is_new = rate != self._lines.rate_and_amount(last)[0]
+                line = self._lines.continuing(line, last, is_new and not rated.is_sum(rate, cents))
             says_total = self._says_total(line)
             if not says_total and not self._lines.holds_a_sale(line):
-                self.dates.pass_title("" if line.day else " ".join(map(text_of, line.cells)))
+                title = "" if line.day else " ".join(map(text_of, line.cells))
+                self.dates.pass_title(title)
+                self._kinds.pass_title(title)
             elif says_total or not (
                 line.day or line.number or self._lines.text(line.cells, "tax_id")
             ):
                 summing.append(_Summing(line, self._sums.mark(), says_total))
+                rated.mark()
             else:
                 rows.append(self._invoices.row(last := line))
                 self._sums.add(line.values, line.is_void)
+                rated.add(rate, cents)
         self._sums.mark()
         if last and not last.number and self._sums.is_last_their_sum(last.values):
-            rows[-1] = replace(rows[-1], doubts=(*rows[-1].doubts, failed("amounts", "row_is_sum")))
+            rows[-1] = _as_a_sum(rows[-1])
+        elif last and not last.number:
+            rows = _with_month_totals_doubted(rows)
         if summing:
             rows = sorted(rows + self._check_totals(summing, rows), key=lambda row: row.numbers)
         return _with_cancellations_checked(rows if self._kind == "takings" else _merged(rows))
@@ -84,6 +96,23 @@ class RowReader:
             ):
                 undated.append(self._invoices.row(line))
         return undated
+
+
+def _as_a_sum(row: Row) -> Row:
+    return replace(row, doubts=(*row.doubts, failed("amounts", "row_is_sum")))
+
+
+def _with_month_totals_doubted(rows: list[Row]) -> list[Row]:
+    """A month's last row that equals all its others may be their total, with no label."""
+    months: dict[object, list[int]] = {}
+    for index, row in enumerate(rows):
+        if (day := row.invoice.issue_date) and not row.invoice.number:
+            months.setdefault((day.year, day.month), []).append(index)
+    for *others, last in months.values():
+        total = sum(rows[index].invoice.total or 0 for index in others)
+        if len(others) > 2 and total and total == rows[last].invoice.total:
+            rows[last] = _as_a_sum(rows[last])
+    return rows
 
 
 def _sums_by_rate(rows: Sequence[Row]) -> list[int]:

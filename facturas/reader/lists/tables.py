@@ -89,20 +89,32 @@ class Table:
         trades = bool(told & {"sales", "takings", "purchases"})
         if not taxed and self._is_statement():
             return "bank_statement"
-        if not self.figure_columns or (not billed and self._is_price_list()):
+        if not (self.figure_columns or self._is_unread_list()):
+            return "other"
+        if not billed and self._is_price_list():
             return "other"
         if self.dated_columns or "issue_date" in fields or billed:
             has_cents = any(_has_cents(cell) for row in self.sample for cell in row)
             return "books" if fields & MONEY or trades or has_cents or not fields else "other"
         return "undated" if trades or (taxed and fields & MONEY) else "other"
 
+    def _is_unread_list(self) -> bool:
+        """It has a list's headings, and rows in which no cell is understood as an amount."""
+        if not (self.fields & MONEY and self.fields & {"issue_date", "invoice_number"}):
+            return False
+        money = [n for n, label in enumerate(self.labels) if MONEY & {*heading_of(label).fields}]
+        cells = (text_of(cell_at(self.row(number), n)) for number in self.body for n in money)
+        return any(character.isdigit() for text in cells for character in text)
+
     def _is_statement(self) -> bool:
         """A cash book has a balance too, and a savings bank is a `Caja`."""
         words = {word for label in self.labels for word in words_in(label)}
         above = {word for title in (self.sheet.name, *self.titles) for word in words_in(title)}
-        if not self.dated_columns or words & {"ventas", "factura"}:
+        if not self.dated_columns or words & {"ventas", "factura", "cliente"}:
             return False
-        if {"valor"} & words or {"extracto", "iban", "cuenta"} & above:
+        if {"valor"} & words and "sales" not in self.told_above:
+            return True
+        if {"extracto", "iban", "cuenta"} & above:
             return True
         told = told_by(self.labels) | self.told_above
         return "bank" in told and "takings" not in told and "sales" not in self.told_above

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from facturas.domain.content import Cell
@@ -72,6 +73,24 @@ class Sums:
 
     def of_whole_columns(self) -> list[int]:
         return [*self._all.values(), *(self._all[c] - self._void[c] for c in self._all)]
+
+
+class ByRate:
+    """Running sums of each rate: of all the rows, and of those since the last subtotal."""
+
+    def __init__(self) -> None:
+        self._all: dict[int | None, int] = defaultdict(int)
+        self._marked: dict[int | None, int] = {}
+
+    def add(self, rate: int | None, cents: int) -> None:
+        self._all[rate] += cents
+
+    def mark(self) -> None:
+        self._marked = dict(self._all)
+
+    def is_sum(self, rate: int | None, cents: int) -> bool:
+        whole = self._all[rate]
+        return cents in (whole, whole - self._marked.get(rate, 0), sum(self._all.values()))
 
 
 def disagreement(

@@ -24,6 +24,8 @@ _EXPONENT = re.compile(r"\d(?:[.,]\d+)?e[-+]?\d\d?", re.ASCII)
 _TIME = re.compile(r"[t ,]+\d{1,2}:\d\d.*$")
 _NUMERIC_DAY = re.compile(r"\d{1,4} ?([-/. ]) ?\d{1,2} ?\1 ?\d{1,4}", re.ASCII)
 _WEEKDAY = re.compile(r"^[a-z]+[., ]+(?=\d+[-/.]\d|\d+ (?:de )?[a-z]|[a-z]{3})")
+_IN_A_DATE = frozenset({"de", "del", "d", "of", "st", "nd", "rd", "th"})
+_TWO_FIGURES = re.compile(r"\d\D+\d")
 _DAY_ZERO = date(1899, 12, 30)  # spreadsheets count days from here
 _SERIALS = range(36_526, 73_050)  # 2000 to 2099
 
@@ -132,12 +134,14 @@ def months() -> Mapping[str, int]:
 @lru_cache(maxsize=4096)
 def written_day(cell: Cell) -> Day | None:
     """A whole date. A number is none, unless it stands in a column of dates."""
-    if not isinstance(cell, str) or not 6 <= len(cell) <= 50:
+    if not isinstance(cell, str) or not 6 <= len(cell) <= 50 or not _TWO_FIGURES.search(cell):
         return None
     text = _TIME.sub("", plain(cell))
-    if not any(word in months() for word in re.findall(r"^[a-z]+", text)):
-        text = _WEEKDAY.sub("", text)
-    words = [w for w in re.findall(r"[a-z]+", text) if w not in ("de", "del", "d", "of", "th")]
+    return _day_in(text) or _day_in(_WEEKDAY.sub("", text))  # `mar` is March, or else Tuesday
+
+
+def _day_in(text: str) -> Day | None:
+    words = [word for word in re.findall(r"[a-z]+", text) if word not in _IN_A_DATE]
     figures = re.findall(r"[0-9]+", text)
     named = len(words) == 1 and words[0] in months() and len(figures) == 2
     if not (named or _NUMERIC_DAY.fullmatch(text)) or max(map(len, figures)) > 4:

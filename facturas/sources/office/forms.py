@@ -6,6 +6,7 @@ It is one if a cell calls it so, it has a total, and no table in it has an invoi
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import pairwise
 
 _Place = tuple[int, int]
@@ -20,6 +21,12 @@ _HEADING = re.compile(rf"(?:(?:{_NUMBER}|tax|datos) (?:de )?(?:la )?)?{_NAME}(?:
 _HINT = re.compile(rf"^{_NUMBER}\b|\b{_NAME}\b")
 _SUM = re.compile(r"\b(?:total|totales|base|importe|import|guztira|amount|pagar|iva|vat)\b")
 _DATE_CAPTION = re.compile(r"(?:fecha|data|date)\b", re.IGNORECASE)
+# The headings of a list's columns.
+_DAY_COLUMN = re.compile(r"\b(?:fecha|fec|data|date|dia|day)\b|^f \w+")
+_NUMBER_COLUMN = re.compile(rf"(?:{_NUMBER} (?:de )?)?(?:{_NAME}|doc|{_NUMBER})(?: {_NUMBER})?")
+_PARTY_COLUMN = re.compile(
+    r"\b(?:cliente?|customer|destinatario|proveedor|supplier|tercero|razon|n ?i ?f|c ?i ?f|dni)\b"
+)
 _FIGURE = re.compile(r"-? ?\d[\d.,]*(?: ?(?:€|eur))?", re.IGNORECASE)
 _AMOUNT = re.compile(r"-? ?[\d.,]*\d[.,]\d\d(?: ?(?:€|eur))?", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.](?:\d{1,2}|[a-z]{3,4})[-/.]\d{2,4}", re.IGNORECASE)
@@ -71,11 +78,45 @@ def _headings(rows: dict[int, _Row]) -> list[tuple[_Place, str]]:
     ]
 
 
-def _lists_invoices(rows: list[_Row]) -> bool:
-    """Two dated rows running, with different tax ids, or different numbers under that caption."""
-    for index, (one, other) in enumerate(pairwise(rows)):
-        if not (_is_dated(one) and _is_dated(other)):
+def _columns(cells: _Row, heading: Callable[[str], object]) -> list[int]:
+    """Those with such a heading, if the row heads a table of amounts."""
+    if not _heads_amounts(cells) or any(map(_FIGURE.fullmatch, cells.values())):
+        return []
+    return [column for column, text in cells.items() if heading(_folded(text))]
+
+
+def _heads_a_list(cells: _Row) -> bool:
+    """An invoice's own items have no column for the customer."""
+    return bool(_columns(cells, _PARTY_COLUMN.search)) and bool(
+        _columns(cells, _NUMBER_COLUMN.fullmatch) or _columns(cells, _DAY_COLUMN.search)
+    )
+
+
+def _listed_rows(rows: dict[int, _Row]) -> set[int]:
+    """Those with a date, and those that stand under a list's headings whatever their cells hold."""
+    found: set[int] = set()
+    header: _Row = {}
+    days: list[int] = []
+    is_list = False
+    for row, cells in rows.items():
+        if _columns(cells, _DAY_COLUMN.search) or _heads_a_list(cells):
+            header, days, is_list = cells, _columns(cells, _DAY_COLUMN.search), _heads_a_list(cells)
             continue
+        in_days = (cells.get(column, "") for column in days)
+        has_day = any(re.search(r"\d", text) and not _TAX_ID.search(text) for text in in_days)
+        fills_it = len(cells) > 2 and 2 * len(cells.keys() & header.keys()) >= len(header)
+        if _is_dated(cells) or (fills_it and (is_list or has_day)):
+            found.add(row)
+    return found
+
+
+def _lists_invoices(by_number: dict[int, _Row], listed: set[int]) -> bool:
+    """Two listed rows running, with different tax ids, or different numbers under that caption."""
+    rows = list(by_number.values())
+    for index, pair in enumerate(pairwise(by_number)):
+        if not listed.issuperset(pair):
+            continue
+        one, other = rows[index : index + 2]
         above = rows[max(0, index - 2) : index]  # a heading may take two rows
         for column in one.keys() & other.keys():
             captions = (_folded(each.get(column, "")) for each in above if len(each) > 2)
@@ -88,16 +129,19 @@ def _lists_invoices(rows: list[_Row]) -> bool:
 def is_form(texts: dict[_Place, str]) -> bool:
     """`texts` are the cells as they are shown."""
     rows = _by_row(texts)
-    loose = [text for cells in rows.values() if not _is_dated(cells) for text in cells.values()]
+    if any(map(_heads_a_list, rows.values())) and not _headings(rows):
+        return False
+    listed = _listed_rows(rows)
+    loose = [text for row, cells in rows.items() if row not in listed for text in cells.values()]
     parties = {re.sub(r"\D", "", found) for text in loose for found in _TAX_ID.findall(text)}
     if 2 <= len(parties) <= 4:
         named = any(_HINT.search(_folded(text)) for text in loose)
     else:
-        named = sum(map(_is_dated, rows.values())) <= _MOST_DATED_ROWS and bool(_headings(rows))
+        named = len(listed) <= _MOST_DATED_ROWS and bool(_headings(rows))
     return (
         named
         and any(_SUM.search(_folded(text)) for text in loose)
-        and not _lists_invoices(list(rows.values()))
+        and not _lists_invoices(rows, listed)
     )
 
 

@@ -14,6 +14,7 @@ from facturas.sources.office.xlsx import place_of
 _LARGEST_PART = 4 * MEGABYTE  # all the worksheets share one
 _WHOLE_DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}"  # 03/08/26
+    r"|\d{4}[^\d:]{1,12}\d{1,2}(?:[^\d:]{1,3}\d{1,2}(?![\d:]))?"  # 2026-ago-03, 2026. 08. 03
     r"|\d{1,2}[^\d:]{3,22}\d{2,4}"  # 3 de agosto de 2026
     r"|[^\W\d]{3,10}\.? \d{1,2}, \d{4}"  # August 3, 2026
 )

@@ -246,7 +246,7 @@ def test_what_a_row_says_of_itself():
         ("proforma", []),
         ("invoice", ["row_undone_twice"]),
         ("credit_note", []),
-        ("credit_note", ["sign_unclear"]),
+        ("credit_note", ["row_sign"]),
     ]
 
 
@@ -319,3 +319,88 @@ def test_a_summary_tab_beside_a_list_is_not_asked_about():
 def test_columns_that_make_no_sense(columns, message):
     with pytest.raises(UsageError, match=message):
         listing(SALES, ONE, kind="sales", **columns)
+
+
+@pytest.mark.parametrize("day", ["3rd July 2026", "Jul 3, 2026", "mar, 3 jul 2026", "mar 3/7/2026"])
+def test_dates_with_words(day):
+    assert listing(SALES, sale_row("F-1", day, 100)).rows[0].invoice.issue_date == date(2026, 7, 3)
+
+
+def test_a_list_in_which_nothing_is_understood_is_still_a_list():
+    found = listing("Fecha;Factura;Cliente;Base;IVA", "ayer;F-1;Ana;US$ 100;US$ 21")
+    assert causes(found)[0][:2] == ["cell_no_date", "cell_unreadable"]
+
+
+def test_a_spanish_sheet_has_the_day_first():
+    found = listing(SALES, sale_row("F-1", "03/07/2026", 100), sale_row("F-2", "03/08/2026", 100))
+    assert (doubts(found), found.days) == ([], (date(2026, 7, 3), date(2026, 8, 3)))
+    assert listing(SALES, sale_row("F-1", "03/07/2026", 100)).notes == ()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        *([f"Tipo;{SALES}", f"Factura;{ONE}", f"{word};{TWO}"]
+          for word in ("Abono", "Nota de crédito", "Rectificativa", "N/C", "Credit note")),
+        [f"Tipo de operación;{SALES}", f"Venta;{ONE}", f"Abono;{TWO}"],
+        [f"{SALES};Rectificativa", f"{ONE};No", f"{TWO};Sí"],
+        [f"{SALES};Concepto", f"{ONE};Abono mensual", f"{TWO};Abono de la factura F-1"],
+        [SALES, ONE, "", "Abonos", TWO],
+        ["Facturas y abonos", SALES, ONE, "Notas de crédito", SALES, TWO],
+    ],
+)  # fmt: skip
+def test_a_credit_note_in_positive_is_no_sale(table):
+    assert causes(listing(*table)) == [[], ["row_sign"]]
+    told = listing(*table, kind="sales", credit_notes="subtract")
+    assert lines(told) == [[(2100, 123400, 25914)], [(2100, -5000, -1050)]]
+    assert lines(listing(*table, kind="sales", credit_notes="add"))[1] == [(2100, 5000, 1050)]
+
+
+def test_credit_notes_by_a_title_or_a_series():
+    assert causes(listing("Abonos emitidos", SALES, ONE)) == [["row_sign"]]
+    assert causes(listing(SALES, ONE, name="rectificativas.csv")) == [["row_sign"]]
+    assert causes(listing(SALES, ONE, TWO, sale_row("R-1", "17/07/2026", 100)))[2] == ["row_sign"]
+    assert lines(listing(SALES, *(sale_row(f"R-{n}", "17/07/2026", 100) for n in "123")))
+
+
+@pytest.mark.parametrize(
+    ("row", "kind", "cause"),
+    [
+        ("Ventas del día;110", "simplified_invoice", []),
+        ("Pagos con tarjeta;110", "simplified_invoice", []),
+        ("Devolución;-11", "credit_note", []),
+        ("Fondo de caja;220", "other", []),
+        ("Pago proveedor;55", "other", []),
+        ("Ingreso en banco;-330", "other", []),
+        ("Ingreso en banco;330", "simplified_invoice", ["row_not_takings"]),
+        ("Hielo;-11", "credit_note", ["row_negative"]),
+    ],
+)
+def test_what_a_cash_book_has_besides_takings(row, kind, cause):
+    found = listing("Caja", "Fecha;Concepto;Total 10 %", f"15/07/2026;{row}")
+    assert (found.rows[0].type, causes(found)) == (kind, [cause])
+
+
+def test_each_months_unlabelled_total_waits():
+    days = [f"{day}/{month}/2026;{x};;{x}" for month in (7, 8) for day, x in
+            ((13, 11), (14, 22), (15, 44), (31, 77 if month == 7 else 55))]  # fmt: skip
+    assert [n for n, found in enumerate(causes(listing(TAKINGS, *days))) if found] == [3]
+
+
+@pytest.mark.parametrize("second", [";;;;50;10;5;55", ";;Ana;;50;10;5;55"])
+def test_a_second_rate_with_its_own_total_and_no_number(second):
+    found = listing(SALES, "15/07/2026;7;Ana;;100;21;21;121", second, TWO)
+    assert lines(found) == [[(2100, 10000, 2100), (1000, 5000, 500)], [(2100, 5000, 1050)]]
+    assert found.rows[0].invoice.total == 17600
+
+
+def test_a_summary_by_rate_is_no_second_rate():
+    rows = "14/07/2026;6;Eva;;50;10;5;55", "15/07/2026;7;Ana;;100;21;21;121"
+    found = listing(SALES, *rows, ";;;;50;10;5;55", ";;;;100;21;21;121")
+    assert lines(found) == [[(1000, 5000, 500)], [(2100, 10000, 2100)]]
+
+
+def test_a_days_second_rate_with_no_date():
+    found = listing("Caja", "Fecha;% IVA;Total", "15/07/2026;10;110", ";21;242", "16/07/2026;10;11")
+    assert lines(found)[1] == [(2100, 20000, 4200)]
+    assert found.rows[1].invoice.issue_date == date(2026, 7, 15)
