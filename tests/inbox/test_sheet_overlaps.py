@@ -116,14 +116,14 @@ def test_a_second_till_is_accepted_once_and_a_corrected_copy_still_waits(office)
 
 
 def test_days_with_several_rows_and_takings_beside_tickets_are_in_everyones_queue(office):
-    tickets = csv("Ventas", "Fecha;Nº ticket;Base;IVA", "20/08/2026;1;60;6")
+    tickets = csv("Ventas", "Fecha;Nº ticket;Base;IVA", "20/08/2026;1;60;6", "20/08/2026;2;10;1")
     office.add({
         "demo/a.csv": takings((13, 110), (13, 55), (20, 110)),
         "demo/b.csv": takings((13, 220), (13, 11)),
         "demo/t.csv": tickets,
     })  # fmt: skip
-    assert sorted(everyones(office)) == sorted(waiting(office))
     assert len(waiting(office)) == 5
+    assert sorted(everyones(office)) == sorted(waiting(office))
 
 
 def test_cash_that_only_moves_is_named_and_not_counted(office):
