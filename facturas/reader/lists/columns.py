@@ -166,7 +166,12 @@ def parse_chosen(table: Table, kind: str, typed: Mapping[str, str]) -> dict[str,
             chosen[name] = [text.lower()]
         elif name == "credit_notes":
             if text.lower() not in ("subtract", "add"):
-                raise UsageError("credit_notes is subtract or add.", "bad_choice")
+                raise UsageError(
+                    "{typed!r} is not one of: {choices}.",
+                    "bad_choice",
+                    typed=text[:40],
+                    choices="subtract, add",
+                )
             chosen[name] = [text.lower()]
         elif name == "vat_rate" and re.fullmatch(r"[\d.,]+ ?%?", text):
             chosen |= {"vat_rate": [], "rate": [str(_legal_rate(text))]}
