@@ -2,7 +2,6 @@
 
 import locale
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -83,17 +82,6 @@ def field(name: str) -> str:
     return name if code(name) == name else f"{code(name)} ({name})"
 
 
-def day(when: str | None) -> str:
-    """A day or a moment that is in ISO's form."""
-    if not in_spanish():
-        return when or ""
-    return re.sub(r"^(\d{4})-(\d\d)-(\d\d)(?:T(?=\d)|\b)", _day_first, when or "")
-
-
-def _day_first(found: re.Match[str]) -> str:
-    return f"{found[3]}/{found[2]}/{found[1]}" + " " * found[0].endswith("T")
-
-
-def period(name: str | None) -> str:
-    """A quarter as it is written in Spain, which --quarter takes too."""
-    return re.sub(r"^(\d{4})-Q(\d)$", r"\2T\1", name or "") if in_spanish() else name or ""
+def when(text: str | None) -> str:
+    """A day, a moment or a quarter."""
+    return _in_use.when(text or "")

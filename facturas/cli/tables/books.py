@@ -1,6 +1,6 @@
 """The IVA summary and the draft returns as tables."""
 
-from facturas.cli.language import code, day, in_spanish, many, period, say, wording
+from facturas.cli.language import code, in_spanish, many, say, when, wording
 from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import (
     ShownBy,
@@ -50,7 +50,7 @@ def _show_accounted(result: Accounted, included: list[Included] | list[Share]) -
             name(e.path, e.part),
             code(e.direction),
             e.invoice_number,
-            day(e.issue_date),
+            when(e.issue_date),
             *_amounts(e, withheld, cumulative, box),
             (", " if in_spanish() else " ").join(
                 [*map(code, e.notes), *(say("decision {n}", n=n) for n in e.decisions)]
@@ -153,10 +153,10 @@ def show_tax_return(result: TaxReturn) -> None:
     details = [say("Details")] * any(row.details for row in result.rows)
     table(
         "",
-        ["Row", "Name", "Amount", *(period(code(part)) for part in parts), *details],
+        ["Row", "Name", "Amount", *(when(code(part)) for part in parts), *details],
         [
             (
-                period(row.id),
+                when(row.id),
                 row.name,
                 row.amount,
                 *map(row.parts.get, parts),
@@ -170,7 +170,7 @@ def show_tax_return(result: TaxReturn) -> None:
         say("Differences from what was filed"),
         ["Period", "Box", "Amount", "File", "Reason"],
         [
-            (period(d.period), d.box, d.amount, d.path and name(d.path, d.part), d.reason)
+            (when(d.period), d.box, d.amount, d.path and name(d.path, d.part), d.reason)
             for d in result.differences
         ],
     )

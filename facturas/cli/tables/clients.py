@@ -1,6 +1,6 @@
 """The queue and the clients' overview as tables."""
 
-from facturas.cli.language import code, day, many, period, say
+from facturas.cli.language import code, many, say, when
 from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables import profiles
 from facturas.cli.tables.parts import ShownBy, counts_text, show_fields, show_notices
@@ -30,20 +30,20 @@ def _forms_text(client: ClientRow, quarter: str) -> str:
     """Such as `111, 115 by 2027-01-20; 303 by 2027-02-01`."""
     by_day: dict[str, list[str]] = {}
     for each in client.forms:
-        own_period = f" ({period(each.period)})" * (each.period not in (quarter, quarter[:4]))
-        when = say("filed") if each.filed else say("by {due}", due=day(each.due))
-        by_day.setdefault(when, []).append(each.form + own_period)
-    return "; ".join(f"{', '.join(forms)} {when}" for when, forms in by_day.items()) or say("none")
+        own_period = f" ({when(each.period)})" * (each.period not in (quarter, quarter[:4]))
+        due = say("filed") if each.filed else say("by {due}", due=when(each.due))
+        by_day.setdefault(due, []).append(each.form + own_period)
+    return "; ".join(f"{', '.join(forms)} {due}" for due, forms in by_day.items()) or say("none")
 
 
 def show_overview(result: Overview) -> None:
     held = sum(not client.ready for client in result.clients)
     line(
-        f"{many(result.total_clients, 'client')}, {period(result.quarter)}"
+        f"{many(result.total_clients, 'client')}, {when(result.quarter)}"
         + say(
             ". NOT READY: {held}. See what to do with: facturas vat --own-tax-id ID --quarter {quarter}",
             held=held,
-            quarter=period(result.quarter),
+            quarter=when(result.quarter),
         )
         * bool(held),
         "bold",
@@ -93,7 +93,7 @@ def show_overview(result: Overview) -> None:
                 "To review with no known client: {unassigned}. See each client's with: facturas"
                 " queue --own-tax-id ID --quarter {quarter}",
                 unassigned=result.unassigned,
-                quarter=period(result.quarter),
+                quarter=when(result.quarter),
             )
         )
     footer(result.index, result.next_cursor)

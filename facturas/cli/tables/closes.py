@@ -1,6 +1,6 @@
 """Closed quarters as tables."""
 
-from facturas.cli.language import code, day, period, say
+from facturas.cli.language import code, say, when
 from facturas.cli.screen import footer, line, table
 from facturas.cli.tables.parts import ShownBy
 from facturas.inbox.results.closes import Closes
@@ -11,10 +11,10 @@ _RESULTS = {"111": "30", "115": "05"}  # the box that holds what is paid
 def show_closes(result: Closes) -> None:
     rows = [
         (
-            *(period(c.quarter), day(c.at[:10]), c.who, c.net_vat),
+            *(when(c.quarter), when(c.at[:10]), c.who, c.net_vat),
             *(c.boxes.get(form, {}).get(box) for form, box in _RESULTS.items()),
             c.documents,
-            say("reopened {reopened}", reopened=day(c.reopened)) if c.reopened else code("closed"),
+            say("reopened {reopened}", reopened=when(c.reopened)) if c.reopened else code("closed"),
         )
         for c in result.closes
     ]

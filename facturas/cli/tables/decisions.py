@@ -2,7 +2,7 @@
 
 import os
 
-from facturas.cli.language import code, day, period, say
+from facturas.cli.language import code, say, when
 from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import ShownBy, as_text
 from facturas.inbox.results.documents import Decided, DecisionRecord, Decisions, Recorded
@@ -14,7 +14,7 @@ def show_decisions(result: Decisions) -> None:
     rows = [
         (
             d.number,
-            day(d.at[:10]),
+            when(d.at[:10]),
             d.who,
             name(d.path, d.part),
             _choices_text(d),
@@ -98,7 +98,7 @@ def show_recorded(result: Recorded) -> None:
         "",
         ["File", "Number", "Tax id", "Quarter", "Effect"],
         [
-            (name(m.path, m.part), m.invoice_number, m.own_tax_id, period(m.quarter), m.effect)
+            (name(m.path, m.part), m.invoice_number, m.own_tax_id, when(m.quarter), m.effect)
             for m in result.other_documents
         ],
     )

@@ -1,6 +1,6 @@
 """Documents as tables."""
 
-from facturas.cli.language import code, day, field, many, say, wording
+from facturas.cli.language import code, field, many, say, when, wording
 from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import ShownBy, as_text, counts_text
 from facturas.inbox.results import Result
@@ -31,7 +31,7 @@ def show_scan(result: Scan) -> None:
                 code(r.type),
                 code(r.status),
                 r.invoice_number,
-                day(r.issue_date),
+                when(r.issue_date),
                 r.total,
             )
             for r in result.documents
@@ -58,7 +58,7 @@ def show_hits(result: Hits) -> None:
         "",
         ["File", "Number", "Date", "Issuer", "Total"],
         [
-            (name(h.path, h.part), h.invoice_number, day(h.issue_date), h.issuer_name, h.total)
+            (name(h.path, h.part), h.invoice_number, when(h.issue_date), h.issuer_name, h.total)
             for h in result.documents
         ],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from facturas.cli.language import code, day, in_spanish, say, wording
+from facturas.cli.language import code, in_spanish, say, when, wording
 from facturas.cli.screen import Names, line, table
 from facturas.inbox.results import Notice, Result
 from facturas.inbox.results.books import Blocker, Dates
@@ -42,7 +42,7 @@ def as_text(value: object, name: str = "") -> str:
     if isinstance(value, float):
         return say("{value:g}", value=value) if name.endswith(_RATES) else wording().amount(value)
     if name.endswith(_DAYS):
-        return day(str(value))
+        return when(str(value))
     return code(str(value)) if name in _CODES else str(value)
 
 
@@ -51,7 +51,7 @@ def yes_or_no(value: bool) -> str:
 
 
 def days_text(days: Dates) -> str:
-    return say("{first} to {last}", first=day(days.from_), last=day(days.to))
+    return say("{first} to {last}", first=when(days.from_), last=when(days.to))
 
 
 def counts_text(counts: dict[str, int]) -> str:

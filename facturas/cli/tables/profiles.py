@@ -1,6 +1,6 @@
 """A profile, the figures as filed and a loaded list of clients as tables."""
 
-from facturas.cli.language import code, many, period, say, wording
+from facturas.cli.language import code, many, say, when, wording
 from facturas.cli.screen import line, table
 from facturas.cli.tables.decisions import show_recorded
 from facturas.cli.tables.parts import ShownBy, as_text, yes_or_no
@@ -73,7 +73,7 @@ def show_filed(result: FiledReturns) -> None:
             )
             for box, value in filed.boxes.items()
         ]
-        table(period(filed.period), ["Box", "Amount", "From", "At the close"], rows)
+        table(when(filed.period), ["Box", "Amount", "From", "At the close"], rows)
     if not result.returns:
         line(say("Nothing is recorded. Add a period and --box BOX=EUROS, or close a quarter."))
 

@@ -1,6 +1,6 @@
 """The state of the index, its upkeep and the exports as text."""
 
-from facturas.cli.language import code, day, many, period, say
+from facturas.cli.language import code, many, say, when
 from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import (
     ShownBy,
@@ -73,7 +73,7 @@ def show_reindexed(result: Reindexed) -> None:
         [
             (
                 q.own_tax_id,
-                period(q.quarter),
+                when(q.quarter),
                 q.before,
                 q.after,
                 say("{before} to {after}", before=q.documents_before, after=q.documents_after),
@@ -112,7 +112,7 @@ def show_status(result: IndexStatus) -> None:
             yes_or_no(f.watched),
             f.files,
             f.pending,
-            day(f.last_sweep),
+            when(f.last_sweep),
         )
         for f in result.folders
     ]
@@ -130,7 +130,7 @@ def show_status(result: IndexStatus) -> None:
         line(
             say(
                 "The index was rebuilt at {rebuilt_at}, under the rules of that day.",
-                rebuilt_at=day(result.rebuilt_at),
+                rebuilt_at=when(result.rebuilt_at),
             )
         )
     ocr = (

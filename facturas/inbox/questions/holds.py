@@ -13,6 +13,9 @@ _WORDED = 10  # holds of one kind; the others are only counted
 
 def worded(wording: Wording, section: str, says: str, values: Values) -> str:
     shown = (wording.amount(v / 100) if isinstance(v, int) else v for v in values)
+    if says == "earlier":  # a period, and the codes of its blockers
+        period, codes = map(str, values)
+        return wording.say(section, says, period, ", ".join(map(wording.code, codes.split(", "))))
     return wording.say(section, says, *shown)
 
 

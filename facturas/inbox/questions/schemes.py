@@ -96,7 +96,9 @@ def _cause(
     elsewhere: bool = False,
 ) -> Cause:
     say, way_out = account.view.wording.say, schemes.way_out(kind, profile)
-    name = (found[0].part or os.path.basename(shown(found[0].path)))[-_LONGEST_NAME:]
+    name = (account.view.wording.part(found[0].part) or os.path.basename(shown(found[0].path)))[
+        -_LONGEST_NAME:
+    ]
     words = [say("scheme", kind), say("settling", way_out, account.taxpayer, year, name)]
     if elsewhere:
         words.append(say("settling", "elsewhere", found[0].day, name))

@@ -17,6 +17,9 @@ Language = Literal["en", "es"]
 _PLACE = re.compile(
     r"(?:^|(?<=[#!]))(?:(?:pages?|invoice|rows?)(?= \d+(?:-\d+)?(?:#|$))|table(?=#|$))"
 )
+_WHEN = re.compile(r"(?:\d{4}-(?:Q\d|\d\d-\d\d)(?:, |$))+")
+# These are given their days already worded, and a number such as 2026-10-15 must stay as it is.
+_WITH_INVOICE_NUMBERS = ("missing", "asking")
 
 
 def preferred(tags: Iterable[str]) -> Language:
@@ -51,13 +54,28 @@ class Wording:
         texts = catalogue()[section].get(key)
         if self.on_page:
             texts = catalogue().get(f"page_{section}", {}).get(key, texts)
+        if self.language == "es" and section not in _WITH_INVOICE_NUMBERS:
+            values = tuple(self.when(v) if _WHEN.fullmatch(str(v)) else v for v in values)
         return texts[self.language == "es"].format(*values) if texts else key
+
+    def when(self, text: object) -> str:
+        """Days, moments and quarters in ISO's form, as written in Spain. Options take those too."""
+        if self.language == "en":
+            return str(text)
+        days = re.sub(
+            r"(\d{4})-(\d\d)-(\d\d)", r"\3/\2/\1", re.sub(r"(?<=-\d\d)T(?=\d)", " ", str(text))
+        )
+        return re.sub(r"(\d{4})-Q(\d)", r"\2T\1", days)
 
     def finding(self, finding: Finding) -> str:
         says = "awaiting_ocr" if self.ocr and finding.says == "needs_ocr" else finding.says
         values = (self.amount(v / 100) if isinstance(v, int) else v[:80] for v in finding.values)
         if says == "unsupported" and finding.values:  # the advice for its kind of file
             says += f"_{finding.values[0]}"
+        if finding.id == "readable" and "too_m" in says and self.language == "es":
+            values = (
+                value.translate(SPANISH_MARKS) for value in values
+            )  # a limit, such as 100,000
         if says == "two_types":
             values = (self.say("type", value) for value in values)
         return self.say("finding", says, *values)

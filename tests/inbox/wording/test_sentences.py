@@ -23,6 +23,7 @@ from facturas.domain.errors import (
     UsageError,
     cause_of,
 )
+from facturas.domain.findings import refusal
 from facturas.domain.invoice import Legend
 from facturas.domain.periods import Quarter
 from facturas.inbox.results.books import BlockerCode
@@ -160,3 +161,11 @@ def test_formulas_and_fields_of_one_rate():
     assert SPANISH.formula("price with tax / (1 + rate)") == "precio con IVA / (1 + tipo)"
     assert SPANISH.formula("base × surcharge rate") == "base × tipo del recargo"
     assert SPANISH.term("vat_5.5") == "cuota al 5,5 %"
+
+
+def test_a_message_has_its_days_quarters_and_limits_as_in_spain():
+    assert SPANISH.say("listed", "other_period", "2026-10-03").endswith("el 03/10/2026.")
+    assert "303 de 2T2026," in SPANISH.say("hold", "earlier", "2026-Q2", "")
+    assert "303 of 2026-Q2," in ENGLISH.say("hold", "earlier", "2026-Q2", "")
+    assert "100.000" in SPANISH.finding(refusal("too_many_rows", "100,000"))
+    assert SPANISH.when("2026-10-03T09:30:00") == "03/10/2026 09:30:00"
