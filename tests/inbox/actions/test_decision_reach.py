@@ -140,7 +140,7 @@ def test_it_says_that_a_closed_quarter_stays_as_filed(monthly):
     monthly.close_quarter(BUYER, "2026-Q2")
     recorded = monthly.speaking("es").record_decision("aug.pdf", deductible=0, applies_to="client")
     assert [q.closed for q in recorded.quarters] == [True, False]
-    assert "2026-Q2 está cerrado" in recorded.notices[0]
+    assert "2T2026 está cerrado" in recorded.notices[0]
     assert monthly.vat_summary(BUYER, "2026-Q2").net_vat == -21
 
 
