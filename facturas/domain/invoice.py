@@ -198,7 +198,6 @@ class Listed:
     kind: ListKind | Literal["sheet"]
     identity: str = ""  # stands in for the file's bytes in its id, so that it survives an edit
     owner: str = ""  # whose books it is of
-    alone: bool = False  # it has no number, and its table has no other row for its day
     apart: bool = False  # a person said that no other sheet lists the same sales
     notes: tuple[str, ...] = ()  # what was assumed
     # Of a whole table: the first and the last day of its rows, their total, and who excluded it.

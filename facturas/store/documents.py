@@ -8,7 +8,7 @@ from dataclasses import astuple
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from facturas.books.listed import APART, CANCELLED
+from facturas.books.listed import CANCELLED
 from facturas.books.posting import findings_text
 from facturas.books.waiting import QUEUED, urgency
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
@@ -124,9 +124,6 @@ def _key_and_figures(derived: Derived, row: StoredDocument) -> tuple[str, str]:
     if not entry:
         return key, ""
     listed = derived.document.reading.listed
-    if listed and listed.alone and key.startswith("#") and APART not in entry.notes.split():
-        # Two sheets each have one row for this day, and they differ.
-        return f"?{entry.taxpayer}|{entry.issue_date}|row", "" if entry.code else row.document
     if listed:  # without its total, since a list may leave out the withholding
         return key, entry.figures.rstrip("-0123456789")
     # Documents with no number share a key if issuer, date and total agree. Each is then the

@@ -4,8 +4,6 @@ from datetime import date
 
 import pytest
 
-from facturas.store import overlapping
-from facturas.store.scope import Scope
 from tests.inbox.test_spreadsheets import TAKINGS, charged, decide, office, queue, takings
 from tests.papers import CLIENT, sale
 from tests.workbooks import SALES, csv, sale_row, xlsx
@@ -20,12 +18,6 @@ def tab(*days):
 
 def waiting(office):
     return queue(office, CLIENT.tax_id)
-
-
-def everyones(office):
-    with office.inbox.workspace.store.reading() as (db, journal):
-        found = overlapping.to_review(db, journal, Scope((bytes(office.folder),)), [CLIENT.tax_id])
-    return [(entry.part, entry.code) for entry in found]
 
 
 def test_lists_with_odd_dates_are_lists(office):
@@ -50,7 +42,7 @@ def test_a_months_total_is_not_added_to_its_days(office):
     )
     office.add({"demo/caja.xlsx": xlsx({"Agosto": tab(*DAYS), "Resumen": tab((31, 880))})})
     assert (charged(office), waiting(office)) == (70, [("Resumen!row 2", "needs_review")])
-    assert everyones(office) == waiting(office)
+    assert queue(office) == waiting(office)
     assert "which add up to 770.00" in office.vat().excluded[0].reason
     decide(office, "demo/caja.xlsx", part="Resumen!row 2", accept=True)
     assert (charged(office), waiting(office)) == (150, [])
@@ -94,7 +86,7 @@ def test_a_tab_that_adds_up_the_tills_is_not_added_to_them(office):
 def test_tabs_that_may_be_two_tills_wait(office):
     office.add({"demo/caja.xlsx": xlsx({"Getafe": tab(*DAYS), "Parla": tab((13, 110))})})
     assert (charged(office), len(waiting(office))) == (60, 2)
-    assert sorted(everyones(office)) == sorted(waiting(office))
+    assert sorted(queue(office)) == sorted(waiting(office))
     decide(office, "demo/caja.xlsx", accept=True)
     assert (charged(office), waiting(office)) == (80, [])
 
@@ -123,7 +115,7 @@ def test_days_with_several_rows_and_takings_beside_tickets_are_in_everyones_queu
         "demo/t.csv": tickets,
     })  # fmt: skip
     assert len(waiting(office)) == 5
-    assert sorted(everyones(office)) == sorted(waiting(office))
+    assert sorted(queue(office)) == sorted(waiting(office))
 
 
 def test_cash_that_only_moves_is_named_and_not_counted(office):

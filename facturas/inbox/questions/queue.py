@@ -23,7 +23,7 @@ from facturas.inbox.questions.overview import flags_of, with_folders_in
 from facturas.inbox.questions.summary import reason_for
 from facturas.inbox.results import Notice, euros
 from facturas.inbox.results.books import QueueGroup, QueueItem, ReviewQueue
-from facturas.store import documents, entries, queue, receipts
+from facturas.store import documents, entries, overlapping, queue, receipts
 from facturas.store.documents import START, Place, StoredDocument
 from facturas.store.journal import Client
 from facturas.store.periods import books_of
@@ -83,8 +83,9 @@ def _of_row(view: View, found: queue.Waiting) -> _Waiting:
 
 
 def everyones_queue(view: View, pager: Pager) -> ReviewQueue:
-    # Whether a receipt waits depends on other documents, so the index cannot mark it.
+    # Whether a receipt or takings wait depends on other documents, so the index cannot mark it.
     unbooked = receipts.to_review(view.db, view.scope, view.clients)
+    unbooked += overlapping.to_review(view.db, view.journal, view.scope, view.clients)
     waiting = [_of_entry(view, entry, Settled()) for entry in unbooked]
     if after := pager.after("queue", _FIRST):
         # The first of each may be the one on which the last page ended.

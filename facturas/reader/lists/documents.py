@@ -78,10 +78,6 @@ class TableDocuments:
         return found
 
     @cached_property
-    def _rows_by_day(self) -> Counter[object]:
-        return Counter(row.invoice.issue_date for row in self.rows)
-
-    @cached_property
     def _hidden(self) -> frozenset[int]:
         return frozenset(self.table.sheet.hidden_rows)
 
@@ -94,7 +90,6 @@ class TableDocuments:
         if index < self._own:
             return self._whole()
         row, kind = self.rows[index - self._own], self.listing.kind
-        unnumbered = (kind == "takings" or not row.invoice.number) and not self.is_a_till
         hidden = self._hidden and not self._hidden.isdisjoint(row.numbers)
         return Reading(
             part=self.part_at(index),
@@ -109,7 +104,6 @@ class TableDocuments:
                 kind,
                 self._identities[index - self._own],
                 self.owner,
-                alone=unnumbered and self._rows_by_day[row.invoice.issue_date] == 1,
                 apart=self.apart,
                 notes=(*self.listing.notes, "hidden_row") if hidden else self.listing.notes,
             ),
