@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,6 +26,7 @@ WINDOW = 1000  # matches are fetched this many at a time, latest indexed first
 NEWEST = 2**62  # past every rowid
 # Damage that SQLite reports as an ordinary error. A fault in a query has other words.
 _DAMAGE = ("invalid fts5 file format", "Could not decode to UTF-8")
+_FIGURES = re.compile(r"[0-9]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,11 @@ def _folder_tag(folder: bytes) -> str:
     return "f" + hashlib.blake2b(folder, digest_size=8).hexdigest()
 
 
+def _loose_tag(number: str) -> str:
+    """Without the zeros that pad it, since people call FV26-000457 by its 457."""
+    return "z" + compact(_FIGURES.sub(lambda figure: figure[0].lstrip("0") or "0", number))
+
+
 @_noticing_damage()
 def insert(db: Connection, id: int, row: StoredDocument, text: str) -> None:
     tags = [_folder_tag(folder) for folder in ancestors(row.path)]
@@ -76,6 +83,7 @@ def insert(db: Connection, id: int, row: StoredDocument, text: str) -> None:
     tags += [f"a{abs(cents)}" for cents in (row.total, row.base, row.vat, before_irpf) if cents]
     if row.number:
         tags.append(f"n{compact(row.number)}")
+        tags += map(_loose_tag, (row.number, *_FIGURES.findall(row.number)))
     if row.issue_date:
         day = row.issue_date.replace("-", "")
         tags += [f"d{day}", f"d{day[:6]}", f"d{day[:4]}"]
@@ -99,7 +107,7 @@ def _any_tag(tags: list[str]) -> str:
 
 
 def _as_values(text: str) -> list[str]:
-    tags = [f"p{taxid.normalize(text)}", f"n{compact(text)}"]
+    tags = [f"p{taxid.normalize(text)}", f"n{compact(text)}", _loose_tag(text)]
     with suppress(UsageError):
         tags.append(f"a{abs(parse_amount(text))}")
     return tags

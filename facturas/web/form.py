@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from facturas.domain.errors import FieldError, UsageError
 from facturas.domain.money import parse_amount, parse_percent, rate_text
 from facturas.domain.periods import parse_day
-from facturas.inbox.results.documents import DocumentView
-from facturas.inbox.review import DecisionRequest
-from facturas.inbox.vocabulary import SETTINGS
+from facturas.inbox.results.settling import ToSettle
+from facturas.inbox.settling import DecisionRequest
+from facturas.inbox.vocabulary import SETTINGS, Reach
 from facturas.inbox.wording import Wording
 from facturas.web.pages import spanish_day
 
@@ -29,6 +30,7 @@ _CORRECTS = ("corrects_number", "corrects_method", "original_base", "original_va
 _DATE_SETTINGS = [name for name, setting in SETTINGS.items() if setting.typed_as == "date"]
 _CELLS = ("base", "vat", "surcharge")
 _OPTIONS = {True: "yes", False: "no"}
+_REACHES: dict[str, Reach] = {"supplier": "supplier", "client": "client"}
 MOST_ROWS = 8
 
 
@@ -49,8 +51,10 @@ _AS_TYPED: dict[str, Callable[[Any], str]] = {
 }
 
 
-def values_of(view: DocumentView) -> dict[str, str]:
-    invoice, choices = view.extraction.invoice, view.choices
+def values_of(document: ToSettle) -> dict[str, str]:
+    view = document.view
+    category = "" if document.category_proposed else document.category
+    invoice, choices = view.extraction.invoice, view.choices | {"category": category}
     values = dict.fromkeys((*_TEXTS, *_DATES, *_AMOUNTS, *_CORRECTS, "why", "reach"), "")
     values |= {
         "type": view.extraction.document_type,
@@ -85,6 +89,13 @@ def values_of(view: DocumentView) -> dict[str, str]:
     return values
 
 
+def option_as_typed(name: str, value: str) -> str:
+    """One of the values that the reader found for a field."""
+    if name in _DATES:
+        return spanish_day(value)
+    return _amount(float(value)) if name in _AMOUNTS else value
+
+
 def _differs(name: str, typed: str, shown: str) -> bool:
     """1210 is no change from 1.210,00."""
     with suppress(UsageError):
@@ -100,7 +111,18 @@ def as_shown(form: Mapping[str, str], current: Mapping[str, str]) -> dict[str, s
     return {name: form.get(f"was.{name}", value) for name, value in current.items()}
 
 
-def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> DecisionRequest:
+def request_from(form: Mapping[str, str], document: ToSettle) -> DecisionRequest:
+    """Enter sends `confirm`. It saves, or with nothing changed accepts a mere doubt."""
+    request = changes_in(form, values_of(document))
+    if request.reach != "document" and not request.settings and document.category_proposed:
+        return replace(request, settings={"category": document.category})
+    is_untouched = not request.fields and not request.settings and request.reach == "document"
+    if form.get("action") == "confirm" and is_untouched and document.doubts.may_confirm:
+        return replace(request, accept=True)
+    return request
+
+
+def changes_in(form: Mapping[str, str], current: Mapping[str, str]) -> DecisionRequest:
     shown = as_shown(form, current)
     typed = {name: form.get(name, value).strip() for name, value in shown.items()}
     changed = {name: value for name, value in typed.items() if _differs(name, value, shown[name])}
@@ -128,7 +150,7 @@ def request_from(form: Mapping[str, str], current: Mapping[str, str]) -> Decisio
         settings,
         action == "accept",
         action == "exclude",
-        "supplier" if typed["reach"] else "document",
+        _REACHES.get(typed["reach"], "document"),
         typed["why"],
         once=bool(form.get("once")),
     )

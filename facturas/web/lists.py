@@ -7,6 +7,7 @@ from starlette.responses import Response
 from facturas.domain.errors import UsageError
 from facturas.domain.money import parse_amount
 from facturas.domain.periods import parse_day
+from facturas.web import categories, enter, history, rates, trail
 from facturas.web.pages import Screens, Visit
 
 _CHECKED: dict[str, Callable[[str], object]] = {
@@ -17,12 +18,16 @@ _CHECKED: dict[str, Callable[[str], object]] = {
 
 
 def queue(visit: Visit) -> Response:
-    revision = visit.review.revision()
     visit.review.warm_up()
-    result = visit.inbox.review_queue(
-        visit.query("client"), visit.query("quarter"), cursor=visit.query("cursor")
+    settling, flags = trail.settling(visit), visit.query("show") == "flags"
+    page = settling.queue(visit.query("cursor"), flags, visit.query("group") or "")
+    return visit.render(
+        "queue",
+        result=page.queue,
+        flags=flags,
+        flags_total=page.flags_total,
+        client_name=settling.client_names().get(client := visit.query("client") or "", client),
     )
-    return visit.render("queue", result=result, revision=revision)
 
 
 def search(visit: Visit) -> Response:
@@ -32,7 +37,7 @@ def search(visit: Visit) -> Response:
         try:
             _ = typed[name] and parse(typed[name])
         except UsageError as error:
-            errors[name] = visit.wording.say("error", error.says)
+            errors[name] = visit.worded(error)
     try:
         if any(typed.values()) and not errors:
             result = visit.inbox.search_documents(
@@ -43,19 +48,22 @@ def search(visit: Visit) -> Response:
                 cursor=visit.query("cursor"),
             )
     except UsageError as error:
-        errors["to" if error.says == "bad_order" else "q"] = visit.wording.say("error", error.says)
+        errors["to" if typed["from"] and typed["to"] else "q"] = visit.worded(error)
     return visit.render("search", 400 if errors else 200, typed=typed, errors=errors, result=result)
 
 
 def unread(visit: Visit) -> Response:
-    revision = visit.review.revision()
     status = "unsupported" if visit.query("kind") == "unsupported" else "unreadable"
     result = visit.inbox.scan_folder(cursor=visit.query("cursor"), status=status)
-    return visit.render("files", result=result, kind=status, revision=revision)
+    return visit.render("files", result=result, kind=status)
 
 
 SCREENS: Screens = [
     ("GET", "/review", queue),
     ("GET", "/search", search),
     ("GET", "/files", unread),
+    *enter.SCREENS,
+    *history.SCREENS,
+    *categories.SCREENS,
+    *rates.SCREENS,
 ]

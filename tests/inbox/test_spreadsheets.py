@@ -9,7 +9,7 @@ import pytest
 
 import facturas
 from facturas.domain.errors import UsageError
-from facturas.inbox.review import DecisionRequest, Review
+from facturas.inbox.settling import DecisionRequest, Settling
 from tests.papers import CLIENT, OTHER, bill, sale, zipped
 from tests.workbooks import SALES, csv, sale_row, xlsx
 
@@ -349,11 +349,16 @@ def test_a_damaged_or_huge_sheet_loses_nothing_beside_it(office):
 
 def test_the_page_shows_a_row_and_settles_a_sheet(office):
     inbox = office.add({"demo/v.csv": csv(SALES, *ROWS, "Total;;;;700,00")})
-    review = Review(inbox.speaking("es"))
+    review = Settling(inbox.speaking("es"))
     (item,) = inbox.review_queue().documents
-    assert review.document(office.vat().included[1].id).extraction.invoice.invoice_number == "V-2"
-    assert review.document(item.id).extraction.status == "needs_review"
-    assert "Se leen 3 filas" in review.decide(item.id, DecisionRequest(accept=True)).notices[0]
+    assert (
+        review.document(office.vat().included[1].id).view.extraction.invoice.invoice_number == "V-2"
+    )
+    assert review.document(item.id).view.extraction.status == "needs_review"
+    assert (
+        "Se leen 3 filas"
+        in review.decide(item.id, DecisionRequest(accept=True)).recorded[0].notices[0]
+    )
     assert queue(office) == []
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from facturas import UsageError
-from facturas.inbox.review import Review
+from facturas.inbox.settling import Settling
 from facturas.web import form
 from tests.papers import CLIENT, SUPPLIER, bill
 from tests.web.test_requests import Site
@@ -31,15 +31,13 @@ def test_the_page_acts_for_its_client_says_what_moved_and_keeps_a_default(office
 
 def test_two_rows_of_one_rate_are_left_alone_unless_she_edits_them(office):
     inbox = office.add({"a.pdf": bill()})
-    shown = form.values_of(Review(inbox).document(inbox.extract_invoice("a.pdf").id))
+    shown = form.values_of(Settling(inbox).document(inbox.extract_invoice("a.pdf").id))
     shown |= {"rate.1": "0", "base.1": "10,00", "rate.2": "0", "base.2": "20,00"}
-    assert form.request_from({"recipient_country": "US"}, shown).fields == {
-        "recipient_country": "US"
-    }
-    assert form.request_from({"vat.0": "22"}, shown).fields == {
+    assert form.changes_in({"recipient_country": "US"}, shown).fields == {"recipient_country": "US"}
+    assert form.changes_in({"vat.0": "22"}, shown).fields == {
         "base_21": "100,00",
         "vat_21": "22",
         "surcharge_21": "0",
     }
     with pytest.raises(UsageError, match="one row"):
-        form.request_from({"base.1": "11"}, shown)
+        form.changes_in({"base.1": "11"}, shown)

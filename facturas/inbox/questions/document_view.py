@@ -39,6 +39,7 @@ def open_by_id(view: View, id: str, client: str = "", copy: str = "") -> OpenedD
 
 
 def document_view(view: View, file: OpenedDocument, brief: bool, client: str = "") -> DocumentView:
+    """`brief` leaves out its pages."""
     reading = file.document.reading
     member = file.content.members[reading.member]
     numbers = sorted({*file.document.applied, *file.document.outdated}, reverse=True)
@@ -69,12 +70,6 @@ def document_view(view: View, file: OpenedDocument, brief: bool, client: str = "
         if brief
         else [_page(member.pages[number - 1]) for number in reading.pages[:_MOST_PAGES]],
         pictured=is_pictured(file),
-        left_out=[]
-        if brief
-        else [
-            view.wording.say("excluded", code)
-            for code in reasons_left_out(view, own or file.entries)
-        ],
         history=[decision_record(view, decision) for decision in history],
         undoable=undoable[0].number if undoable else None,
         copies=[DocumentRow(**row_fields(row, view.wording)) for row in others[:10]],

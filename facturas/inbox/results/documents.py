@@ -262,7 +262,6 @@ class DocumentView(Result):
     choices: dict[str, Any]
     pages: list[PageView]
     pictured: bool  # its pages can be rendered
-    left_out: list[str]
     history: list[DecisionRecord]
     undoable: int | None  # the last decision taken on this document, for this client
     copies: list[DocumentRow]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from facturas import UsageError
-from facturas.inbox.review import DecisionRequest, Review
+from facturas.inbox.settling import DecisionRequest, Settling
 from facturas.inbox.vocabulary import copy_id
 from tests.papers import CLIENT, OTHER, SUPPLIER, bill
 
@@ -38,12 +38,12 @@ def results(office):
 def test_excluding_from_the_buyers_screen_leaves_the_sellers_sale(office, folders):
     inbox = with_clients(office, {f"{folder}/f.pdf": bill() for folder in folders})
     id = inbox.scan_folder().documents[0].id
-    recorded = Review(inbox, BUYER).decide(id, EXCLUDE)
+    (recorded,) = Settling(inbox, BUYER).decide(id, EXCLUDE).recorded
     assert (results(office), moved(recorded)) == ((0, 21), [(BUYER, "2026-Q3", 21)])
-    ours, theirs = (Review(inbox, client).document(id) for client in (BUYER, SELLER))
+    ours, theirs = (Settling(inbox, client).document(id).view for client in (BUYER, SELLER))
     assert (ours.undoable, ours.choices) == (1, {"exclude": True})
     assert (theirs.undoable, theirs.choices, theirs.history) == (None, {}, [])
-    Review(inbox, BUYER).decide(id, DecisionRequest(accept=True))
+    Settling(inbox, BUYER).decide(id, DecisionRequest(accept=True))
     assert results(office) == (-21, 21)
 
 
@@ -92,7 +92,7 @@ def test_excluding_the_copy_that_counts_takes_the_others_and_says_so(office, spa
 def test_a_link_opens_the_very_copy_that_was_listed(office):
     inbox = office.add({"a.pdf": bill(), "b.pdf": bill()})
     (spare,) = office.vat().excluded
-    Review(inbox, BUYER, copy_id(spare.path)).decide(spare.id, EXCLUDE)
+    Settling(inbox, BUYER, copy=copy_id(spare.path)).decide(spare.id, EXCLUDE)
     assert (office.vat().net_vat, office.codes()) == (-21, {"b.pdf": "excluded"})
 
 
@@ -102,11 +102,11 @@ def test_of_two_invoices_with_one_number_each_shows_its_own_decisions(office):
     recorded = inbox.record_decision("a.pdf", exclude=True)
     assert ("b.pdf", -63) in others(recorded)
     other = inbox.extract_invoice("b.pdf")
-    view = Review(inbox).document(other.id)
+    view = Settling(inbox).document(other.id).view
     assert (other.warnings, view.history, view.undoable) == ([], [], None)
     (office.folder / "a.pdf").unlink()
     inbox.sync()
-    assert Review(inbox).document(other.id).undoable == 1
+    assert Settling(inbox).document(other.id).view.undoable == 1
 
 
 @pytest.fixture
@@ -133,7 +133,7 @@ def test_a_default_is_undone_only_from_the_invoice_that_it_was_set_on(monthly):
     monthly.record_decision("sep.pdf", nature="goods")
     monthly.record_decision("may.pdf", deductible=50, applies_to="supplier")
     ids = [monthly.extract_invoice(name).id for name in ("may.pdf", "aug.pdf", "sep.pdf")]
-    assert [Review(monthly).document(id).undoable for id in ids] == [2, None, 1]
+    assert [Settling(monthly).document(id).view.undoable for id in ids] == [2, None, 1]
 
 
 def test_it_says_that_a_closed_quarter_stays_as_filed(monthly):
