@@ -8,22 +8,13 @@ from facturas.domain.errors import FacturasError
 from facturas.domain.periods import Quarter
 from facturas.inbox.office.board import PAGE, STANDINGS, Board
 from facturas.inbox.office.proposals import folders_of_nobody
-from facturas.inbox.results.books import Blocker
-from facturas.web import registering, upkeep
+from facturas.web import mending, registering, upkeep
 from facturas.web.guard import let_in
-from facturas.web.pages import Screens, Visit, link
+from facturas.web.pages import Screens, Visit
 from facturas.web.state import UNKNOWN, state_of
 
 _BOARD = Board()
 _SWEEP = 0.6  # seconds: enough for a share that is quick to go through
-
-
-def mended_at(blocker: Blocker, tax_id: str, quarter: str) -> str:
-    if blocker.code in ("incomplete", "journal"):
-        return "/folders"
-    if blocker.code in ("waiting", "unread"):
-        return link("/review", client=tax_id, quarter=quarter)
-    return link(f"/client/{tax_id}", quarter=quarter)
 
 
 def overview(visit: Visit) -> Response:
@@ -48,7 +39,7 @@ def overview(visit: Visit) -> Response:
         page_size=PAGE,
         unowned=len(folders_of_nobody(visit.inbox)) if glance.totals else 0,
         days_to=lambda day: (date.fromisoformat(day) - date.today()).days,
-        mended_at=mended_at,
+        mended_at=mending.where,
     )
     return let_in(response, visit.door)  # for as long again
 
