@@ -1,5 +1,6 @@
 """The routes."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,7 +43,8 @@ def _answer(screen: Screen, visit: Visit) -> Response:
             visit = replace(visit, state=state_of(host, visit.wording))
         response = screen(visit)
         if visit.request.method == "POST" and response.status_code == 303:
-            host.follow()  # a client may have brought a folder with it
+            with suppress(FacturasError):  # the form was taken, whatever becomes of this
+                host.follow()  # a client may have brought a folder with it
         return response
     except NotFound:
         return visit.render("error", 404, message=visit.wording.say("page", "not_found"))

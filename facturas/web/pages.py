@@ -40,7 +40,7 @@ def wording_for(request: Request) -> Wording:
     return Wording(preferred(request.headers.get("accept-language", "").split(",")), on_page=True)
 
 
-def link(path: str, **query: object) -> str:
+def link(path: str, /, **query: object) -> str:
     return path + "?" + urlencode(kept) if (kept := {k: v for k, v in query.items() if v}) else path
 
 
