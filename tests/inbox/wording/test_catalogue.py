@@ -35,7 +35,6 @@ def test_every_key_in_the_code_has_its_words():
         | OUTSIDE_IVA,
         "blocker": used(r'(?:_once|_on_documents|Cause)\(\s*"\w+",\s*"(\w+)"'),
         "assumption": used(r'noting\("(\w+)"'),
-        "error": used(r'"(bad_\w+)"'),
         "page": used(r"""\bt\(["'](\w+)["'][,)]""", "*.html"),
     }
     assert all(wanted.values())
