@@ -134,7 +134,7 @@ def open_page(only_print: bool, shortcut: bool, home: str | None) -> None:
     if shortcut:
         from facturas.hosting.shortcut import write_shortcut
 
-        click.echo(say("Wrote {path}", path=write_shortcut(door.home, sys.platform)), err=True)
+        click.echo(say("Wrote {path}", path=write_shortcut(home, sys.platform)), err=True)
     elif door.is_open():
         show(door)
     else:

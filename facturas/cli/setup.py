@@ -58,13 +58,11 @@ def install(
     definition = installing.definition(inbox, platform, only_print, web, port)
     if not only_print:
         click.echo(
-            say("Wrote {path}", path=installing.save_folders(inbox.workspace.home, inbox.folders)),
+            say("Wrote {path}", path=installing.save_folders(home, inbox.folders)),
             err=True,
         )
     if web and not only_print and platform == sys.platform:
-        click.echo(
-            say("Wrote {path}", path=write_shortcut(inbox.workspace.home, platform)), err=True
-        )
+        click.echo(say("Wrote {path}", path=write_shortcut(home, platform)), err=True)
         click.echo(say("To see the page, use that shortcut, or run: facturas open"), err=True)
     if only_print or platform != "linux":
         click.echo(definition.text, nl=False)

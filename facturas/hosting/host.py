@@ -30,7 +30,7 @@ class Host:
     """`fixed` says that whoever started it named the folders, so the page may not change them."""
 
     def __init__(self, inbox: Inbox, fixed: bool = True) -> None:
-        self.inbox, self.fixed = inbox, fixed
+        self.inbox, self.fixed, self.home = inbox, fixed, inbox.workspace.home
         self.run = secrets.token_hex(4)
         self.looking = False  # for files that the index does not know of yet
         self.rereading: Rereading | None = None
@@ -46,6 +46,10 @@ class Host:
             self._watching.close()
 
     @property
+    def is_watching(self) -> bool:
+        return bool(self.inbox.workspace.watcher)
+
+    @property
     def outdated(self) -> bool:
         watcher = self.inbox.workspace.watcher
         return bool(watcher and watcher.outdated)
@@ -59,10 +63,7 @@ class Host:
         """Watches the folders as they are now, once there are some and the journal can be read."""
         with self._lock:
             inbox = self.inbox
-            if (
-                not self.fixed
-                and (now := Inbox((), inbox.workspace.home.path)).folders != inbox.folders
-            ):
+            if not self.fixed and (now := Inbox((), self.home.path)).folders != inbox.folders:
                 self._watching.close()
                 inbox = now
             try:
@@ -80,7 +81,7 @@ class Host:
         self.looking = bool(watcher and not watcher.catch_up(time.monotonic() + seconds))
 
     def add_folder(self, typed: str) -> None:
-        folder, home = resolved(typed), os.fsencode(self.inbox.workspace.home.path)
+        folder, home = resolved(typed), os.fsencode(self.home.path)
         if not os.path.isabs(os.path.expanduser(typed)) or not os.path.isdir(folder):
             raise UsageError("There is no folder {path}. Give its whole path.", path=typed[:200])
         if folder == os.fsencode(os.sep) or is_within(folder, home):
@@ -104,8 +105,7 @@ class Host:
     def _keep(self, folders: list[bytes], dropping: str | None = None) -> None:
         if self.fixed:
             raise FacturasError("The folders were named when facturas was started, and stay so.")
-        home = self.inbox.workspace.home
-        installing.save_folders(home, [shown(folder) for folder in outermost(folders)])
+        installing.save_folders(self.home.path, [shown(folder) for folder in outermost(folders)])
         try:
             if dropping:
                 self._watching.close()  # or it would put back what is being dropped

@@ -12,6 +12,7 @@ from xml.sax.saxutils import escape
 import tomlkit
 
 from facturas.domain.errors import FacturasError
+from facturas.inbox.access.paths import StrPath
 from facturas.inbox.api import Inbox
 from facturas.indexer.settings import read_text
 from facturas.store.home import Home, shipped
@@ -130,9 +131,9 @@ def serve_command(inbox: Inbox, allow_decisions: bool) -> list[str]:
     return command_line("serve", *flags, *map(os.fsdecode, workspace.folders))
 
 
-def save_folders(home: Home, folders: list[str]) -> Path:
+def save_folders(place: StrPath | None, folders: list[str]) -> Path:
     """Into config.toml, keeping its other settings and comments."""
-    home.create()
+    (home := Home(place)).create()
     config = tomlkit.parse(read_text(home.config))
     config["folders"] = folders
     with home.writing_files():

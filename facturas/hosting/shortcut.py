@@ -6,6 +6,7 @@ from pathlib import Path
 
 from facturas.domain.errors import FacturasError, cause_of
 from facturas.hosting.installing import command_line, windowless
+from facturas.inbox.access.paths import StrPath
 from facturas.store.home import Home
 
 
@@ -42,8 +43,8 @@ def _batch_file(words: list[str]) -> tuple[Path, str]:
 _BY_PLATFORM = {"linux": _desktop_entry, "darwin": _command_file, "win32": _batch_file}
 
 
-def write_shortcut(home: Home, platform: str) -> Path:
-    path, text = _BY_PLATFORM[platform](command_line("open", "--home", str(home.path)))
+def write_shortcut(home: StrPath | None, platform: str) -> Path:
+    path, text = _BY_PLATFORM[platform](command_line("open", "--home", str(Home(home).path)))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode(errors="surrogateescape"))

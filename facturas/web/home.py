@@ -55,7 +55,7 @@ def state(visit: Visit) -> Response:
         host.look(_SWEEP)
     try:
         now = state_of(host, visit.wording)
-        if not host.inbox.workspace.watcher:
+        if not host.is_watching:
             host.follow()  # the journal was restored, or the folders chosen, from elsewhere
     except FacturasError:
         now = UNKNOWN  # so the screen fetches itself, and is told why

@@ -75,7 +75,7 @@ def _listen_again(last: int) -> socket.socket:
 def serving_page(host: Host, port: int) -> Iterator[Door]:
     from facturas.web.app import build_app
 
-    door = Door(host.inbox.workspace.home.path)
+    door = Door(host.home.path)
     with door.claimed():
         listener = _listen("127.0.0.1", port) if port else _listen_again(door.port)
         door.listen_on(listener.getsockname()[1])

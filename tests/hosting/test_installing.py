@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from facturas.hosting.shortcut import write_shortcut
-from facturas.store.home import Home, shipped
+from facturas.store.home import shipped
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -97,7 +97,7 @@ def test_a_shortcut_opens_the_page(office, run, monkeypatch):
     run("service", "install", "--web")
     entry = (office.place / "data/applications/facturas.desktop").read_text()
     assert f'Exec="{sys.executable}" "-m" "facturas" "open" "--home" "{office.home}"\n' in entry
-    odd = Home(office.place / "100% $años")
+    odd = office.place / "100% $años"
     assert '100%% \\\\$años"' in write_shortcut(odd, "linux").read_text()
     assert '100%% $años"' in write_shortcut(odd, "win32").read_text()
-    assert shlex.split(write_shortcut(odd, "darwin").read_text())[-1] == str(odd.path)
+    assert shlex.split(write_shortcut(odd, "darwin").read_text())[-1] == str(odd)

@@ -67,6 +67,20 @@ def test_what_another_program_on_its_port_could_have_seen_is_void(site):
     assert site.ask(f"/?{site.address.query}").status == 303
 
 
+def test_folders_chosen_on_the_page_are_kept_until_they_are_forgotten(site):
+    office = site.office
+    office.put("x.doc", b"x")
+    for refused in (office.home, office.place / "none"):
+        assert site.ask("/folders", {"folder": str(refused)}).status == 400
+    assert site.ask("/folders", {"folder": f"“{office.folder}”"}).status == 303
+    site.stop()
+    site.start()
+    assert "Nothing is left to read. Files: 1." in site.ask("/").text
+    assert site.ask("/folders/forget", {"folder": str(office.folder)}).status == 303
+    assert "Or paste the folder" in site.ask("/").text
+    assert office.status().folders[0].files == 0 and (office.folder / "x.doc").exists()
+
+
 def test_a_cookie_and_an_address_expire_and_neither_does_for_the_other(office, monkeypatch):
     door, now = Door(office.home), time.time()
     session, ticket = door.session(), door.address_for_once().partition("=")[2]
