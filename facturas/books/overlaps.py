@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from facturas.books import twins
+from facturas.books.entered import is_entered
 from facturas.books.entry import Entry
 from facturas.books.listed import APART
 from facturas.books.tills import table_of, till_of
@@ -13,6 +14,7 @@ from facturas.domain import taxid
 from facturas.domain.invoice import compact
 
 Pairs = Iterator[tuple[Entry, Entry]]
+TYPED_AND_FILE = "entry_and_file"  # a finding
 _MOST_ALIKE = 200  # sales of one day and amount that a row is compared with
 
 
@@ -106,17 +108,47 @@ def _unlisted_pairs(
         has_its_invoice = not all(copy.listed for copy in copies.get(row.key, [row]))
         if has_its_invoice or APART in row.notes.split():
             continue
-        fitting = (x for x in free if _is_one_customer(row, x) and files(row).isdisjoint(files(x)))
+        fitting = (x for x in free if _is_one_party(row, x) and files(row).isdisjoint(files(x)))
         if other := next(fitting, None):
             free.remove(other)
             yield row, other
 
 
-def _is_one_customer(one: Entry, other: Entry) -> bool:
+def _is_one_party(one: Entry, other: Entry) -> bool:
     if one.counterparty and other.counterparty:
         return _parties_agree(one, other)
     short, long = sorted((compact(one.name or ""), compact(other.name or "")), key=len)
     return len(short) > 2 and short in long
+
+
+def entered_with_files(
+    entries: Sequence[Entry], copies: Mapping[str, Sequence[Entry]]
+) -> Iterator[tuple[Entry, Entry, bool]]:
+    """Invoices that were typed in, each with a file that has its day and total, but another key.
+
+    The last value says whether their numbers show that they are one.
+    """
+    typed = [e for e in entries if is_entered(e.path) and not e.listed]
+    files = [
+        file
+        for file in twins.alike(entries, typed)
+        if file.listed in ("", "sales")
+        and not any(is_entered(copy.path) for copy in copies.get(file.key, [file]))
+    ]
+    # By their numbers first, so that of two equal purchases the right one is taken.
+    for is_sure in (True, False):
+        for entry in typed.copy():
+            for file in twins.alike(files, [entry]):
+                fits = (
+                    _has_numbers_alike(entry, file)
+                    if is_sure
+                    else not (entry.number and file.number)
+                )
+                if fits and entry.side == file.side and _parties_agree(entry, file):
+                    typed.remove(entry)
+                    files.remove(file)
+                    yield entry, file, is_sure and _is_one_party(entry, file)
+                    break
 
 
 def agree_but_for_withholding(copies: Sequence[Entry]) -> bool:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain
 
 from facturas.books import originals, overlaps, tills, twins
+from facturas.books.entered import is_entered
 from facturas.books.entry import OUTSIDE_IVA, Entry
 from facturas.books.listed import LISTED_ONLY
 from facturas.books.period_totals import gross, period_totals
@@ -65,6 +66,12 @@ def settle(entries: Iterable[Entry], related: Iterable[Entry] = ()) -> Settled:
     if has_rows:
         of_rows, causes = _among_lists(own, outside, code_of, settled.copies)
         codes |= of_rows
+    if any(is_entered(entry.path) for entry in (*own, *outside)):
+        standing_now = [entry for entry in (*own, *outside) if code_of(entry) in _STANDS]
+        for spare, other, cause in _entered_twice(standing_now, settled.copies):
+            codes[id(spare)] = "needs_review" if cause else "duplicate"
+            causes.update({id(spare): cause} if cause else {})
+            settled.copies[spare.key] = [*settled.copies.get(spare.key, [spare]), other]
     netted: dict[int, Entry] = {}
     if referring := [e for e in (*own, *outside) if e.refers or e.substitutes]:
         wanted = {key for e in referring for key in (e.key, *originals.keys_referred(e))}
@@ -142,6 +149,19 @@ def _among_lists(
     for row, other in overlaps.purchases_found(by_code[LISTED_ONLY], (*own, *outside)):
         leave_out(row, other, "duplicate")
     return codes, causes
+
+
+def _entered_twice(
+    entries: list[Entry], copies: dict[str, list[Entry]]
+) -> list[tuple[Entry, Entry, Finding | None]]:
+    """What was typed in gives way to its file, unless it was filed. None is for a sure copy."""
+    found = []
+    for entry, file, is_sure in overlaps.entered_with_files(entries, copies):
+        spare, other = (file, entry) if entry.rank < 0 else (entry, file)
+        if spare.rank >= 0:
+            doubt = failed("duplicate", overlaps.TYPED_AND_FILE, _file_of(other))
+            found.append((spare, other, None if is_sure else doubt))
+    return found
 
 
 def _file_of(entry: Entry) -> str:

@@ -28,9 +28,10 @@ _INSERT = f"""INSERT INTO entries
     ({", ".join(_COLUMNS)}, span, typed_span, missed_close, schemes, foreign_currency, entry)
     VALUES ({"?, " * len(_COLUMNS)}?, ?, ?, ?, ?, ?)"""
 _PATH, _LINES = Entry._fields.index("path"), Entry._fields.index("lines")
-_ISSUED, _OPERATED = (
+_DAYS_APART = 45  # an invoice to a business may wait until the 16th of the next month
+_ISSUED, _OPERATED, _LISTED, _TOTAL, _IRPF = (
     f"json_extract(entry, '$[{Entry._fields.index(field)}]')"
-    for field in ("issue_date", "operation_date")
+    for field in ("issue_date", "operation_date", "listed", "total", "irpf")
 )
 FOLDER_OF = f"json_extract(entry, '$[{Entry._fields.index('folder_of')}]')"
 _MOVED = f"json_extract(entry, '$[{Entry._fields.index('own_day')}]') != ''"
@@ -174,7 +175,8 @@ def related(
     where = f"""json_each(?2) j CROSS JOIN entries e INDEXED BY entries_by_key
         ON taxpayer = ?1 AND e.key = j.value WHERE {scope.sql("e.path")}"""
     others = select(db, where, taxpayer, json.dumps(keys)) if keys else []
-    if not (others := others + _twins(db, scope, taxpayer, period, own)):
+    others += _twins(db, scope, taxpayer, period, own)
+    if not (others := others + _rows_and_invoices(db, scope, taxpayer, period, own)):
         return []
     known = {entry.place for entry in own}
     found_once = {e.place: e for e in others if e.side != "misfiled" and e.day != BLANK}
@@ -193,6 +195,25 @@ def _twins(
             AND {scope.sql("+path")}"""
         found += select(db, where, taxpayer, json.dumps(list(outside)))
     return twins.alike([entry for entry in found if not first <= entry.day <= last], own)
+
+
+def _rows_and_invoices(
+    db: Connection, scope: Scope, taxpayer: str, period: Period, own: list[Entry]
+) -> list[Entry]:
+    """A list may date a sale some days apart from its invoice, and so in another period."""
+    sales = [e for e in own if e.side == "issued" and e.number and e.total is not None]
+    found = []
+    for kind, other in (("sales", ""), ("", "sales")):
+        # A list may leave out the withholding.
+        if totals := {(e.total or 0) + e.irpf for e in sales if e.listed == kind}:
+            where = f"""entries e WHERE taxpayer = ?1 AND day BETWEEN date(?2, ?3) AND date(?2, ?4)
+                AND side = 'issued' AND number IS NOT NULL AND {scope.sql("+path")}
+                AND {_LISTED} = ?5 AND {_TOTAL} + {_IRPF} IN (SELECT value FROM json_each(?6))"""
+            first, last = _days(period)
+            wanted = other, json.dumps(list(totals))
+            found += select(db, where, taxpayer, first, f"-{_DAYS_APART} days", "-1 day", *wanted)
+            found += select(db, where, taxpayer, last, "+1 day", f"+{_DAYS_APART} days", *wanted)
+    return found
 
 
 def count_dated(db: Connection, scope: Scope, taxpayer: str) -> int:

@@ -213,7 +213,9 @@ def ordinals_reached(
     for decision in decisions:
         names = [os.fsdecode(decision.path), *(decision.part or "").split("#")]
         is_on_a_workbook = "sheet" in map(format_of, names) and not is_row(decision.part)
-        if decision.fact or is_on_a_workbook:
+        if (
+            decision.reach != "document" or is_on_a_workbook
+        ):  # a default or a fact may reach any row
             return None
         ordinals.update(_rows_reached(db, path, decision))
     return sorted(ordinals)

@@ -1,16 +1,19 @@
-"""Everyone's takings that wait because of other sales, which the index cannot mark one by one."""
+"""Everyone's takings and typed entries that wait because of others, which the index cannot mark."""
 
+import json
 from collections.abc import Collection
 from sqlite3 import Connection
 
+from facturas.books import entered, twins
 from facturas.books.entry import Entry
+from facturas.books.overlaps import TYPED_AND_FILE
 from facturas.books.settle import settle
 from facturas.books.told import FACT
 from facturas.domain.periods import Quarter
 from facturas.store import entries, sql
 from facturas.store.filed import closes_in_view
 from facturas.store.journal import Journal
-from facturas.store.scope import Scope
+from facturas.store.scope import Scope, bounds
 
 _PART = f"json_extract(entry, '$[{Entry._fields.index('part')}]')"
 _WAITS = ("look_alike", "needs_review")
@@ -33,8 +36,26 @@ def to_review(
                 left_out = settle(sales := entries.select(db, where, *values)).left_out
                 sound = {sale.place for sale in sales if not sale.code and sale.listed}
                 found += [e for e in left_out if e.code in _WAITS and e.place in sound]
+        found += _typed_beside_files(db, scope, taxpayer)
     marked = "SELECT review FROM documents WHERE path = ? AND ordinal = ?"
-    return [entry for entry in found if not sql.value(db, marked, entry.place)]
+    once = {entry.place: entry for entry in found}.values()
+    return [entry for entry in once if not sql.value(db, marked, entry.place)]
+
+
+def _typed_beside_files(db: Connection, scope: Scope, taxpayer: str) -> list[Entry]:
+    where = (
+        f"entries e INDEXED BY entries_by_path WHERE path > ? AND path < ? AND {scope.sql('+path')}"
+    )
+    typed = entries.select(db, where, *bounds(entered.folder_of(taxpayer)))
+    typed = [entry for entry in typed if not entry.listed and entry.type != "payroll"]
+    if not (days := sorted({entry.issue_date for entry in typed if entry.issue_date})):
+        return []
+    where = f"""entries e WHERE taxpayer = ? AND day IN (SELECT value FROM json_each(?))
+        AND side != 'misfiled' AND {scope.sql("+path")}"""
+    near = entries.select(db, where, taxpayer, json.dumps(days))
+    near += entries.displaced(db, scope, taxpayer, days[0], days[-1])
+    left_out = settle({e.place: e for e in twins.alike(near, typed)}.values()).left_out
+    return [entry for entry in left_out if TYPED_AND_FILE in entry.findings]
 
 
 def _open_quarters(db: Connection, journal: Journal, scope: Scope, taxpayer: str) -> list[Quarter]:

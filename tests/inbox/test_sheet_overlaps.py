@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from tests.inbox.test_spreadsheets import TAKINGS, charged, decide, office, queue, takings
-from tests.papers import CLIENT, sale
+from tests.papers import CLIENT, SUPPLIER, bill, sale
 from tests.workbooks import SALES, csv, sale_row, xlsx
 
 __all__ = ["office"]
@@ -164,3 +164,51 @@ def test_credit_notes_in_positive_are_settled_once(office):
     decide(office, "demo/a.csv", columns={"credit_notes": "subtract"})
     office.add({"demo/b.csv": sheet("09")})
     assert (charged(office), queue(office)) == (84, [])
+
+
+def test_a_row_and_its_pdf_in_two_quarters_are_a_conflict_in_both(office):
+    listed = csv(SALES, sale_row("12", "30/09/2026", 10000), sale_row("13", "30/09/2026", 10000))
+    office.add({"demo/v.csv": listed, "demo/1.pdf": sale("F-2026-012", day="2026-10-01", irpf=15)})
+    assert (charged(office), office.codes()) == (21, {"v.csv": "conflict"})
+    assert (charged(office, "2026-Q4"), office.codes("2026-Q4")) == (0, {"1.pdf": "conflict"})
+
+
+def test_a_default_category_reaches_the_rows(office):
+    office.add({"demo/v.csv": csv(SALES, sale_row("V-2", "20/08/2026", 100)), "demo/1.pdf": sale()})
+    assert charged(office) == 21.21
+    decide(office, "demo/1.pdf", category="rental_income", applies_to="supplier")
+    groups = office.inbox.totals(CLIENT.tax_id, direction="issued", year=2026).groups
+    assert [(group.key, group.base_amount) for group in groups] == [("rental_income", 101)]
+    office.assert_as_if_rebuilt()
+
+
+def entered_purchase(office, **fields):
+    typed = {"issue_date": "2026-08-15", "total": "121", "vat_rate": "21", **fields}
+    recorded = office.inbox.enter(CLIENT.tax_id, typed)
+    if recorded.document.status != "ok":
+        office.inbox.record_decision(recorded.decision.path, accept=True)
+    return recorded.decision.path
+
+
+def test_a_purchase_typed_with_no_number_waits_beside_a_file_until_it_has_one(office):
+    path = entered_purchase(office, issuer_tax_id=SUPPLIER.tax_id)
+    office.add({"demo/1.pdf": bill()})
+    assert (office.vat().soportado.vat_amount, office.vat().ready) == (21, False)
+    assert waiting(office) == queue(office) == [(None, "needs_review")]
+    office.inbox.record_decision(path, fields={"invoice_number": "F-2"})
+    assert (office.vat().soportado.vat_amount, queue(office)) == (42, [])
+
+
+def test_a_purchase_typed_with_its_suppliers_name_gives_way_to_its_file(office):
+    entered_purchase(office, issuer_name="Suministros Ficticios", invoice_number="F-1")
+    office.add({"demo/1.pdf": bill()})
+    summary = office.vat()
+    assert (summary.soportado.vat_amount, summary.excluded_counts) == (21, {"duplicate": 1})
+
+
+def test_the_file_of_a_typed_purchase_that_was_filed_is_not_deducted_later(office):
+    entered_purchase(office, issuer_tax_id=SUPPLIER.tax_id)
+    office.inbox.close_quarter(CLIENT.tax_id, "2026-Q3")
+    office.add({"demo/1.pdf": bill()})
+    assert [office.vat(q).soportado.vat_amount for q in ("2026-Q3", "2026-Q4")] == [21, 0]
+    assert queue(office) == [(None, "needs_review")]
