@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, repeat
 
 from facturas.domain.content import Member
 from facturas.domain.findings import Finding, failed, refusal
@@ -135,6 +136,9 @@ class TableDocuments:
         return "\n".join(map(self._row_text, self.rows[index - self._own].numbers))
 
     def _row_text(self, number: int) -> str:
-        cells, labels = self.table.row(number), self.table.labels
-        named = zip([*labels, *[""] * (len(cells) - len(labels))], cells, strict=False)
-        return "; ".join([f"{name}: {text_of(x)}".lstrip(": ") for name, x in named if x != ""])
+        named = zip(chain(self._captions, repeat("")), self.table.row(number), strict=False)
+        return "; ".join([caption + text_of(cell) for caption, cell in named if cell != ""])
+
+    @cached_property
+    def _captions(self) -> list[str]:
+        return [f"{label}: ".lstrip(": ") for label in self.table.labels]

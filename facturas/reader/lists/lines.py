@@ -54,6 +54,8 @@ class LineReader:
         small = {"vat_rate": frozenset[int](), "irpf_rate": frozenset[int]()}
         small["surcharge_rate"] = surcharges
         self._rated = {n: small[name] for name in small for n in columns.of.get(name, ())}
+        names = "vat_rate", "base_amount", "total"
+        self._summed_by_rate = [columns.of.get(name, (-1,))[0] for name in names]
         used = {column for found in columns.of.values() for column in found}
         self._other_figures = [
             column
@@ -65,7 +67,7 @@ class LineReader:
         if not (columns := self.columns.of.get(name)):
             return ""
         if len(columns) == 1:
-            return text_of(cell_at(cells, columns[0]))
+            return text_of(cells[columns[0]]) if columns[0] < len(cells) else ""
         return " ".join([text_of(cell_at(cells, column)) for column in columns]).strip()
 
     def line(self, position: int) -> Line:
@@ -133,10 +135,8 @@ class LineReader:
 
     def rate_and_amount(self, line: Line) -> tuple[int | None, int]:
         """Of a table with a column for the rate. The amount is its base, or else its total."""
-        of = self.columns.of
-        rate = next((line.values[column] for column in of.get("vat_rate", ())), None)
-        amounts = (line.values[n] for name in ("base_amount", "total") for n in of.get(name, ()))
-        return rate, next(filter(None, amounts), 0)
+        rate, base, total = map(line.values.get, self._summed_by_rate)
+        return rate, base or total or 0
 
     def continuing(self, line: Line, last: Line, is_new_rate: bool) -> Line:
         """An invoice's or a day's second rate may have a line with no date and no number.
