@@ -90,3 +90,10 @@ def test_it_says_when_what_is_on_view_goes_and_when_it_is_shut_out(site, page):
     expect(page.locator("#alert-gone")).to_be_hidden()
     site.ask("/shut-out", {"a": ""})
     expect(page.locator("#alert-locked")).to_be_visible()
+
+
+def test_a_box_that_loses_its_last_invoice_does_not_go_on_showing_it(site, page):
+    enter(page, site, f"/client/{CLIENT.tax_id}?quarter=2026-Q3&box=09")
+    expect(page.locator("main")).to_contain_text("v.pdf")
+    (site.office.folder / "Demo/v.pdf").unlink()
+    expect(page.locator("main:not(.stale)", has_text="v.pdf")).to_have_count(0)
