@@ -1,6 +1,7 @@
 """`Settling`: what the page needs to settle documents. It is internal, so it is free to change."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -11,7 +12,7 @@ from facturas.books import entered
 from facturas.books.entry import Entry
 from facturas.books.told import SHEET_KINDS
 from facturas.domain.errors import FieldError, NotFound, UsageError
-from facturas.domain.periods import ALL_TIME, Quarter
+from facturas.domain.periods import ALL_TIME, Period, Quarter, year_period
 from facturas.inbox.access.arguments import own_id
 from facturas.inbox.access.workspace import View
 from facturas.inbox.actions import decisions, exchange_rates, foresight, sheets
@@ -43,13 +44,21 @@ T = TypeVar("T")
 _REHEARSED_UNASKED = 200
 
 
-class Settling:
-    """`client` and `quarter` name the queue that she works through, and `copy` the file listed."""
+def _year(typed: str) -> Period:
+    if not re.fullmatch("[0-9]{4}", typed):
+        raise UsageError("{typed!r} is not a year of four figures.", typed=typed[:40])
+    return year_period(int(typed))
 
-    def __init__(self, inbox: Inbox, client: str = "", quarter: str = "", copy: str = "") -> None:
+
+class Settling:
+    """`client` with `quarter` or `year` names the queue that she is in, and `copy` the file listed."""
+
+    def __init__(
+        self, inbox: Inbox, client: str = "", quarter: str = "", copy: str = "", year: str = ""
+    ) -> None:
         self._workspace = inbox.workspace
         self._client, self._copy = client and own_id(client), copy
-        period = Quarter.parse(quarter).period if quarter else ALL_TIME
+        period = Quarter.parse(quarter).period if quarter else _year(year) if year else ALL_TIME
         self._whose = (self._client, period) if client else None
 
     def _ask(self, question: Callable[[View], T], fresh: bool = False) -> T:

@@ -12,7 +12,7 @@ from facturas.inbox.settling import Settling
 from facturas.web.pages import Visit, link
 
 # `cursor` is shortly before the document in the queue, and `at` its own place once it is decided.
-_CARRIED = ("client", "quarter", "copy", "cursor", "at")
+_CARRIED = ("client", "quarter", "copy", "year", "cursor", "at")
 _ON_THE_WAY = ("/document/", "/review/", "/rates")
 
 
@@ -32,7 +32,7 @@ _REPORTS: deque[tuple[str, Report]] = deque(maxlen=50)
 
 
 def settling(visit: Visit) -> Settling:
-    return Settling(visit.inbox, *(visit.query(name) or "" for name in _CARRIED[:3]))
+    return Settling(visit.inbox, *(visit.query(name) or "" for name in _CARRIED[:4]))
 
 
 def own_address(address: str) -> str:
@@ -75,7 +75,8 @@ def in_words(visit: Visit, recorded: Sequence[Recorded], idle: Sequence[str] = (
             for moved in each.quarters:
                 whose = names.get(moved.own_tax_id, moved.own_tax_id)
                 when = wording.say("decide", "quarter", moved.quarter[-1], moved.quarter[:4])
-                line = line.replace(f"{moved.own_tax_id}, {moved.quarter}", f"{whose}, {when}")
+                coded = wording.say("decide", "books_of", moved.own_tax_id, moved.quarter)
+                line = line.replace(coded, wording.say("decide", "books_of", whose, when))
             part, colon, rest = line.partition(": ")
             lines.append(wording.part(part) + colon + rest)
     return lines

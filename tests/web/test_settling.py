@@ -9,7 +9,8 @@ import pytest
 
 from examples.paper import Item
 from facturas.books.entered import TYPES
-from facturas.inbox.settling import Settling
+from facturas.inbox.results.settling import SheetChoice
+from facturas.inbox.settling import DecisionRequest, Settling
 from facturas.inbox.wording import catalogue
 from facturas.store import affected
 from facturas.web import clicks, enter
@@ -158,7 +159,7 @@ def test_a_double_click_records_one_decision(site):
     assert len(site.office.inbox.decisions().decisions) == before + 1
 
 
-@pytest.mark.parametrize("whose", ["", Q3])
+@pytest.mark.parametrize("whose", ["", Q3, f"client={CLIENT.tax_id}&year=2026"])
 def test_next_goes_on_from_where_she_was(site, whose):
     saved = sent(site, f"{address(site, 'wrong2.pdf')}?{whose}", {"action": "exclude"})
     following = site.ask(href(saved, "next")).getheader("location")
@@ -220,6 +221,27 @@ def test_a_sheet_is_previewed_and_then_its_rows_count(site):
     shown = site.ask(f"/document/{row.id}", Accept_Language="es").text
     assert 'aria-current="true"><th scope="row">10<' in shown and "fila 10" in shown
     assert "20/05/2026" in shown and "22/05/2026" in shown
+
+
+def test_a_sheet_of_no_client_is_given_one_or_excluded(office):
+    inbox = office.add({"c/a.pdf": bill(), "loose/hoja.csv": LISTED})
+    inbox.add_client(CLIENT.tax_id, "Demo", ["c"])
+    settling, (item,) = Settling(inbox), inbox.review_queue().documents
+    assert settling.sheet(item.id, None).needs_owner
+    (excluded,) = settling.decide(item.id, DecisionRequest(exclude=True)).recorded
+    assert settling.sheet(item.id, None).excluded_by == excluded.decision.number
+    inbox.undo(excluded.decision.number)
+    choice = SheetChoice("takings", ("issue_date", "", "total", ""), "10", owner=CLIENT.tax_id)
+    settling.say_what_it_lists(item.id, choice, "")
+    assert office.vat("2026-Q2").net_vat == 18 * 10
+
+
+def test_undoing_an_entry_leaves_a_screen_that_says_so(site):
+    form = {"client": CLIENT.tax_id, "issue_date": "4/7/26", "total_10": "110"}
+    document = href(sent(site, "/enter?type=takings", form), "made")
+    number = site.office.inbox.decisions().decisions[0].number
+    undone = words(sent(site, document, {"action": "undo", "decision": number}))
+    assert "Undone. Demo, Q3 2026: the IVA result changes by -10.00" in undone
 
 
 ENTRIES = [

@@ -19,6 +19,9 @@ FILES = {
     "c/third.pdf": bill("W-1", total=1),
     "c/words.txt": invoice("Número: Z-1 / Fecha: 3 de agosto de 2026", foot="Saldo –250,00 €"),
     "c/hoja.csv": LISTED,
+    "c/sides.txt": invoice(
+        "Número: S-1 / Fecha: 15/11/2026", seller=f"NIF {CLIENT.tax_id}", buyer=""
+    ),
 }
 
 
@@ -63,6 +66,17 @@ def test_an_ordinary_doubt_takes_at_most_three_keys(site, page):
         kept,
     ]
     assert site.office.vat().net_vat == -(189 + 168 + 147)
+
+
+def test_one_key_swaps_the_parties(site, page):
+    visit(site, page, site.document("c/sides.txt"))
+    issuer, recipient = (page.get_by_label(f"NIF del {who}") for who in ("emisor", "destinatario"))
+    expect(issuer).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    assert (issuer.input_value(), recipient.input_value()) == ("", CLIENT.tax_id)
+    page.keyboard.type(OTHER.tax_id)
+    page.keyboard.press("Enter")
+    expect(page.locator("#report")).to_contain_text("Cuenta en el 4T 2026 como compra de Demo.")
 
 
 def test_edits_are_not_discarded_without_a_word(site, page):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
+from facturas.books import entered
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.books.following import was_taken_on
 from facturas.books.keys import invoice_key
@@ -52,6 +53,10 @@ def document_view(view: View, file: OpenedDocument, brief: bool, client: str = "
         history = [d for d in history if not d.choices.exclude or d.taxpayer in ("", client)]
     # A default that was set on another invoice holds for many, so it is not undone from here.
     undoable = [d for d in history if d.reach == "document" or was_taken_on(d, file.id, reading)]
+    if entered.is_entered(file.path):  # last of all, the decision that made it
+        facts = view.journal.facts(entered.KIND, *entered.owner_and_name(file.path))
+        made = [decision for fact in facts if (decision := view.journal.decision(fact.number))]
+        history, undoable = history + made, undoable + made
     key = file.entries[0].key if file.entries else invoice_key(reading)
     others = [
         row

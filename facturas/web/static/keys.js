@@ -73,5 +73,8 @@ const start =
   document.querySelector('[aria-invalid="true"]') ??
   guarded?.elements[guarded.dataset.focus] ??
   document.querySelector("[data-start]");
-start?.focus();
+// With nothing left to mend, what the decision did is what she must see.
+const isDone = Boolean(start?.matches("[data-start]"));
+start?.focus({ preventScroll: isDone });
+if (isDone) document.getElementById("report")?.scrollIntoView({ block: "nearest" });
 start?.select?.();
