@@ -18,6 +18,13 @@ from facturas.store.scope import Scope
 _MAY_BE_INVOICES = ", ".join(
     f"'{code}'" for code in sorted(TO_REVIEW | {"unsupported", "no_buyer"})
 )
+# Settings of a profile that only a form or an export reads. Any other derives the entries again.
+_ON_NO_ENTRY = {
+    *("opening_credit", "credit_from", "refund", "exempt_from_390", "company_code"),
+    *("account_digits", "surnames", "given_name", "contact", "phone", "email", "iban"),
+    *("direct_debit", "income_tax", "previous_income", "previous_withheld", "first_year"),
+    *("home_loan", "ceuta_melilla", "letting_business", "social_security"),
+}
 
 
 def _beginning_with(head: str) -> tuple[str, str]:
@@ -30,10 +37,8 @@ def _nothing(db: Connection, fact: Fact) -> list[bytes]:
 
 
 def _books_of_taxpayer(db: Connection, fact: Fact) -> list[bytes]:
-    if fact.value.keys().isdisjoint(
-        ("scheme", "since", "prorrata", "final_prorrata", "cash_basis")
-    ):
-        return []  # the rest of a profile changes no entry
+    if fact.value.keys() <= _ON_NO_ENTRY:
+        return []
     query = "SELECT DISTINCT path FROM entries WHERE taxpayer = ?"
     return [path for (path,) in db.execute(query, (fact.taxpayer,))]
 

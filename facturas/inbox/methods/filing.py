@@ -1,5 +1,6 @@
 """The files that AEAT's site imports, and the data that the returns ask beyond the invoices."""
 
+from facturas.books.facts import Fact
 from facturas.books.returns.forms import period_for
 from facturas.inbox.access.paging import DEFAULT_LIMIT, ResponseFormat, pager_for
 from facturas.inbox.access.paths import StrPath
@@ -9,6 +10,7 @@ from facturas.inbox.actions.payees import Amount
 from facturas.inbox.exports import output
 from facturas.inbox.exports.aeat import writing
 from facturas.inbox.methods import Methods
+from facturas.inbox.questions.clients import answer_about
 from facturas.inbox.results.documents import Recorded
 from facturas.inbox.results.filing import ReturnFile
 
@@ -33,8 +35,9 @@ class FilingMethods(Methods):
         pager = pager_for(limit, None, response_format, "excluded", "documents")
         endings = ("",) if anywhere else (f".{form}", ".txt")
         path = output.checked_path(self.workspace, output_path, endings, anywhere)
-        return self.workspace.answer(
-            self.workspace.scope_of(None),
+        return answer_about(
+            self.workspace,
+            taxpayer,
             lambda view: writing.export_return(view, pager, path, layout, taxpayer, period, force),
         )
 
@@ -65,7 +68,7 @@ class FilingMethods(Methods):
             "disability": disability,
         }
         fact = payees.payee_fact(self._taxpayer(own_tax_id), tax_id, given)
-        return record_facts(self.workspace, [fact], why, who)
+        return self._record(fact, why, who)
 
     def set_premises(
         self,
@@ -97,7 +100,7 @@ class FilingMethods(Methods):
             "share": share,
         }
         fact = payees.premises_fact(self._taxpayer(own_tax_id), tax_id, reference, given)
-        return record_facts(self.workspace, [fact], why, who)
+        return self._record(fact, why, who)
 
     def record_payroll(
         self,
@@ -117,4 +120,8 @@ class FilingMethods(Methods):
         taxpayer, period = self._taxpayer(own_tax_id), period_for("111", quarter, year, month)
         amounts = {"gross": gross, "withheld": withheld, "social_security": social_security}
         fact = payees.payroll_fact(taxpayer, period, employee, people, amounts)
+        return self._record(fact, why, who)
+
+    def _record(self, fact: Fact, why: str, who: str | None) -> Recorded:
+        answer_about(self.workspace, fact.taxpayer, lambda view: None)
         return record_facts(self.workspace, [fact], why, who)

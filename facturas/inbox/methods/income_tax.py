@@ -5,6 +5,7 @@ from facturas.inbox.access.paths import StrPath
 from facturas.inbox.exports import output
 from facturas.inbox.exports.unified_ledger import export_unified_ledger
 from facturas.inbox.methods import Methods
+from facturas.inbox.questions.clients import answer_about
 from facturas.inbox.results.income_tax import UnifiedLedger
 
 
@@ -15,7 +16,8 @@ class IncomeTaxMethods(Methods):
         """As `export_ledger`, but of type T."""
         taxpayer, wanted = self._taxpayer(own_tax_id), Quarter.parse(quarter)
         path = output.checked_path(self.workspace, output_path, (".xlsx",), anywhere)
-        return self.workspace.answer(
-            self.workspace.scope_of(None),
+        return answer_about(
+            self.workspace,
+            taxpayer,
             lambda view: export_unified_ledger(view, path, taxpayer, wanted),
         )

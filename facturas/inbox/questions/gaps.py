@@ -10,6 +10,7 @@ from facturas.books.entry import Entry
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.causes import Cause, Trigger
+from facturas.inbox.questions.clients import is_elsewhere
 from facturas.inbox.results import IndexState
 from facturas.indexer.rules import current_rules
 from facturas.store import folders, seen_events, sql, tally
@@ -35,6 +36,8 @@ def gaps(account: Account, state: IndexState) -> Iterator[Cause]:
             len(there),
             lambda: [_trigger("partial", folder, view.scope) for folder in there],
         )
+        if not left_out and is_elsewhere(view, taxpayer) and view.journal.has_facts(taxpayer):
+            yield Cause("incomplete", "partial", 1)
         if state.stale:
             settled = account.whole_period
             stale = stale_readings(view, taxpayer, [*settled.counted, *settled.left_out])

@@ -17,6 +17,7 @@ from facturas.domain.categories import Category
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
+from facturas.inbox.questions.clients import is_elsewhere
 from facturas.inbox.questions.readiness import readiness
 from facturas.store import categories, entries, obligations, originals, payslips
 from facturas.store.filed import closes_in_view
@@ -35,6 +36,8 @@ class StoredHistory(History):
         self.view, self.taxpayer, self._drafter = view, taxpayer, drafter
         self._drafts: dict[tuple[str, Period], tuple[Account, Draft]] = {}
         self._profiles = Profiles(view.journal)
+        # What was stated of a taxpayer stays within its own folders. A blocker says so.
+        self._is_hidden = is_elsewhere(view, taxpayer)
         self._stated: dict[str, dict[Period, dict[str, int]]] = {}
         self._blockers: dict[tuple[str, Period], list[Code]] = {}
         self._closed_drafts: dict[tuple[str, Period], Draft | None] = {}
@@ -45,7 +48,8 @@ class StoredHistory(History):
         self._closes = {closed.quarter: closed for closed in reversed(in_view)}
 
     def profile(self, year: int) -> Profile:
-        return self._profiles.of(self.taxpayer, year)
+        profile = self._profiles.of(self.taxpayer, year)
+        return Profile(scheme=profile.scheme) if self._is_hidden else profile
 
     def stated(self, form: str) -> Mapping[Period, Mapping[str, int]]:
         if form not in self._stated:
@@ -118,10 +122,12 @@ class StoredHistory(History):
         return self._has_documents[day]
 
     def facts(self, kind: str) -> list[Fact]:
-        return self.view.journal.facts(kind, self.taxpayer)
+        return [] if self._is_hidden else self.view.journal.facts(kind, self.taxpayer)
 
     def office_facts(self, kind: str) -> list[Fact]:
-        return self.view.journal.facts(kind)
+        facts = self.view.journal.facts(kind)
+        hidden = {each for each in {f.taxpayer for f in facts} if is_elsewhere(self.view, each)}
+        return [fact for fact in facts if fact.taxpayer not in hidden]
 
     def payslips(self, year: int) -> list[Entry]:
         return payslips.around(self.view.db, self.view.scope, self.taxpayer, year)

@@ -117,6 +117,9 @@ class Decisions(JournalFile):
             ORDER BY decision"""
         return list(map(_fact_from, self._rows(query, *given.values(), undone_too)))
 
+    def has_facts(self, taxpayer: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM facts WHERE taxpayer = ? LIMIT 1", taxpayer))
+
     def decision(self, number: int) -> Decision | None:
         return next(iter(self._decisions("number = ?", number)), None)
 
