@@ -56,7 +56,8 @@ def test_each_method_setting_and_reason_for_exclusion_is_named():
     methods = [name for name in dir(facturas.Inbox) if not name.startswith("_")]
     assert [name for name in methods if not re.search(rf"[`.]{name}\b", page("mcp"))] == []
     assert [f.name for f in fields(Settings) if f"`{f.name}`" not in page("service")] == []
-    assert [code for code in catalogue()["excluded"] if f"`{code}`" not in page("tax")] == []
+    taxes = page("tax") + page("income-tax")
+    assert [code for code in catalogue()["excluded"] if f"`{code}`" not in taxes] == []
 
 
 def test_links_lead_somewhere():
