@@ -1,4 +1,4 @@
-"""The geometry of the chart of quarters, which a template draws as SVG."""
+"""The geometry of the charts, which templates draw as SVG."""
 
 from dataclasses import dataclass
 
@@ -36,3 +36,10 @@ def chart_of(quarters: list[tuple[str, float, float, float]]) -> Chart:
         ]
         groups.append((name, left + 29.0, bars))
     return Chart(zero, groups)
+
+
+def bars_of(rows: list[tuple[float, ...]]) -> list[list[tuple[float, float]]]:
+    """For each value, where its lying bar starts and its length, in hundredths of the width."""
+    values = [0.0, *(value for row in rows for value in row)]
+    low, scale = min(values), 100 / (max(values) - min(values) or 1)
+    return [[((min(v, 0) - low) * scale, abs(v) * scale) for v in row] for row in rows]

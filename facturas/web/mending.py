@@ -73,9 +73,23 @@ def mends(blocker: Blocker, tax_id: str, period: str, form: str = "") -> list[Me
 def where(blocker: Blocker, tax_id: str, period: str) -> str:
     """One address for a blocker whose words are not shown: else the summary, which has them."""
     first, *others = mends(blocker, tax_id, period)
-    if not others and first.says in ("folders", "review"):
+    if not others and first.says in ("folders", "reread", "review"):
         return first.address
     return link(f"/client/{tax_id}", quarter=When.named(period).quarter) + "#blockers"
+
+
+def beyond(blockers: list[Blocker], shown: list[Blocker]) -> list[Blocker]:
+    """A form's blockers, less what those already on the screen say."""
+    found = []
+    for blocker in blockers:
+        detail, subjects = blocker.detail, blocker.subjects
+        for other in shown:
+            if other.code == blocker.code and other.detail in detail:
+                detail = detail.replace(other.detail, "").strip()
+                subjects = [each for each in subjects if each not in other.subjects]
+        if detail:
+            found.append(blocker.model_copy(update={"detail": detail, "subjects": subjects}))
+    return found
 
 
 class _Places:
@@ -114,6 +128,8 @@ class _Places:
                 yield Mend("document", link(f"/document/{values[0]}", client=client))
             case "margin_scheme" | "cash_basis":
                 yield Mend("document", link(f"/document/{values[0]}", client=client))
+            case "stale":
+                yield Mend("reread", "/folders#readings")
             case "offline" | "folder_elsewhere":
                 yield Mend("folders", "/folders")
                 yield Mend("client_folders", self._own("profile") + "#folders")

@@ -29,8 +29,10 @@ def test_correct_the_wrong_total_undo_it_and_export(office, page):
     expect(page.locator("#status")).to_have_text("Por revisar")
     page.locator("#back").click()
     expect(page.locator("#result")).to_have_text("243,00 €")
+    page.get_by_role("link", name="Descargas").click()
+    page.get_by_role("button", name="Exportar a Excel").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Exportar a Excel").click()
+        page.locator("#files a[download]").click()
     download.value.save_as(saved := office.place / "export.xlsx")
     assert load_workbook(saved).active.max_row == 1 + 5
 
@@ -61,7 +63,9 @@ def test_new_files_keys_markup_and_closing(office, page):
     page.goto(page.url.split("/document")[0] + f"/client/{CLIENT.tax_id}?quarter=2026-Q3")
     expect(page.get_by_role("cell", name="<b>Negrita</b>, S.L.")).to_be_visible()
     assert page.locator("main img, main b").count() == 0
+    page.get_by_role("link", name="Cerrar el trimestre").click()
+    page.get_by_label("Sé que no está listo").check()
     page.get_by_role("button", name="Cerrar el trimestre").click()
-    expect(page.get_by_role("button", name="Reabrir")).to_be_visible()
+    expect(page.get_by_role("link", name="Reabrir")).to_be_visible()
     (office.folder / "c.pdf").unlink()
     expect(page.get_by_role("heading", name="Cambios desde el cierre")).to_contain_text("21,00")

@@ -1,0 +1,1 @@
+"""What a client's screens need beyond `Inbox`. It is internal, so it is free to change."""

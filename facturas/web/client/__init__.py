@@ -1,0 +1,1 @@
+"""A client's screens, a module for each."""
