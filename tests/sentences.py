@@ -13,6 +13,13 @@ from facturas.cli.spanish_help import contexts
 
 PACKAGE = Path(facturas.__file__).parent
 TAKE_A_TEMPLATE = {"FacturasError", "UsageError", "Sentence", "Joined"}
+# Common words of English that Spanish lacks.
+ENGLISH = re.compile(
+    r"\b(the|of|to|is|are|and|or|not|with|for|in|by|it|this|files?|documents?|invoice|rows?|"
+    r"page|review|issued|received|closed|yes|none|default|required|usage|options|show|"
+    r"was|has|from|that|sales?|purchases?|goods|services|name|date|amount|other|true|false)\b",
+    re.IGNORECASE,
+)
 
 
 @cache

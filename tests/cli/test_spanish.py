@@ -12,15 +12,11 @@ from facturas.cli import language, main
 from facturas.cli.spanish_help import contexts
 from facturas.hosting.demo import QUARTER, TAX_ID
 from facturas.store.home import shipped
+from tests.sentences import ENGLISH
 
 VARIABLES = ("FACTURAS_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 WHOSE = ("--own-tax-id", TAX_ID, "--quarter", QUARTER)
-# Words of English that Spanish lacks. Commands, flags and codes to be typed are left aside.
-ENGLISH = re.compile(
-    r"\b(the|of|to|is|are|and|or|not|with|for|in|by|it|this|files?|documents?|invoice|rows?|"
-    r"page|review|issued|received|closed|yes|none|default|required|usage|options|show)\b",
-    re.IGNORECASE,
-)
+# Commands, flags and codes to be typed are left aside.
 TYPED = re.compile(r"`[^`]*`|facturas [a-z-]+|--[\w-]+|\[[\w|-]+\|[\w|-]+\]|\(\w+\b|\S*[/=_]\S*")
 
 
