@@ -83,6 +83,23 @@ def categorised(
     return entry._replace(category=proposal, proposed=True) if proposal else entry
 
 
+def like_original(correction: Entry, original: Entry, applied: Iterable[Decision]) -> Entry:
+    """It undoes part of its original, unless a person has said otherwise of this very document."""
+    own = [d.choices for d in applied if d.reach == "document" or d.document == correction.document]
+    if original.irpf_share is not None and all(said.irpf_share is None for said in own):
+        correction = correction._replace(irpf_share=original.irpf_share)
+    if is_given(correction) and (
+        any(said.category for said in own) or is_entered(correction.path) or not is_given(original)
+    ):
+        return correction
+    return correction._replace(category=original.category, proposed=original.proposed)
+
+
+def is_given(entry: Entry) -> bool:
+    """Whether its category comes from a person."""
+    return bool(entry.category) and not entry.proposed
+
+
 def _for_a_purchase(entry: Entry, invoice: Invoice) -> str | None:
     if entry.rent:
         return "rent"

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from facturas.books import accrual
+from facturas.books.categorising import is_given
 from facturas.books.entry import Entry, Line
 from facturas.books.profile import Profile
 from facturas.domain.categories import Category
@@ -51,9 +53,9 @@ class Rules:
     low_value: int
     client_share: int | None = None  # an IVA share for all purchases, which stands for a prorrata
 
-    def assessed(self, entry: Entry) -> Assessed:
+    def assessed(self, entry: Entry, original: Entry | None = None) -> Assessed:
         """For an invoice that stands. It has a code if modelo 303 has no place for it."""
-        return self._sale(entry) if entry.side == "issued" else self._purchase(entry)
+        return self._sale(entry) if entry.side == "issued" else self._purchase(entry, original)
 
     def _concept(self, entry: Entry, otherwise: str) -> str:
         category = self.categories.get(entry.category)
@@ -70,23 +72,24 @@ class Rules:
         lines = tuple(Amounts(line.base, line.vat * keeps_iva) for line in entry.lines)
         return Assessed(entry, self._concept(entry, TRADING), lines)
 
-    def _purchase(self, entry: Entry) -> Assessed:
+    def _purchase(self, entry: Entry, original: Entry | None) -> Assessed:
+        if accrual.is_of_earlier_year(entry):
+            return Assessed(entry, code=accrual.EARLIER_YEAR)
         if entry.capital_good:
             return Assessed(entry, code="capital_purchase")
         share = entry.irpf_share
-        if share is None and (code := self._doubt_on(entry)):
+        if share is None and (code := self._doubt_on(entry, original)):
             return Assessed(entry, code=code)
         if share == 0:
             return Assessed(entry, code="not_an_expense")
         lines = tuple(_cost(entry, line, share or WHOLE) for line in entry.lines)
         return Assessed(entry, self._concept(entry, OTHER_EXPENSE), lines)
 
-    def _doubt_on(self, entry: Entry) -> str:
+    def _doubt_on(self, entry: Entry, original: Entry | None) -> str:
         """Why the whole of a purchase cannot be taken for an expense while nobody has said so."""
         if entry.code == "no_buyer":  # it does not show whose expense it is (LGT 106.4)
             return TICKET
-        durable = entry.category in _DURABLE_CATEGORIES and abs(entry.base) > self.low_value
-        if durable or "capital_good" in entry.notes.split():
+        if is_durable(original or entry, self.low_value):
             return DURABLE
         # Half of a car's IVA is deducted, yet none of its cost if it has any private use (RIRPF
         # 22.4). A home office has a third figure. So the share for IVA says only that there is doubt.
@@ -94,10 +97,16 @@ class Rules:
         return "" if by_scheme or entry.deductible in (WHOLE, self.client_share) else SHARE_UNKNOWN
 
 
+def is_durable(purchase: Entry, low_value: int) -> bool:
+    """A category that a person gave outweighs the invoice's words."""
+    if purchase.category in _DURABLE_CATEGORIES:
+        return abs(purchase.base) > low_value
+    return "capital_good" in purchase.notes.split() and not is_given(purchase)
+
+
 def is_letting(sale: Entry) -> bool:
     """A category that a person gave outweighs the invoice's words."""
-    said = sale.category and not sale.proposed
-    return sale.category == "rental_income" if said else sale.rent
+    return sale.category == "rental_income" if is_given(sale) else sale.rent
 
 
 def is_customs(entry: Entry) -> bool:

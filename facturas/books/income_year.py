@@ -3,19 +3,21 @@
 Modelo 130 and the unified ledger are both made from this, so they cannot disagree.
 """
 
+import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from facturas.books import income
-from facturas.books.entered import is_cost
+from facturas.books import accrual, income, large_purchases, swaps
+from facturas.books.entered import is_cost, is_entered
 from facturas.books.entry import Entry
 from facturas.books.income import Assessed, Rules
 from facturas.books.payees import Pay
 from facturas.books.profile import Profile
 from facturas.books.receipts import is_accepted
 from facturas.books.remarks import Hold, Remark
+from facturas.books.repeated_costs import totals_of_others
 from facturas.books.returns import Filing
 from facturas.books.returns.payroll import Payroll
 from facturas.domain import taxid
@@ -100,20 +102,26 @@ def income_year(filing: Filing) -> IncomeYear:
     low_value = figures_for(last.year).low_value
     rules = Rules(profile, history.categories(), low_value, share.percentage if share else None)
     quarters = Quarter.within(span_for(Quarter.of(last), profile))
-    year = IncomeYear(quarters, list(map(rules.assessed, filing.entries)))
+    originals = history.originals([entry for entry in filing.entries if entry.is_correction])
+    year = IncomeYear(quarters, [rules.assessed(e, originals.get(e.key)) for e in filing.entries])
     year.adjustment = filing.adjustment
     payroll = Payroll(filing)
     for quarter in quarters:
         wages = payroll.of_period(quarter.period)
         year.wages += [pay for pay in wages.paid if pay.gross]
         year.holds += [hold._replace(day=str(quarter.first)) for hold in wages.holds]
-    year.holds += [*_unsaid(year), *_twice(year), *_on_sales(year, filing)]
+    year.holds += [
+        *_unsaid(year, originals),
+        *_large(year),
+        *_twice(year),
+        *_on_sales(year, filing),
+    ]
     year.holds += _social_security(year, filing)
     year.remarks += _remarks(year)
     return year
 
 
-def _unsaid(year: IncomeYear) -> Iterator[Hold]:
+def _unsaid(year: IncomeYear, originals: Mapping[str, Entry]) -> Iterator[Hold]:
     """A supplier's share is asked for once, and a durable thing's for each invoice."""
     by_supplier: dict[str, list[Entry]] = {}
     for each in year.assessed:
@@ -121,14 +129,34 @@ def _unsaid(year: IncomeYear) -> Iterator[Hold]:
         if each.code == income.SHARE_UNKNOWN:
             by_supplier.setdefault(entry.counterparty or entry.name or "", []).append(entry)
         elif each.code == income.DURABLE:
-            yield Hold("data", "130_durable", (_party(entry), entry.number or "", entry.base))
+            yield _durable(originals.get(entry.key, entry))
     for first, *others in by_supplier.values():
         share = f"{first.deductible / 100:g}"
         yield Hold("data", "130_share", (_party(first), str(1 + len(others)), share))
 
 
+def _durable(entry: Entry) -> Hold:
+    if entry.number and (entry.name or entry.counterparty):
+        return Hold("data", "130_durable", (_party(entry), entry.number, entry.base))
+    return Hold("data", "130_durable_unnamed", (_path(entry), entry.day, entry.base))
+
+
+def _large(year: IncomeYear) -> Iterator[Hold]:
+    """They count meanwhile, since most turn out to be expenses."""
+    spent = (each.entry for each in year.assessed if not each.is_income and not each.code)
+    for entry in large_purchases.unexplained(e for e in spent if not income.is_customs(e)):
+        values = _party(entry), entry.day, entry.base
+        yield Hold("data", "130_large", values, f"130_large:{entry.key}", entry.day)
+
+
 def _party(entry: Entry) -> str:
-    return (entry.name or entry.counterparty)[:60]
+    return (entry.name or entry.counterparty)[:60] or _path(entry)
+
+
+def _path(entry: Entry) -> str:
+    """An entry with no file goes by its whole path, which `decide` takes."""
+    path = entry.path if is_entered(entry.path) else os.path.basename(entry.path)
+    return path.decode(errors="replace")
 
 
 def _social_security(year: IncomeYear, filing: Filing) -> Iterator[Hold]:
@@ -148,7 +176,7 @@ def _social_security(year: IncomeYear, filing: Filing) -> Iterator[Hold]:
 
 
 def _twice(year: IncomeYear) -> Iterator[Hold]:
-    """A cost that was entered twice for one day, or in the month of a receipt for that amount."""
+    """A cost that may count twice: entered again, or with its receipt, its parts or its ticket."""
     untitled = [e.entry for e in year.assessed if e.entry.type == "other" and e.amount]
     costs = [entry for entry in untitled if is_cost(entry.path, entry.type)]
     receipts = {(e.day[:7], e.base) for e in untitled if is_accepted(e) and e.side == "received"}
@@ -158,6 +186,13 @@ def _twice(year: IncomeYear) -> Iterator[Hold]:
         if count > 1 or (day[:7], cents) in receipts:
             id = f"130_twice:{day}:{category}:{cents}:{count}"
             yield Hold("data", "130_twice", (cents, day), id, day)
+    for whole in totals_of_others(costs):
+        values = _path(whole), whole.day, whole.base
+        yield Hold("data", "130_total_too", values, f"130_total_too:{whole.key}", whole.day)
+    for ticket in (each.entry for each in year.assessed if not each.code):
+        if swaps.MAYBE_REPLACED in ticket.notes:
+            values = _party(ticket), ticket.day, ticket.total or 0
+            yield Hold("data", "130_swap", values, f"130_swap:{ticket.key}", ticket.day)
 
 
 def _on_sales(year: IncomeYear, filing: Filing) -> Iterator[Hold]:
@@ -192,6 +227,16 @@ def _remarks(year: IncomeYear) -> Iterator[Remark]:
         yield Remark("130_tickets", (str(len(tickets)), sum(e.total or 0 for e in tickets)))
     if rents := left_out("property_income"):
         yield Remark("130_rent", (sum(entry.base for entry in rents),))
+    if earlier := left_out(accrual.EARLIER_YEAR):
+        yield Remark("130_other_year", (str(len(earlier)), sum(entry.base for entry in earlier)))
+    if late := [each for each in spent if accrual.has_iva_later(each.entry)]:
+        yield Remark("130_iva_later", (str(len(late)), sum(each.amount for each in late)))
     first = str(year.quarters[0].year)
-    if earlier := [e for e in spent if (e.entry.issue_date or first) < first]:
-        yield Remark("130_earlier_year", (str(len(earlier)), sum(e.amount for e in earlier)))
+    if older := [each for each in spent if _operated(each.entry) < first]:
+        yield Remark("130_earlier_year", (str(len(older)), sum(each.amount for each in older)))
+
+
+def _operated(entry: Entry) -> str:
+    """A correction repeats the operation date of its original."""
+    operated = None if entry.is_correction else entry.operation_date
+    return operated or entry.issue_date or entry.day

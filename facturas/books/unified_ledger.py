@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from facturas.books import income, ledger
+from facturas.books import accrual, income, ledger
 from facturas.books.entered import is_cost
 from facturas.books.entry import Entry, Line
 from facturas.books.income import Assessed
@@ -78,15 +78,20 @@ def _with(row: Row, places: dict[str, int], **cells: Any) -> Row:
 
 def written(year: IncomeYear) -> list[Assessed]:
     """All that counts for either tax, in order."""
-    found = (each for each in year.assessed if not each.code or not each.entry.code)
+    found = (each for each in year.assessed if not each.code or has_iva(each.entry))
     return sorted(found, key=lambda each: (each.entry.day, each.entry.key))
+
+
+def has_iva(entry: Entry) -> bool:
+    return not entry.code and not accrual.has_iva_later(entry)
 
 
 def for_iva(entry: Entry) -> Entry:
     """What the columns of the IVA can hold of an invoice that modelo 303 does not take."""
-    if not entry.code:
+    is_later = accrual.has_iva_later(entry)  # the next year's ledger has its IVA
+    if not entry.code and not is_later:
         return entry
-    if entry.code in _NOT_IVA:
+    if is_later or entry.code in _NOT_IVA:
         entry = entry._replace(lines=tuple(Line(0, line.base, 0) for line in entry.lines))
     return entry._replace(deductible=0, regime="domestic")
 
@@ -108,7 +113,8 @@ def _with_income_tax(
         zeros = dict.fromkeys(places.keys() & {"total", "base", "rate", "vat", "deducted"}, 0)
         blanks = dict.fromkeys(("surcharge_rate", "surcharge", "paid"))
         rows.append(_with(rows[0], places, concept=tax, amount=cents, **zeros, **blanks))
-    if rows and entry.irpf and not (each.is_income and each.code):  # once for an invoice (7)
+    is_elsewhere = each.code == accrual.EARLIER_YEAR or (each.is_income and each.code)
+    if rows and entry.irpf and not is_elsewhere:  # once for an invoice (7)
         rows[0] = _with(rows[0], places, irpf_rate=entry.irpf_rate or None, irpf=entry.irpf)
     return rows
 

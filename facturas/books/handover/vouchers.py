@@ -12,9 +12,11 @@ from facturas.books.entered import is_cost
 from facturas.books.entry import Entry, Regime
 from facturas.books.handover import wanted
 from facturas.books.handover.wanted import Wanted
+from facturas.books.income import is_durable
 from facturas.books.returns.payee_rows import withholding_rate
 from facturas.books.totals import booked_total
 from facturas.domain.categories import Category
+from facturas.domain.income_tax import figures_for
 from facturas.domain.money import divide
 
 # The tax on these sales is owed, but not in modelo 303. On the others outside it, it is income.
@@ -124,7 +126,7 @@ def voucher_of(
     entry: Entry, category: Category | None, original: Entry | None = None, payee_key: str = ""
 ) -> Voucher:
     """From a settled entry. One with a code is outside modelo 303, but was paid all the same."""
-    account = wanted.ledger(entry, category)
+    account = wanted.ledger(entry, category, is_equipment(original or entry))
     is_invoice = not is_cost(entry.path, entry.type)
     items = (_by_rate if is_invoice and not entry.code else _outside_iva)(entry, account)
     items = _with_withholding(entry, [item for item in items if item.base or item.vat], account)
@@ -141,6 +143,15 @@ def voucher_of(
     elif total != owed:
         items.append(Item("outside", account, total - owed))
     return Voucher(entry, party, tuple(items), total, is_invoice, original, payee_key)
+
+
+def is_equipment(entry: Entry) -> bool:
+    return entry.side == "received" and is_durable(entry, low_value(entry))
+
+
+def low_value(entry: Entry) -> int:
+    """Up to which equipment is an expense at once."""
+    return figures_for(int(entry.day[:4]) if entry.day[:4].isdigit() else 0).low_value
 
 
 def prorrata_voucher(taxpayer: str, year: int, cents: int) -> Voucher:

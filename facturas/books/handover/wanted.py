@@ -101,11 +101,13 @@ def customs(is_deferred: bool) -> Wanted:
     return group("4750") if is_deferred else Wanted("customs", "party", "410", "Aduana")
 
 
-def ledger(entry: Entry, category: Category | None) -> Wanted:
+def ledger(entry: Entry, category: Category | None, is_equipment: bool = False) -> Wanted:
     """The account of its expense, its income or its asset."""
     if entry.capital_good:  # no invoice gives the book value that a sale takes off the books
         bought = category.asset if category else OTHER_ASSETS
         return group("555" if entry.side == "issued" else bought)
+    if is_equipment and entry.irpf_share == 0:  # its depreciation is the expense
+        return group(category.asset if category else OTHER_ASSETS)
     account = category.account if category else "700" if entry.side == "issued" else "629"
     if entry.is_correction and entry.base < 0 and account in _RETURNS:
         return group(_RETURNS[account])

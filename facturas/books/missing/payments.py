@@ -8,7 +8,7 @@ from itertools import accumulate, combinations
 
 from facturas.books.entry import TO_REVIEW, UNDATED, Entry
 from facturas.books.exchange import Conversion
-from facturas.books.missing.debits import Debit, folded, name_words
+from facturas.books.missing.debits import Debit, folded, name_words, names_someone
 from facturas.books.missing.suppliers import supplier_of
 from facturas.domain.invoice import compact
 from facturas.domain.periods import Period
@@ -16,6 +16,7 @@ from facturas.domain.periods import Period
 # How many days after its invoice a debit may come, if it names the supplier and if it does not.
 SOONEST, LATEST = -45, 190
 _UNNAMED_SOONEST, _UNNAMED_LATEST = -10, 125
+_CARD_LATEST = 10  # a card pays on the spot, though it may show only a trade name
 _SAME_TERM = 20  # days by which the payments of a fixed fee may differ in their delay
 # Among more invoices than these, some would add up to a debit by chance.
 _MOST_COMBINED, _LONGEST_RUN, _LONGEST_UNNAMED = 10, 40, 6
@@ -106,7 +107,11 @@ class Payments:
 
     def unexplained(self, debits: Sequence[Debit], others: Sequence[Debit] = ()) -> list[Debit]:
         """`others` need no invoice, but use up one if they name its supplier."""
-        named = [debit for debit in others if self.parties.named_in(debit.text)]
+        named = [
+            debit
+            for debit in others
+            if debit.why != "returned" and self.parties.named_in(debit.text)
+        ]
         wanted = set(debits)
         left = [debit for debit in self._one_for_one([*debits, *named]) if debit in wanted]
         for explains in (self._pays_several, self._pays_roughly):
@@ -147,6 +152,8 @@ class Payments:
             return 0, distance
         if bill.party in named:
             return 1, distance
+        if debit.is_by_card and bill.day and delay > _CARD_LATEST:
+            return None
         is_anothers = named and bill.entry.counterparty and bill.entry.code not in TO_REVIEW
         return None if is_anothers or not _in_unnamed_term(delay) else (2, distance)
 
@@ -203,7 +210,14 @@ class Payments:
 
     def _unnamed_sums(self, debits: Sequence[Debit]) -> list[Debit]:
         """A transfer that names nobody may pay a few invoices in a row of any one supplier."""
-        amounts = {debit.cents for debit in debits if not self.parties.named_in(debit.text)}
+        unnamed = {
+            debit
+            for debit in debits
+            if not (
+                debit.is_by_card or names_someone(debit.text) or self.parties.named_in(debit.text)
+            )
+        }
+        amounts = {debit.cents for debit in unnamed}
         runs: dict[int, list[Sequence[_Bill]]] = {}
         for own in self._by_party.values() if amounts else ():
             unpaid = [bill for bill in own if not bill.paid]
@@ -211,7 +225,7 @@ class Payments:
                 runs.setdefault(total, []).append(run)
 
         def pays_a_run(debit: Debit) -> bool:
-            for run in () if self.parties.named_in(debit.text) else runs.get(debit.cents, ()):
+            for run in runs.get(debit.cents, ()) if debit in unnamed else ():
                 if all(not b.paid and _in_unnamed_term(b.delay(debit)) for b in run):
                     return _pay(run)
             return False

@@ -14,7 +14,7 @@ def _show_accounts(title: str, accounts: list[UsedAccount]) -> None:
 def show_handed_over(result: HandedOver) -> None:
     show_readiness(result.ready, result.blockers)
     if result.ready:
-        line(say("The period is ready."))
+        line(say("The books are ready."))
     for file in result.files:
         line(say("Wrote {rows} to {path}", rows=many(file.rows, "row"), path=file.path), "bold")
     if result.files:

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from facturas.books import accrual, swaps
 from facturas.books.entry import Entry
 from facturas.books.handover.marks import Mark
-from facturas.books.handover.vouchers import Voucher
+from facturas.books.handover.vouchers import Voucher, is_equipment, low_value
 from facturas.books.handover.wanted import group
+from facturas.books.repeated_costs import totals_of_others
 from facturas.domain.money import WHOLE
+from facturas.domain.periods import ALL_TIME
 from facturas.inbox.access.paging import MAX_LIMIT
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
@@ -40,6 +43,8 @@ def answer_to(
         for a, found, _ in sorted(selection.chart.chosen.values())
     ]
     warned = [(each.entry, code) for each in vouchers for code in _warnings(selection, each)]
+    repeated = {e.key for e in totals_of_others(v.entry for v in selection.daybook.vouchers)}
+    warned += [(each.entry, "total_too") for each in vouchers if each.entry.key in repeated]
     categorised = [each.entry for each in vouchers if each.entry.path]
     proposed = sum(entry.proposed for entry in categorised)
     missing = sum(not entry.category for entry in categorised)
@@ -102,6 +107,15 @@ def _warnings(selection: Selection, voucher: Voucher) -> Iterator[str]:
         yield "cash_basis"
     if not entry.path:
         yield "prorrata_adjustment"
+    if swaps.MAYBE_REPLACED in entry.notes:
+        yield "maybe_replaced"
+    if accrual.is_of_earlier_year(entry):
+        yield "earlier_year"
+    if not (voucher.is_sale or entry.capital_good or entry.is_correction):
+        if is_equipment(entry):
+            yield from ["equipment"] * (entry.irpf_share is None)
+        elif entry.irpf_share == 0 and entry.base > low_value(entry):
+            yield "not_an_expense"
 
 
 def _excluded(view: View, selection: Selection) -> Iterator[Notice]:
@@ -136,12 +150,13 @@ def _changes(wording: Wording, selection: Selection) -> Iterator[ChangedSince]:
             reason=wording.say("handover", "changed", "; ".join(differences)),
         )
     for mark in selection.gone:
+        says = "swapped" if mark.key in selection.daybook.replaced else "gone"
         yield ChangedSince(
             path=None,
             invoice_number=mark.number or None,
             name=mark.name,
             kind="gone",
-            reason=wording.say("handover", "gone", mark.day, value(mark, "total")),
+            reason=wording.say("handover", says, mark.day, value(mark, "total")),
         )
 
 
@@ -156,6 +171,8 @@ def _notices(wording: Wording, selection: Selection, proposed: int, missing: int
     if not vouchers:
         yield say("nothing_new" if selection.exported_before else "nothing")
         return
+    if asked.period == ALL_TIME:
+        yield say("no_period", selection.marks[0].day, selection.marks[-1].day)
     yield say("untried", asked.program.name)
     if selection.exported_before and not asked.new:
         yield say("again", selection.exported_before)

@@ -18,7 +18,6 @@ from facturas.store.profiles import Profiles
 
 USUAL_DIGITS = 8
 _LAST_NUMBER = 99_999  # Contasol's have five digits
-_FAR_FROM_HERS = 50_001  # where a number must be new in the company, and hers are not known
 _TOO_LARGE = 10**12  # cents, for A3's ten digits of euros
 
 
@@ -73,7 +72,11 @@ class Selection:
         copies = self.daybook.account.books.settled.copies
         compared = marks.compare(today, marks.marks_in(self._exports), copies)
         days = str(asked.period.first), str(asked.period.last)
-        self.gone = [mark for mark in compared.unmatched if days[0] <= mark.day <= days[1]]
+        self.gone = [
+            mark
+            for mark in compared.unmatched
+            if days[0] <= mark.day <= days[1] or mark.key in self.daybook.replaced
+        ]
         self.changed: list[tuple[Voucher, Mark, Mark]] = []  # as it was, and as it is
         self.refused: list[tuple[Voucher, str]] = []
         self.vouchers: list[Voucher] = []
@@ -141,7 +144,9 @@ class Selection:
         first, taken = self.asked.first_number, self.asked.program.numbers_taken
         if not taken:
             return range(first or 1, (first or 1) + len(self.vouchers))
-        first = first or (self._exports[-1].value["next"] if self._exports else _FAR_FROM_HERS)
+        first = first or (
+            self._exports[-1].value["next"] if self._exports else self.asked.program.first_number
+        )
         numbers = range(first, first + sum(map(taken, self.vouchers)))
         if numbers and numbers[-1] > _LAST_NUMBER:
             raise FacturasError(

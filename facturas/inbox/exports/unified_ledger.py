@@ -39,7 +39,11 @@ def export_unified_ledger(
     received = list(unified_ledger.expense_rows(year, activity, filing.profile))
     write_sheets(path, {"EXPEDIDAS_INGRESOS": issued, "RECIBIDAS_GASTOS": received})
     # What has a row for its IVA alone is not left out of this file.
-    absent = [e.entry._replace(code=e.code) for e in year.assessed if e.code and e.entry.code]
+    absent = [
+        e.entry._replace(code=e.code)
+        for e in year.assessed
+        if e.code and not unified_ledger.has_iva(e.entry)
+    ]
     books.holds += year.holds
     account = instalment.IncomeAccount(whole, books, Draft(left_out=absent))
     refused, state = list(_refused(year)), view.state(taxpayer)

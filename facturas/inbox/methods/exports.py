@@ -58,7 +58,9 @@ class ExportMethods(Methods):
         With a `format`, it is `export_accounting` at any path.
         """
         if format is not None:
-            if not own_tax_id or by_rate or not recursive:
+            if not own_tax_id:
+                raise UsageError("Say whose books to export: give --own-tax-id.")
+            if by_rate or not recursive:
                 raise UsageError(
                     "--format writes one taxpayer's whole books. Give --own-tax-id, and neither "
                     "--by-rate nor --no-recursive."

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from facturas.books import spending
+from facturas.books import accrual, spending
 from facturas.books.entered import is_cost
 from facturas.books.entry import Entry
 from facturas.books.income_year import span_for
@@ -17,6 +17,7 @@ from facturas.inbox.questions.selections import files_gone
 from facturas.store import costs
 from facturas.store.documents import Place
 from facturas.store.periods import Books, books_of, open_books
+from facturas.store.spending import booked_in_later_years, like_their_originals, with_swaps
 
 FORM = "130"
 
@@ -28,7 +29,8 @@ class IncomeAccount(ReturnAccount):
         super().__init__(whole, books, draft, yearly=False)
         self.cumulative, self.frozen = True, bool(books.closed_quarters)
         self._costs = {e.place for e in books.settled.counted if is_cost(e.path, e.type)}
-        self._drawn_in = set()
+        own = *books.settled.counted, *books.settled.left_out
+        self._drawn_in = {entry.place for entry in own if accrual.has_iva_later(entry)}
 
     def counts(self) -> dict[str, int]:
         counts = super().counts()
@@ -50,10 +52,11 @@ def gathered(history: StoredHistory, quarter: Quarter) -> tuple[Account, Books, 
     today = open_books(*where)
     filed = books_of(*where) if today.closed_quarters else today
     whole = Account(view, taxpayer, span, today)
-    standing = Settled(
-        [*today.settled.counted, *files_gone(view, filed, today.settled)], [], today.settled.copies
-    )
-    for entry in today.settled.left_out:
+    late = booked_in_later_years(*where)
+    counted = [*today.settled.counted, *late.counted, *files_gone(view, filed, today.settled)]
+    standing = Settled(counted, [], late.copies | today.settled.copies)
+    left_out = [*today.settled.left_out, *late.left_out]
+    for entry in with_swaps(view.db, view.scope, taxpayer, span, left_out):
         # A ticket counts only if a person says so, and until then its doubts do not matter.
         unclaimed = entry.code == "no_buyer" and not entry.irpf_share
         is_dated = str(span.first) <= entry.day <= str(span.last)
@@ -63,6 +66,7 @@ def gathered(history: StoredHistory, quarter: Quarter) -> tuple[Account, Books, 
             standing.counted.append(entry)
         else:
             standing.left_out.append(entry)
+    standing.counted = like_their_originals(view.db, view.journal, view.scope, standing.counted)
     standing.counted += costs.entered_in(view.db, view.scope, taxpayer, span)
     filing = Filing(
         standing.counted,

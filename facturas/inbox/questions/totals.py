@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from facturas.books import spending
+from facturas.books import accrual, spending, swaps
 from facturas.books.entered import is_cost
 from facturas.books.entry import BLANK, Entry, Line
+from facturas.books.repeated_costs import totals_of_others
 from facturas.books.spending import NO_KEY, Grouping, Sum
 from facturas.domain import taxid
 from facturas.domain.invoice import compact
@@ -27,6 +28,7 @@ from facturas.inbox.results.spending import Group, Previous, Totals
 from facturas.store import costs
 from facturas.store.documents import START
 from facturas.store.periods import books_of, live_books
+from facturas.store.spending import booked_in_later_years, like_their_originals, with_swaps
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +58,23 @@ def spent_in(view: View, taxpayer: str, period: Period, direction: Direction) ->
     gone = files_gone(view, books_of(*where), books.settled) if books.closed_quarters else []
     account = Account(view, taxpayer, period, books)
     settled, summed, left_out = account.books.settled, [], []
-    for entry in (*settled.counted, *gone, *settled.left_out):
+    counted, others = [*settled.counted, *gone], settled.left_out
+    if direction == "received":
+        late = booked_in_later_years(*where)
+        counted += late.counted
+        others = with_swaps(view.db, view.scope, taxpayer, period, others + late.left_out)
+    for entry in (*counted, *others):
         if entry.side != direction:
             continue
         if (entry.code or entry.conversion) and (code := spending.why_not_summed(entry)):
             left_out.append(entry._replace(code=code))
-        else:
+        elif entry.day == entry.issue_date or not accrual.is_of_earlier_year(entry):
             summed.append(entry)
+        elif (entry.issue_date or "") >= str(period.first):
+            summed.append(accrual.in_its_own_year(entry))
+        else:
+            left_out.append(entry._replace(code=accrual.EARLIER_YEAR))
+    summed = like_their_originals(view.db, view.journal, view.scope, summed)
     if direction == "received":
         summed += costs.entered_in(view.db, view.scope, taxpayer, period)
     return Spent(account, summed, left_out)
@@ -206,11 +218,15 @@ def _excluded(view: View, pager: Pager, spent: Spent) -> list[Notice]:
 
 def _notices(view: View, asked: Asked, summed: list[Entry], whole: Sum) -> list[str]:
     say, by_category = view.wording.say, asked.by == "category" or bool(asked.category)
+    entered = [e for e in summed if is_cost(e.path, e.type)]
     counts = {
         "proposed": whole.proposed * by_category,
         "uncategorised": sum(not e.category for e in summed) * bool(asked.category),
         "late": sum(bool(e.own_day) for e in summed),
-        "entered_costs": sum(is_cost(e.path, e.type) for e in summed),
+        "iva_later": sum(accrual.IVA_LATER in e.notes for e in summed),
+        "maybe_replaced": sum(swaps.MAYBE_REPLACED in e.notes for e in summed),
+        "total_too": len(list(totals_of_others(entered))),
+        "entered_costs": len(entered),
         "capital_goods": sum(e.capital_good for e in summed),
     }
     found = [say("totals", f"basis_{asked.direction}")]

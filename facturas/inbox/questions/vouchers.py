@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from facturas.books import swaps
 from facturas.books.entry import Entry
 from facturas.books.handover.marks import key_of
 from facturas.books.handover.vouchers import Voucher, prorrata_voucher, voucher_of
@@ -15,6 +16,7 @@ from facturas.inbox.questions.names import with_known_names
 from facturas.inbox.questions.returns import history_of
 from facturas.store import categories, costs
 from facturas.store.periods import books_of, live_books
+from facturas.store.spending import like_their_originals, swaps_around
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,7 @@ class Daybook:
     account: Account
     vouchers: list[Voucher]  # by day
     left_out: list[Entry]
+    replaced: set[str]  # the keys of the tickets that its invoices replace, of whichever period
 
 
 def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
@@ -30,7 +33,8 @@ def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
     account = Account(view, taxpayer, period, books_of(*where))
     books, left_out = account.books, []
     standing = {key_of(entry): entry for entry in books.settled.counted}
-    for entry in books.settled.left_out:
+    found = swaps_around(view.db, view.scope, taxpayer, period)
+    for entry in swaps.marked(books.settled.left_out, found):
         if code := why_not_summed(entry) or ("duplicate" if key_of(entry) in standing else ""):
             left_out.append(entry._replace(code=code))
         else:
@@ -39,6 +43,7 @@ def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
     if books.closed_quarters:
         today = live_books(*where).settled
         entries = _with_categories_of([*today.left_out, *today.counted], entries)
+    entries = like_their_originals(view.db, view.journal, view.scope, entries)
     entries += costs.entered_in(view.db, view.scope, taxpayer, period)
     history, known = history_of(view, taxpayer), categories.in_force(view.journal)
     originals = history.originals([entry for entry in entries if entry.is_correction])
@@ -46,7 +51,6 @@ def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
     vouchers = []
     for entry in entries:
         original = originals.get(entry.key)
-        entry = _categorised_like(original, entry)
         entry = entry if entry.category in known else entry._replace(category="", proposed=False)
         rate, payee = payee_rows.withholding_rate(entry), payees.of(entry.counterparty)
         key = payee_rows.key_of(rate, payee, entry.payee_key) if entry.irpf else None
@@ -55,18 +59,15 @@ def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
         prorrata_voucher(taxpayer, y, cents) for y, cents in books.adjustments.items() if cents
     ]
     vouchers.sort(key=lambda each: (each.entry.day, not each.is_invoice, each.entry.key))
-    return Daybook(account, vouchers, left_out)
+    replaced = {key_of(s.ticket) for s in found if s.is_sure and key_of(s.invoice) in standing}
+    return Daybook(account, vouchers, left_out, replaced)
 
 
 def _with_categories_of(today: list[Entry], entries: list[Entry]) -> list[Entry]:
     """A close freezes the IVA, and not what each purchase was."""
     now = {name: e for e in today if e.code != "conflict" for name in (e.key, e.document)}
     twins = ((entry, now.get(entry.document) or now.get(entry.key, entry)) for entry in entries)
-    return [e._replace(category=live.category, proposed=live.proposed) for e, live in twins]
-
-
-def _categorised_like(original: Entry | None, entry: Entry) -> Entry:
-    """A correction undoes its original's posting, unless a person has put it elsewhere."""
-    if not original or (entry.category and not entry.proposed):
-        return entry
-    return entry._replace(category=original.category, proposed=original.proposed)
+    return [
+        e._replace(category=live.category, proposed=live.proposed, irpf_share=live.irpf_share)
+        for e, live in twins
+    ]

@@ -40,6 +40,8 @@ def left(entries, *moves, others=(), slips=()):
         ("NÓMINA JULIO ANA", "04"),
         ("COMISION MANTENIMIENTO", "99"),
         ("TRASPASO", "04"),
+        ("TRANSF A ANA EJEMPLO NOMINA JULIO", "04"),
+        ("DISPOSICION EN CAJERO 0042", "99"),
         ("TRANSFERENCIA A FAVOR DE GESTORIA DEMO SL", "04"),
     ],
 )
@@ -53,6 +55,10 @@ def test_what_needs_no_invoice(text, kind):
         ("", "03"),
         ("COMPRA FERRETERIA SOL, TARJETA 1234, COMISION 0,00", "12"),
         ("ASESORES LUNA HONORARIOS NOMINAS", "03"),
+        ("TRANSF A ASESORES QUIMERA CONFECCION NOMINAS", "04"),
+        ("CUOTA LEASING FURGONETA", "05"),
+        ("TRANSF A PEDRO NADIE TRASPASO LOCAL", "04"),
+        ("TRANSF A ALMACENES CAJERO E HIJOS", "04"),
         ("HACIENDA LOS OLIVOS SL", "04"),
         ("TRANSFERENCIA A MADERAS SOL ORDENANTE GESTORIA DEMO SL", "04"),
     ],
@@ -116,6 +122,14 @@ def test_one_debit_pays_several_invoices_less_a_credit_note():
     assert left(bills, debit("08-20", 12100 + 24200 - 1210)) == []
     assert left(bills, debit("08-20", 12100 + 7731, "TRANSFERENCIA", "04")) == []
     assert left(bills, debit("08-20", 19831), debit("08-21", 12100 + 999 + 7731)) != []
+
+
+def test_a_debit_that_names_someone_else_pays_no_old_invoices():
+    bills = [bill("F1", "06-05", 6050), bill("F2", "07-05", 6050)]
+    for text, kind in (("COMPRA TARJ RESTAURANTE NADIE", "12"), ("TRANSF A PEDRO NADIE", "04")):
+        assert left(bills, debit("08-22", 12100, text, kind)) == [("08-22", 12100)]
+    assert left(bills, debit("07-15", 6050, "LA TIENDA", "12")) == []
+    assert left(bills, debit("07-16", 6050, "LA TIENDA", "12")) == [("07-16", 6050)]
 
 
 def test_several_debits_pay_one_invoice():

@@ -209,6 +209,26 @@ def test_what_does_not_count_is_listed(each, code, holds):
     assert euros(draft, "01 02 06") == [0, 0, 0]
 
 
+@pytest.mark.parametrize(
+    ("purchases", "asked"),
+    [
+        ([bought(1_000)], 0),
+        ([bought(1_000.01)], 1),
+        ([bought(25_000), bought(2_000), bought(90)], 1),
+        ([bought(2_000), bought(2_100, counterparty=ANA)], 2),
+        ([bought(6_000), bought(2_000), bought(2_500)], 0),
+        ([bought(3_005.06, category="stock", proposed=True)], 0),
+        ([bought(25_000, category="repairs", proposed=True)], 1),
+        ([bought(25_000, category="stock", notes="capital_good")], 0),
+        ([bought(25_000, irpf_share=10_000)], 0),
+        ([bought(5_000, irpf=75_000)], 0),
+        ([bought(5_000, lines=(Line(2100, 500_000, 105_000, 520, 26_000),))], 0),
+    ],
+)
+def test_a_large_purchase_is_asked_about_once_for_its_supplier(purchases, asked):
+    assert [hold.says for hold in drafted(purchases).holds] == ["130_large"] * asked
+
+
 def test_rent_counts_if_letting_is_the_business():
     rent = sold(1_000, withheld=190, rent=True)
     assert euros(drafted([rent], letting_business=True), "01 06") == [1_000, 190]
@@ -247,6 +267,9 @@ def test_a_cost_that_counts_twice_is_asked_about():
     assert held(drafted([cost(300), cost(300)])) == ["130_twice"]
     assert held(drafted([cost(300), receipt])) == ["130_twice"]
     assert held(drafted([cost(300), cost(300, "depreciation")])) == []
+    assert held(drafted([cost(300), cost(900)])) == ["130_total_too"]
+    assert held(drafted([cost(300), cost(900, quarter=2)], "2026-Q2")) == []
+    assert held(drafted([cost(300), cost(320)])) == []
 
 
 @pytest.mark.parametrize(

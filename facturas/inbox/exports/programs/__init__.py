@@ -35,3 +35,4 @@ class Program:
     needs_company: bool = False
     # How many numbers a voucher uses up, if they must not repeat from one export to the next.
     numbers_taken: Callable[[Voucher], int] | None = None
+    first_number: int = 1  # of the first export

@@ -190,6 +190,14 @@ def _operation(voucher: Voucher, items: list[Item]) -> int:
     return 4 if voucher.entry.is_correction else 3 if items[1:] else 0
 
 
+_FAR_FROM_HERS = 50_001  # a number must be new in the company, and hers are not known
 CONTASOL = Program(
-    "Contasol", (".xlsx",), _refusals, _warnings, _files, range(4, 11), numbers_taken=_numbers_taken
+    "Contasol",
+    (".xlsx",),
+    _refusals,
+    _warnings,
+    _files,
+    range(4, 11),
+    numbers_taken=_numbers_taken,
+    first_number=_FAR_FROM_HERS,
 )

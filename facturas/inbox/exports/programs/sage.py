@@ -130,4 +130,4 @@ def _invoice(voucher: Voucher, number: str) -> Fields:
     }
 
 
-SAGE = Program("Sage", (".txt",), _refusals, _warnings, _files)
+SAGE = Program("Sage", (".txt",), _refusals, _warnings, _files, numbers_taken=lambda voucher: 1)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from typing import get_args
 
 from facturas.books.entry import ANYONE, OUTSIDE_IVA, Entry
-from facturas.books.missing.debits import Debit, days_not_covered, name_words, to_explain
+from facturas.books.missing.debits import Debit, Reason, days_not_covered, name_words, to_explain
 from facturas.books.missing.payments import Payments, party_of
 from facturas.domain.bank import BankAccount
 from facturas.domain.periods import Period
@@ -33,6 +34,7 @@ def bank_debits(search: Search, asked: Sequence[Find]) -> Iterator[Find]:
         [debit for debit in each if first <= debit.day <= search.around.last]
         for each in to_explain(accounts, _own_name(search), slips)
     )
+    search.notes += _set_aside([debit for debit in others if search.holds(str(debit.day))])
     unowned = [] if search.has_folders else entries.in_period(db, scope, ANYONE, search.around)
     bills = [*search.books_around, *unowned]
     covered = Period(max(first, min(a.first for a in accounts)), max(a.last for a in accounts))
@@ -43,6 +45,12 @@ def bank_debits(search: Search, asked: Sequence[Find]) -> Iterator[Find]:
         if search.holds(str(debit.day)):
             named = [by_party[party] for party in payments.parties.named_in(debit.text)]
             yield _find(debit, held[debit.source][0], named[0] if len(named) == 1 else None, months)
+
+
+def _set_aside(debits: Sequence[Debit]) -> Iterator[Note]:
+    for why in get_args(Reason):
+        if own := [debit.cents for debit in debits if debit.why == why]:
+            yield Note("set_aside", (said("set_aside", why), str(len(own)), sum(own)))
 
 
 def _find(debit: Debit, paper: Entry, party: Entry | None, asked: set[tuple[str, str]]) -> Find:

@@ -1,11 +1,14 @@
 """Files that came and could not be read."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from facturas.books import spans
 from facturas.books.entry import Entry
+from facturas.books.missing.debits import folded
 from facturas.books.posting import findings_in
+from facturas.domain.periods import Period
 from facturas.inbox.access.paths import shown
 from facturas.inbox.questions.missing.search import Find, Search
 from facturas.sources.formats import format_of
@@ -28,6 +31,14 @@ _ASKED = {
 }
 _ASKED_FOR = {cause: says for says, causes in _ASKED.items() for cause in causes}
 _READ_HERE = (("until_reindex",), ("no_columns",))
+_MONTHS = (
+    *("ENERO", "FEBRERO", "MARZO", "ABRIL", "MAYO", "JUNIO", "JULIO", "AGOSTO", "SEPTIEMBRE"),
+    *("OCTUBRE", "NOVIEMBRE", "DICIEMBRE"),
+)
+# `Julio Pérez` is a person, and `hasta agosto` has July too.
+_OF_A_MONTH = re.compile(
+    rf"(?:(?!\b(?:AL?|HASTA|DESDE|Y)\b).)*\b({'|'.join(_MONTHS)})(?: DE)?[ \d]*"
+)
 
 
 def unread_files(search: Search) -> list[Entry]:
@@ -42,9 +53,24 @@ def unread_files(search: Search) -> list[Entry]:
             and spans.parsed(span).is_named_for(search.period)
             and not is_excluded(search, entry)
         ]
+    found = [entry for entry in found if not _is_of_another_month(entry, search.period)]
     dismissed = {id for each in search.dismissals for id in each.covers}
     once = {e.document: e for e in reversed(found) if search.is_its_own(e)}
     return [entry for id, entry in once.items() if id not in dismissed]
+
+
+def _is_of_another_month(entry: Entry, period: Period) -> bool:
+    """Spans go by quarters, and a list may hold more than its name says."""
+    if period.first.year != period.last.year or is_sheet(entry) or _is_statement(entry):
+        return False
+    stem = folded(os.path.splitext(os.path.basename(entry.part or shown(entry.path)))[0])
+    named = _OF_A_MONTH.fullmatch(stem)
+    if not named or sum(month in stem for month in _MONTHS) > 1:
+        return False
+    first, last, month = period.first.month, period.last.month, _MONTHS.index(named[1]) + 1
+    # If its name gives another quarter and it is here all the same, its folder gave this one.
+    is_in_its_quarter = (first - 1) // 3 <= (month - 1) // 3 <= (last - 1) // 3
+    return is_in_its_quarter and not first <= month <= last
 
 
 def is_excluded(search: Search, paper: Entry) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Literal
 
+from facturas.books import swaps
 from facturas.books.entry import ANYONE, TO_REVIEW, UNDATED, Entry
 from facturas.books.listed import LISTED_ONLY
 from facturas.books.missing import customs, rhythm, tickets
@@ -68,14 +69,14 @@ def _waiting(search: Search) -> list[Entry]:
 
 def left_out_purchases(search: Search) -> Iterator[Find]:
     db, scope, _ = search.whose
-    codes = (*tickets.CODES, *customs.CODES, LISTED_ONLY)
+    codes = (*swaps.CODES, *customs.CODES, LISTED_ONLY)
     found = [
         entry
         for owner in search.unplaced.paper_owners
         for entry in missing.purchases_coded(db, scope, owner, search.period, codes)
         if entry.side == "received" and entry.counterparty != search.taxpayer
     ]
-    yield from _tickets(search, [entry for entry in found if entry.code in tickets.CODES])
+    yield from _tickets(search, [entry for entry in found if entry.code in swaps.CODES])
     if any(map(customs.is_import, found)):
         for entry in customs.not_cleared(search.books_around):
             yield from _on_invoice(search, entry, "no_customs")
@@ -112,7 +113,7 @@ def _tickets(search: Search, found: list[Entry]) -> Iterator[Find]:
         e if e.taxpayer else prorated(e._replace(taxpayer=taxpayer), search.profiles.of)
         for e in found
     ]
-    later = widened(period, 0, tickets.SWAP_DAYS)
+    later = widened(period, 0, swaps.SWAP_DAYS)
     invoices = missing.bought_from(*search.whose, later, {supplier_of(e) for e in own} - {""})
     groups, small = tickets.worth_swapping(own, invoices, profiles)
     if small:
