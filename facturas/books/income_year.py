@@ -17,7 +17,7 @@ from facturas.books.payees import Pay
 from facturas.books.profile import Profile
 from facturas.books.receipts import is_accepted
 from facturas.books.remarks import Hold, Remark
-from facturas.books.repeated_costs import totals_of_others
+from facturas.books.repeated_costs import MAYBE_INVOICED, totals_of_others
 from facturas.books.returns import Filing
 from facturas.books.returns.payroll import Payroll
 from facturas.domain import taxid
@@ -186,6 +186,9 @@ def _twice(year: IncomeYear) -> Iterator[Hold]:
         if count > 1 or (day[:7], cents) in receipts:
             id = f"130_twice:{day}:{category}:{cents}:{count}"
             yield Hold("data", "130_twice", (cents, day), id, day)
+    for cost in (cost for cost in costs if MAYBE_INVOICED in cost.notes):
+        values = _path(cost), cost.day, cost.base
+        yield Hold("data", "130_invoiced", values, f"130_invoiced:{cost.key}", cost.day)
     for whole in totals_of_others(costs):
         values = _path(whole), whole.day, whole.base
         yield Hold("data", "130_total_too", values, f"130_total_too:{whole.key}", whole.day)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
-from facturas.books import entered
+from facturas.books import entered, entering
 from facturas.books.facts import Fact
 from facturas.domain.content import Member
 from facturas.store import contents, entries, files, folders, tally
@@ -27,7 +27,7 @@ def lodge(writer: "IndexWriter", fact: Fact) -> Content:
     """Gives it its place and its content. Its documents and entries are derived later."""
     db, path = writer.db, entered.path_of(fact)
     id = f"{fact.taxpayer}-{fact.name}:{entered.KIND}"
-    content = Content.of(id, entered.KIND, "", [entered.reading_of(fact)], [Member()])
+    content = Content.of(id, entered.KIND, "", [entering.reading_of(fact)], [Member()])
     contents.save(db, content)
     writer.notice(files.Noticed(path, entered.KIND, 0, 0))
     files.mark_read(db, path, entered.KIND)

@@ -1,6 +1,6 @@
 import pytest
 
-from facturas.books import entered
+from facturas.books import entered, entering
 from facturas.books.corrections import corrected, parse_fields
 from facturas.books.decisions import DecidedDocument
 from facturas.books.posting import Location, entries_of, findings_in
@@ -12,9 +12,9 @@ PAYROLL = {"type": "payroll", "base_amount": "4.000,00", "irpf_amount": 480}
 
 
 def booked(**typed):
-    fact = entered.fact_for(BUYER, {"issue_date": "15/08/2026"} | typed, (), "abc")
+    fact = entering.fact_for(BUYER, {"issue_date": "15/08/2026"} | typed, (), "abc")
     location = Location(entered.path_of(fact), 0, "doc", BUYER)
-    (entry,) = entries_of(location, DecidedDocument(entered.reading_of(fact)))
+    (entry,) = entries_of(location, DecidedDocument(entering.reading_of(fact)))
     assert entry.taxpayer == BUYER
     return entry
 
@@ -136,9 +136,9 @@ def test_payroll_is_booked_as_a_payslip_is():
     ],
 )
 def test_correcting_the_total_of_takings_corrects_their_base_and_iva(first, correction, lines):
-    fact = entered.fact_for(BUYER, {"issue_date": "2026-08-15"} | first, (), "abc")
-    reading = entered.reading_of(fact)
-    typed = entered.with_what_follows(entered.path_of(fact), reading.invoice, correction)
+    fact = entering.fact_for(BUYER, {"issue_date": "2026-08-15"} | first, (), "abc")
+    reading = entering.reading_of(fact)
+    typed = entering.with_what_follows(entered.path_of(fact), reading.invoice, correction)
     after = corrected(reading, parse_fields(typed))
     assert (after.failures, [(v.rate, v.base, v.amount) for v in after.invoice.vat]) == ([], lines)
-    assert entered.with_what_follows(b"/a.pdf", reading.invoice, correction) == correction
+    assert entering.with_what_follows(b"/a.pdf", reading.invoice, correction) == correction

@@ -21,7 +21,9 @@ Base imponible: {net}\nIVA 21%: {iva}\nTotal factura: {gross}\n{note}\n"""
 
 
 TICKET = paper("T-55", "12/02/2026", 100, title="FACTURA SIMPLIFICADA")
-CREDIT = paper("R-1", "12/03/2026", -200, title="FACTURA RECTIFICATIVA", note="Rectifica la factura P-1")  # fmt: skip
+CREDIT = paper(
+    "R-1", "12/03/2026", -200, title="FACTURA RECTIFICATIVA", note="Rectifica la factura P-1"
+)
 
 
 def books(office, files):
@@ -31,7 +33,9 @@ def books(office, files):
 
 def expenses(inbox, quarter=Q1):
     draft = inbox.tax_return(130, ID, quarter)
-    return draft.boxes["02"], [says for b in draft.blockers for says, _ in b.subjects if "130" in says]  # fmt: skip
+    return draft.boxes["02"], [
+        says for b in draft.blockers for says, _ in b.subjects if "130" in says
+    ]
 
 
 def exported(office, name, quarter=Q1, format="sage", **options):
@@ -48,17 +52,21 @@ def exported(office, name, quarter=Q1, format="sage", **options):
     ],
 )
 def test_an_invoice_replaces_its_ticket(office, day, note, quarter):
-    inbox = books(office, TICKET)
+    inbox = books(office, TICKET | paper("P-0", "02/01/2026", 10))
+    inbox.record_decision("P-0.txt", irpf_share=0, category="office")
     inbox.record_decision("T-55.txt", irpf_share=100)
-    assert (expenses(inbox)[0], exported(office, "first")[1]("6")) == (121, 121)
+    assert (expenses(inbox)[0], exported(office, "first")[1]("6")) == (121, 131)
     office.add(paper("F-10", day, 100, note=note))
     spent = inbox.totals(ID, "category", year=2026)
-    assert (spent.total, spent.excluded_counts) == (121, {"replaced": 1})
+    assert (spent.total, spent.excluded_counts) == (133.1, {"replaced": 1})
     assert expenses(inbox, quarter) == (100, [])
     result, on = exported(office, "second", quarter, new=True)
-    assert (on("6"), [(c.invoice_number, c.kind) for c in result.changes]) == (100, [("T-55", "gone")])  # fmt: skip
+    assert (on("6"), [(c.invoice_number, c.kind) for c in result.changes]) == (
+        100,
+        [("T-55", "gone")],
+    )
     assert [read.number for read in READERS["sage"](office.place / "second")] == ["F-10"]
-    assert any("from 2 to 2" in notice for notice in result.notices)
+    assert any("from 3 to 3" in notice for notice in result.notices)
 
 
 def test_the_same_total_on_another_day_counts_and_is_asked_about(office):
@@ -99,7 +107,7 @@ def test_equipment_is_asked_about_and_then_costs_only_its_depreciation(office):
 
 def test_a_late_purchase_is_an_expense_of_its_own_year(office):
     inbox = books(office, paper("P-1", "12/11/2026", 100))
-    inbox.close_quarter(ID, "2026-Q4", force=True)
+    inbox.close_quarter(ID, "2026-Q4")
     office.add(paper("P-2", "12/12/2026", 300))
     inbox.set_profile(ID, 2027, previous_income=20_000)
     assert expenses(inbox, "2027-Q1") == (0, [])
@@ -116,17 +124,32 @@ def test_a_late_purchase_is_an_expense_of_its_own_year(office):
 def test_entered_costs_that_need_a_word_are_named(office):
     inbox = books(office, {})
     pay(inbox, "2026-01-31", 300)
-    quarter = pay(inbox, "2026-03-31", 900).decisions[0].document.path
-    machine = pay(inbox, "2026-01-31", 5_000, category="machinery").decisions[0].document.path
+    quarter = pay(inbox, "2026-03-31", 900).document.path
+    machine = pay(inbox, "2026-01-31", 5_000, category="machinery").document.path
     assert expenses(inbox) == (1_200, ["130_durable_unnamed", "130_total_too"])
     said = " ".join(blocker.detail for blocker in inbox.tax_return(130, ID, Q1).blockers)
     assert f"decide {machine} --irpf-share 0" in said and f"decide {quarter} --exclude" in said
     assert exported(office, "a")[0].warning_counts == {"equipment": 1, "total_too": 1}
 
 
+@pytest.mark.parametrize(
+    ("day", "expected", "holds"), [("15", 300, []), ("28", 600, ["130_invoiced"])]
+)
+def test_an_entered_cost_gives_way_to_its_invoice(office, day, expected, holds):
+    inbox = books(office, paper("P-1", "15/02/2026", 300))
+    pay(inbox, f"2026-02-{day}", 300, category="insurance", issuer_tax_id=SUPPLIER.tax_id)
+    assert expenses(inbox) == (expected, holds)
+    assert inbox.totals(ID, "category", quarter=Q1).base_amount == expected
+    result, on = exported(office, "a")
+    assert on("6") == expected
+    assert (result.excluded_counts or result.warning_counts) == {
+        "maybe_invoiced" if holds else "cost_invoiced": 1
+    }
+
+
 def test_an_export_says_what_it_was_not_given(office):
     inbox = books(office, TICKET)
-    with pytest.raises(UsageError, match="^Say whose books"):
+    with pytest.raises(UsageError, match=r"^Say whose books"):
         inbox.export(office.place / "a", format="sage")
     assert exported(office, "a", None)[0].notices[0].startswith("No period was given")
 

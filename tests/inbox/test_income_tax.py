@@ -47,6 +47,7 @@ def half_year(office, withheld_on=4_000):
     inbox = trader(
         office, files | purchase("c-1", 3_100, DAYS[0]) | purchase("c-2", 3_900, DAYS[1])
     )
+    inbox.record_decision("c-1.pdf", category="stock", applies_to="supplier")
     pay(inbox, "2026-03-31")
     pay(inbox, "2026-06-30", category="social_security")
     pay(inbox, "2026-06-30", 200, type="depreciation")

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 
 from examples.paper import Item
-from facturas.books.entered import TYPES
+from facturas.books.entering import TYPES
 from facturas.inbox.results.settling import SheetChoice
 from facturas.inbox.settling import DecisionRequest, Settling
 from facturas.inbox.wording import catalogue

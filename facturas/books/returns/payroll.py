@@ -37,7 +37,9 @@ class Payroll:
         ]
         given = [*filed, *pay_in(history.facts(PAYROLL))]
         self._stated = {(pay.employee, pay.period): pay for pay in given}
-        self._known = [*self._stated.values(), *_read(self.payslips)]
+        # What was stated of a period takes the place of its payslips and entered totals.
+        read = (p for p in _read(self.payslips) if (p.employee, p.period) not in self._stated)
+        self._known = [*self._stated.values(), *read]
         self.has_used_payslips = False
 
     def of_period(self, period: Period) -> Wages:

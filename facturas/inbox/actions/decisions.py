@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
-from facturas.books import corrections, entered
+from facturas.books import corrections, entered, entering
 from facturas.books.choices import Choices, Reach, check_default, parse_choices
 from facturas.books.decisions import MODEL, DecidedDocument, Decision
 from facturas.books.entry import TO_REVIEW, Entry
@@ -58,7 +58,7 @@ def preview_decision(
     view: View, file: OpenedDocument, request: DecisionRequest
 ) -> tuple[Decision, Derived]:
     """The decision, not yet stored, and the document as it would leave it."""
-    fields = entered.with_what_follows(file.path, file.document.reading.invoice, request.fields)
+    fields = entering.with_what_follows(file.path, file.document.reading.invoice, request.fields)
     choices = parse_choices(fields, request.settings, request.accept, request.exclude)
     if request.reach != "document":
         check_default(choices)

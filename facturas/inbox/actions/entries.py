@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
-from facturas.books import entered
+from facturas.books import entered, entering
 from facturas.books.corrections import check_dates
 from facturas.books.decisions import without_document
 from facturas.books.entry import BLANK, UNDATED, Entry
@@ -35,13 +35,13 @@ def enter(
     category = None
     if named := str(fields.get("category") or "").strip():
         category = workspace.answer(workspace.scope, lambda v: category_named(v, named), False)
-    reading = entered.reading_of(entered.fact_for(taxpayer, fields, (), token, category))
+    reading = entering.reading_of(entering.fact_for(taxpayer, fields, (), token, category))
     check_dates(None, None, reading.invoice, date.today())
     # It may repeat an invoice whose file has not been read yet.
     folders = workspace.answer(
         workspace.scope, lambda view: _folders_for(view, taxpayer), bool(workspace.folders)
     )
-    fact = entered.fact_for(taxpayer, fields, folders, token, category)
+    fact = entering.fact_for(taxpayer, fields, folders, token, category)
     path = entered.path_of(fact)
     decision = replace(without_document("fact", taxpayer, path, who, why), fact=fact)
     with workspace.store.writing() as writer:

@@ -8,7 +8,7 @@ from facturas.books.entry import Entry
 from facturas.books.handover.marks import Mark
 from facturas.books.handover.vouchers import Voucher, is_equipment, low_value
 from facturas.books.handover.wanted import group
-from facturas.books.repeated_costs import totals_of_others
+from facturas.books.repeated_costs import MAYBE_INVOICED, totals_of_others
 from facturas.domain.money import WHOLE
 from facturas.domain.periods import ALL_TIME
 from facturas.inbox.access.paging import MAX_LIMIT
@@ -109,6 +109,8 @@ def _warnings(selection: Selection, voucher: Voucher) -> Iterator[str]:
         yield "prorrata_adjustment"
     if swaps.MAYBE_REPLACED in entry.notes:
         yield "maybe_replaced"
+    if MAYBE_INVOICED in entry.notes:
+        yield "maybe_invoiced"
     if accrual.is_of_earlier_year(entry):
         yield "earlier_year"
     if not (voucher.is_sale or entry.capital_good or entry.is_correction):

@@ -7,6 +7,7 @@ from facturas.books.entered import is_cost
 from facturas.books.entry import Entry
 from facturas.books.income_year import span_for
 from facturas.books.remarks import Remark
+from facturas.books.repeated_costs import beside_invoices
 from facturas.books.returns import Draft, Filing
 from facturas.books.returns.instalment import RESULT, draft_130, is_a_return
 from facturas.books.settle import Settled
@@ -28,8 +29,8 @@ class IncomeAccount(ReturnAccount):
     def __init__(self, whole: Account, books: Books, draft: Draft) -> None:
         super().__init__(whole, books, draft, yearly=False)
         self.cumulative, self.frozen = True, bool(books.closed_quarters)
-        self._costs = {e.place for e in books.settled.counted if is_cost(e.path, e.type)}
         own = *books.settled.counted, *books.settled.left_out
+        self._costs = {entry.place for entry in own if is_cost(entry.path, entry.type)}
         self._drawn_in = {entry.place for entry in own if accrual.has_iva_later(entry)}
 
     def counts(self) -> dict[str, int]:
@@ -67,7 +68,9 @@ def gathered(history: StoredHistory, quarter: Quarter) -> tuple[Account, Books, 
         else:
             standing.left_out.append(entry)
     standing.counted = like_their_originals(view.db, view.journal, view.scope, standing.counted)
-    standing.counted += costs.entered_in(view.db, view.scope, taxpayer, span)
+    claimed = (entry for entry in standing.counted if entry.code != "no_buyer" or entry.irpf_share)
+    for cost in beside_invoices(costs.entered_in(view.db, view.scope, taxpayer, span), claimed):
+        (standing.left_out if cost.code else standing.counted).append(cost)
     filing = Filing(
         standing.counted,
         quarter.period,

@@ -9,7 +9,7 @@ from typing import Any
 from facturas.books import accrual, spending, swaps
 from facturas.books.entered import is_cost
 from facturas.books.entry import BLANK, Entry, Line
-from facturas.books.repeated_costs import totals_of_others
+from facturas.books.repeated_costs import MAYBE_INVOICED, beside_invoices, totals_of_others
 from facturas.books.spending import NO_KEY, Grouping, Sum
 from facturas.domain import taxid
 from facturas.domain.invoice import compact
@@ -76,7 +76,10 @@ def spent_in(view: View, taxpayer: str, period: Period, direction: Direction) ->
             left_out.append(entry._replace(code=accrual.EARLIER_YEAR))
     summed = like_their_originals(view.db, view.journal, view.scope, summed)
     if direction == "received":
-        summed += costs.entered_in(view.db, view.scope, taxpayer, period)
+        for cost in beside_invoices(
+            costs.entered_in(view.db, view.scope, taxpayer, period), summed
+        ):
+            (left_out if cost.code else summed).append(cost)
     return Spent(account, summed, left_out)
 
 
@@ -225,6 +228,7 @@ def _notices(view: View, asked: Asked, summed: list[Entry], whole: Sum) -> list[
         "late": sum(bool(e.own_day) for e in summed),
         "iva_later": sum(accrual.IVA_LATER in e.notes for e in summed),
         "maybe_replaced": sum(swaps.MAYBE_REPLACED in e.notes for e in summed),
+        "maybe_invoiced": sum(MAYBE_INVOICED in e.notes for e in entered),
         "total_too": len(list(totals_of_others(entered))),
         "entered_costs": len(entered),
         "capital_goods": sum(e.capital_good for e in summed),

@@ -7,6 +7,7 @@ from facturas.books.entry import Entry
 from facturas.books.handover.marks import key_of
 from facturas.books.handover.vouchers import Voucher, prorrata_voucher, voucher_of
 from facturas.books.payees import Payees
+from facturas.books.repeated_costs import beside_invoices
 from facturas.books.returns import payee_rows
 from facturas.books.spending import why_not_summed
 from facturas.domain.periods import Period
@@ -44,7 +45,8 @@ def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
         today = live_books(*where).settled
         entries = _with_categories_of([*today.left_out, *today.counted], entries)
     entries = like_their_originals(view.db, view.journal, view.scope, entries)
-    entries += costs.entered_in(view.db, view.scope, taxpayer, period)
+    for cost in beside_invoices(costs.entered_in(view.db, view.scope, taxpayer, period), entries):
+        (left_out if cost.code else entries).append(cost)
     history, known = history_of(view, taxpayer), categories.in_force(view.journal)
     originals = history.originals([entry for entry in entries if entry.is_correction])
     payees = Payees.known_to(history)

@@ -160,7 +160,7 @@ def test_earlier_quarters_must_have_their_documents():
     ],
 )
 def test_books_that_begin_during_the_year_open_with_what_was_filed(first, expected):
-    entries = [sold(14_000, 2, withheld=900), bought(5_000, 2)]
+    entries = [sold(14_000, 2, withheld=900), bought(5_000, 2, category="stock")]
     profile = {"income_tax": "simplified", "since": "2026-04-01"}
     unknown = drafted(entries, "2026-Q2", **profile)
     assert (unknown.boxes, held(unknown)) == ({}, ["130_filed"])

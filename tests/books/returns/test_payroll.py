@@ -74,6 +74,13 @@ def test_totals_that_were_entered_add_up_unless_they_overlap_with_payslips():
     assert held(Books([], totals).of("190")) == ["totals_unknown"]  # for the fourth quarter
 
 
+def test_a_month_that_was_entered_and_stated_is_suggested_once():
+    books = Books([], [total("2026-07", 100000, 1)])
+    books.payroll("2026-07", 1000, 100, people=1)
+    (hold,) = books.of("111", "2026-Q3").holds
+    assert hold.values[2:] == ("1", "1000.00", "100.00")
+
+
 def test_a_closed_quarter_keeps_its_wages_in_the_year_s_111():
     books = Books([], SUMMER)
     books.close("2026-Q3")
