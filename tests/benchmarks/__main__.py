@@ -10,6 +10,7 @@ NAMES = ["answers", "indexing", "service", "scans", "spreadsheets", "lessons"]
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", choices=NAMES, action="append")
 parser.add_argument("--corpus", type=Path, help="a folder of PDF invoices; default: generated ones")
+parser.add_argument("--baseline", type=Path, help="the Python of another release, to compare with")
 parser.add_argument("--keep", type=Path, help="work here, and reuse the large index next time")
 parser.add_argument("--documents", type=int, default=1_000_000, help="in the large index")
 parser.add_argument("--files", type=int, default=10_000, help="in the first index")

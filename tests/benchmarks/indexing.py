@@ -33,17 +33,20 @@ def run(place, options):
     for n, data in enumerate(invoices(options)):
         office.put(f"{n // tenth}/{n // 100}/{n}.pdf", data)
 
-    def first_index(folder, cores=2):
-        for path in office.home.glob("*.db*"):
-            path.unlink()
+    def first_index(folder, cores=2, python=None):
+        shutil.rmtree(office.home)
+        office.home.mkdir()
+        office.configure()
         allowed = sorted(os.sched_getaffinity(0))[:cores]
-        return cost(
-            office.command("index", folder), preexec_fn=lambda: os.sched_setaffinity(0, allowed)
-        )
+        command = office.command("index", folder)
+        if python:  # away from this checkout, which it would import
+            command[:1] = [python.absolute(), "-m", "facturas"]
+        return cost(command, cwd=office.place, preexec_fn=lambda: os.sched_setaffinity(0, allowed))
 
     _, words_alone = cost([sys.executable, "-c", FETCH_WORDS, office.folder])
     small, _ = first_index(office.folder / "0")
     on_one_core, _ = first_index(office.folder, cores=1)
+    baseline = options.baseline and first_index(office.folder, python=options.baseline)[1]
     wall, cpu = first_index(office.folder)
     report(f"first index of {options.files:,} PDFs", wall, "s")
     report(
@@ -53,6 +56,8 @@ def run(place, options):
         15,
     )
     report("  CPU, against pypdfium2 fetching the words alone", cpu / words_alone, "times", 3)
+    if baseline:
+        report("  CPU, against the baseline release", cpu / baseline, "times", 1)
     report("  two cores against one", on_one_core / wall, "times", 1.7, at_least=True)
     report("  against a tenth of the files", wall / small, "times", 11)
     (office.home / "rules.toml").write_text('[wordings]\ntotal = ["Montante"]')
