@@ -20,6 +20,7 @@ class ReadMember(NamedTuple):
     readings: list[Reading]
     ocr: Ocr
     former_name: str | None = None
+    letters: bytes = b""  # for the content's sketch
 
 
 def read(file: Loaded, rules: Rules, with_ocr: bool) -> Content:

@@ -108,6 +108,7 @@ def _read(
         return False
     with store.writing() as writer:
         if files.paths_holding(writer.db, id):
+            rules.remember(writer.db)
             writer.replace_content(content)
         meta.put(writer.db, ocr_pace=str(time.monotonic() - began))
     return True

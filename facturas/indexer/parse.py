@@ -15,6 +15,7 @@ from facturas.reader import lexicon
 from facturas.reader.lists.documents import stored_reading
 from facturas.reader.lists.printed import with_lists_named
 from facturas.reader.member import MemberReader, with_parts
+from facturas.reader.sketch import sketch_of
 from facturas.sources import containers, load, rendering
 from facturas.sources.containers import Item
 from facturas.sources.formats import Format
@@ -46,7 +47,7 @@ def read_item(item: Item, rules: Rules, with_ocr: bool) -> list[ReadMember]:
         reader, pictures = MemberReader(fault, wordings), []
         readings = reader.readings
     ocr: Ocr = ("done" if with_ocr else "wanted") if pictures else ""
-    return [ReadMember(reader.member, readings, ocr, item.former_name)]
+    return [ReadMember(reader.member, readings, ocr, item.former_name, reader.letters)]
 
 
 def _with_lists(reader: MemberReader) -> list[Reading]:
@@ -74,7 +75,8 @@ def joined(id: str, rules: Rules, members: Sequence[ReadMember]) -> Content:
     stored = [read.member for read in members]
     former = {index: read.former_name for index, read in enumerate(members) if read.former_name}
     readings = _with_former_parts(with_parts(members), stored, former)
-    return Content.of(id, rules.version, ocr, readings, stored)
+    sketch = sketch_of(read.letters for read in members)
+    return Content.of(id, rules.version, ocr, readings, stored, sketch=sketch)
 
 
 def _with_former_parts(
@@ -118,22 +120,25 @@ def _read(item: Item, member: Member, wordings: lexicon.Lexicon) -> tuple[Member
 
 def reread(stored: Content, rules: Rules) -> Content:
     """From the stored words alone."""
-    readers = (MemberReader(member, lexicon.load(rules.wordings)) for member in stored.members)
-    readings = with_parts([ReadMember(each.member, _with_lists(each), "") for each in readers])
-    readings = _with_former_parts(readings, stored.members, _former_names(stored))
-    if stored.ocr == "failed":
-        causes = (r.problem for r in stored.readings if r.problem and r.pages)
-        readings = _with_cause(readings, next(causes, _NEEDS_OCR))
-    return Content.of(
-        stored.id, rules.version, stored.ocr, readings, stored.members, stored.packed_members
-    )
+    causes = (r.problem for r in stored.readings if r.problem and r.pages)
+    return _reread(stored, rules, next(causes, _NEEDS_OCR) if stored.ocr == "failed" else None)
 
 
 def ocr_failed(stored: Content, rules: Rules, cause: tuple[str, ...]) -> Content:
-    """Keeps what was read without OCR, and gives the cause for the pages that needed it."""
-    readings = _with_cause(stored.readings, refusal(*cause))
+    """As it reads without OCR, with the cause for the pages that needed it."""
+    return _reread(stored, rules, refusal(*cause))
+
+
+def _reread(stored: Content, rules: Rules, ocr_failure: Finding | None) -> Content:
+    readers = (MemberReader(member, lexicon.load(rules.wordings)) for member in stored.members)
+    read = [ReadMember(r.member, _with_lists(r), "", letters=r.letters) for r in readers]
+    readings = _with_former_parts(with_parts(read), stored.members, _former_names(stored))
+    ocr: Ocr = "failed" if ocr_failure else stored.ocr
+    if ocr_failure:
+        readings = _with_cause(readings, ocr_failure)
+    sketch = sketch_of(each.letters for each in read)
     return Content.of(
-        stored.id, rules.version, "failed", readings, stored.members, stored.packed_members
+        stored.id, rules.version, ocr, readings, stored.members, stored.packed_members, sketch
     )
 
 

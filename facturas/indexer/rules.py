@@ -1,56 +1,55 @@
-"""The rules in force, and their version: a digest of our code and data, and of rules.toml."""
+"""The rules in force, and their version: a digest of what our code and rules.toml say."""
 
-import hashlib
+import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
-from pathlib import Path
+from sqlite3 import Connection
 
+from facturas.indexer.digests import Code, digest_of, files_now, running_code, running_files
 from facturas.indexer.settings import Settings, read_text
+from facturas.store import rulesets
 from facturas.store.home import Home
-
-_PACKAGE = Path(__file__).parents[1]
+from facturas.store.rulesets import Ruleset
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
     wordings: str  # the text of rules.toml
     version: str
+    code: Code | None = None
 
+    def described(self) -> Ruleset | None:
+        from facturas.reader import lexicon
 
-def _rule_files() -> list[Path]:
-    found = (
-        p
-        for name in ("domain", "sources", "reader", "books")
-        for p in (_PACKAGE / name).rglob("*.*")
-    )
-    return sorted((p for p in found if p.suffix in (".py", ".toml")), key=Path.as_posix)
+        code = self.code
+        return Ruleset(code.reading, code.books, lexicon.meanings(self.wordings)) if code else None
 
-
-def code_digest() -> str:
-    digest = hashlib.sha256()
-    for path in _rule_files():
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
-
-
-@cache
-def running_digest() -> str:
-    return code_digest()
+    def remember(self, db: Connection) -> None:
+        """So that a later `reindex` can tell what has changed since."""
+        rulesets.remember(db, self.version, self.described)
 
 
 def code_is_outdated() -> bool:
     """Whether facturas was upgraded under this process."""
     try:
-        return running_digest() != code_digest()
+        return running_files() != files_now()
     except OSError:
         return True
 
 
 def current_rules(home: Home) -> Rules:
-    wordings = read_text(home.rules)
-    digest = hashlib.sha256((running_digest() + wordings).encode()).hexdigest()
-    return Rules(wordings, f"2-{digest[:10]}")  # release 1.0.0 wrote the digest alone
+    return rules_of(running_code(home.path / "digests.json"), read_text(home.rules))
+
+
+@lru_cache(maxsize=8)
+def rules_of(code: Code, wordings: str) -> Rules:
+    try:
+        own: object = {name: table for name, table in tomllib.loads(wordings).items() if table}
+    except tomllib.TOMLDecodeError:  # `checked_rules` says why
+        own = wordings
+    version = f"2-{digest_of((*code, own))[:10]}"  # release 1.0.0 wrote a digest alone
+    return Rules(wordings, version, code)
 
 
 def checked_rules(home: Home) -> Rules:

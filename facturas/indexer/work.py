@@ -202,6 +202,7 @@ class Work:
         is_alive = cache(self._store.home.is_alive)
         claimed = []
         with self._store.writing() as writer:
+            self._rules.remember(writer.db)
             for id, result in results:
                 content = (
                     refused(id, self._rules, result.cause)

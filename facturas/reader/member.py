@@ -16,6 +16,7 @@ from facturas.reader.layers import reconciled, unchecked
 from facturas.reader.lexicon import Lexicon
 from facturas.reader.lost_ids import with_lost_id_doubted
 from facturas.reader.qr import checked_by_codes
+from facturas.reader.sketch import letters_of
 from facturas.reader.tokens import is_money, tokenize
 
 
@@ -26,6 +27,7 @@ class MemberReader:
         self.member = member
         self._statements = [s for s in member.statements if not is_unread(s)]
         self._texts = {page.number: tokenize(page, lexicon) for page in member.pages}
+        self._seen = [text.seen for text in self._texts.values()]
         self.unread = [
             p.number for p in member.pages if self._is_unread(p) and not self._statements
         ]
@@ -51,7 +53,9 @@ class MemberReader:
             stated, others = beside_pages(self._statements, printed, self._texts)
             return [*map(_checked, stated), *others]
         if any(page.layer and page.ocr for page in member.pages):
-            found = reconciled(found, MemberReader(_as_scanned(member), lexicon).readings)
+            as_scanned = MemberReader(_as_scanned(member), lexicon)
+            self._seen += as_scanned._seen
+            found = reconciled(found, as_scanned.readings)
         if self.layered:
             found = self._without_trusting_layers(found)
         if self.unread:
@@ -90,6 +94,11 @@ class MemberReader:
         if reading.origin == "ocr":
             return with_lost_id_doubted(reading, [word for page in pages for word in page.words])
         return with_automatic_date_doubted(reading, pages)
+
+    @property
+    def letters(self) -> bytes:
+        """Those of every text in which a wording was looked for."""
+        return letters_of([printed for seen in self._seen for printed in seen])
 
     @property
     def may_hold_codes(self) -> list[int]:

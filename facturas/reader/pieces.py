@@ -67,9 +67,7 @@ def pieces_of(original: str, lexicon: Lexicon, from_ocr: bool = False) -> tuple[
 
 
 def _cut(original: str, lexicon: Lexicon, from_ocr: bool) -> tuple[Piece, ...]:
-    text = fold(original)
-    if from_ocr:
-        text = ATOM.sub(lambda atom: _as_meant(atom[0], lexicon), text)
+    text = mended(original, lexicon) if from_ocr else fold(original)
     pieces: list[Piece] = []
     position = 0
     # In `nº2026` the ordinal sign ends a word, although it is read as a letter.
@@ -85,6 +83,11 @@ def _cut(original: str, lexicon: Lexicon, from_ocr: bool) -> tuple[Piece, ...]:
 
 
 _remembered = lru_cache(maxsize=8192)(_cut)
+
+
+def mended(original: str, lexicon: Lexicon) -> str:
+    """Folded, and with the captions that OCR misread put right."""
+    return ATOM.sub(lambda atom: _as_meant(atom[0], lexicon), fold(original))
 
 
 def _as_meant(word: str, lexicon: Lexicon) -> str:

@@ -10,7 +10,7 @@ from facturas.reader import notations
 from facturas.reader.layout import Phrase, Sheet, Span, sheets_of, stamps_of
 from facturas.reader.lexicon import Lexicon
 from facturas.reader.notations import Amount, Day
-from facturas.reader.pieces import PieceKind, pieces_of
+from facturas.reader.pieces import Piece, PieceKind, mended, pieces_of
 
 _WITH_A_POINT = ("USD", "GBP", "JPY", "CNY", "KRW", "INR")  # their commas mark thousands
 
@@ -70,6 +70,14 @@ class Text:
     values: dict[PieceKind, list[Token]] = field(default_factory=dict)
     labels: dict[str, list[Token]] = field(default_factory=dict)
     stamped: set[str] = field(default_factory=set)  # the concepts in stamps and watermarks
+    # All that wordings were looked for in. `reindex` counts on it to know whom a new one concerns.
+    seen: list[str] = field(default_factory=list)
+
+    def pieces(self, printed: str, from_ocr: bool = False) -> tuple[Piece, ...]:
+        self.seen.append(printed)
+        if from_ocr:
+            self.seen.append(mended(printed, self.lexicon))
+        return pieces_of(printed, self.lexicon, from_ocr)
 
     @property
     def from_ocr(self) -> bool:
@@ -102,7 +110,7 @@ class Text:
     def joining(cls, texts: "list[Text]") -> "Text":
         if len(texts) == 1:
             return texts[0]
-        whole = cls(texts[0].lexicon)
+        whole = cls(texts[0].lexicon, seen=texts[0].seen)
         for text in texts:
             whole.sheets += text.sheets
             whole.of |= text.of
@@ -121,7 +129,7 @@ def tokenize(page: Page, lexicon: Lexicon) -> Text:
             tokens = text.of[phrase] = []
             if cut := notations.CUT_SHORT.search(phrase.text, max(0, len(phrase.text) - 24)):
                 _complete(phrase, notations.WRAPPED[(cut.lastindex or 1) - 1][1])
-            for piece in pieces_of(phrase.text, lexicon, phrase.words[0].confidence < 100):
+            for piece in text.pieces(phrase.text, phrase.words[0].confidence < 100):
                 token = Token(phrase, len(tokens), *piece)
                 if (
                     piece.kind != "currency"
@@ -132,7 +140,7 @@ def tokenize(page: Page, lexicon: Lexicon) -> Text:
                 elif piece.kind != "words":
                     text.values.setdefault(piece.kind, []).append(token)
     for stamp in stamps_of(page)[:50]:
-        text.stamped.update(piece.concept for piece in pieces_of(stamp, lexicon))
+        text.stamped.update(piece.concept for piece in text.pieces(stamp))
     return text
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from facturas.domain.content import Member, text_of
 from facturas.domain.invoice import Reading
-from facturas.store import meta, sql
+from facturas.store import meta, rulesets, sketches, sql
 from facturas.store.scope import Scope
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ class Content:
     ocr: Ocr
     packed_readings: bytes
     packed_members: bytes
+    sketch: bytes | None = None  # of its letters, if it has just been read
 
     @classmethod
     def of(
@@ -59,9 +60,11 @@ class Content:
         readings: Sequence[Reading],
         members: Sequence[Member],
         packed: bytes | None = None,
+        sketch: bytes | None = None,
     ) -> "Content":
         dumped = _readings_codec().dump_json(tuple(readings), exclude_defaults=True)
         content = cls(id, rules, ocr, zlib.compress(dumped, 1), packed or pack(members))
+        content.sketch = sketch if any(member.pages for member in members) else b""
         # Filled in here, in the worker, so that the process with the write lock need not unpack.
         content.plain_readings = tuple(replace(r, evidence={}, options={}) for r in readings)
         content.texts = tuple(text_of(members, reading) for reading in readings)
@@ -129,6 +132,14 @@ def save(db: Connection, content: Content) -> None:
         ),
     )
     db.execute("DELETE FROM claims WHERE content = ?", (content.id,))
+    sketches.save(db, content.id, content.sketch)
+    rulesets.note_save(db, content.rules)
+
+
+def restamp(db: Connection, id: str, rules: str) -> None:
+    """For one that reads the same under other rules. Its files' counts are the caller's business."""
+    db.execute("UPDATE contents SET rules = ? WHERE id = ?", (rules, id))
+    rulesets.note_save(db, rules)
 
 
 def mark_orphan(db: Connection, id: str) -> None:
@@ -174,9 +185,9 @@ def needs_purge(db: Connection) -> bool:
 def purge(db: Connection, seconds: float) -> bool:
     """One short step of erasing the text of files that are gone. True while there is more."""
     old = "SELECT rowid FROM contents WHERE orphaned_at < ? LIMIT 2000"
-    if db.execute(
-        f"DELETE FROM contents WHERE rowid IN ({old})", (time.time() - seconds,)
-    ).rowcount:
+    until = (time.time() - seconds,)
+    db.execute(f"DELETE FROM sketches WHERE content IN ({old})", until)
+    if db.execute(f"DELETE FROM contents WHERE rowid IN ({old})", until).rowcount:
         meta.put(db, scrub="start")
         return True
     if not (step := meta.get(db, "scrub")):

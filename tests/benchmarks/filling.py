@@ -6,6 +6,7 @@ import random
 import shutil
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
 
 from stdnum.es import cif
 
@@ -19,6 +20,8 @@ from facturas.domain.invoice import Invoice, Reading, VatLine
 from facturas.domain.money import percent_of
 from facturas.indexer import disk
 from facturas.indexer.rules import current_rules
+from facturas.reader import lexicon
+from facturas.reader.sketch import letters_of, sketch_of
 from facturas.store import contents, files
 from facturas.store.contents import Content
 from facturas.store.files import Noticed
@@ -41,9 +44,17 @@ def reading(number, day, issuer, recipient, base=10000, rates=(2100,), name="Pro
     return Reading(type="invoice", confidence=0.9, invoice=invoice)
 
 
+@cache
+def _sketch(layout):
+    """Of some hundred captions, which makes it as large as a real invoice's."""
+    captions = random.Random(layout).sample(sorted(lexicon.load().concepts), 115)
+    return sketch_of([letters_of(captions)])
+
+
 def store(writer, path, found, rules, text="", stamp="0"):
     content = Content.of(f"{hashlib.sha256(path).hexdigest()}:pdf", rules, "", [found], [Member()])
     content.texts = (text,)
+    content.sketch = _sketch(int(content.id[:3], 16)) if text else b""
     writer.notice(Noticed(path, stamp, 0, 0))
     contents.save(writer.db, content)
     writer.attach(path, content)
@@ -104,19 +115,20 @@ def fill_large(root, home, count):
     for client in map(tax_id, range(200)):
         (root / client).mkdir()
         inbox.add_client(client, f"Cliente {client}", [client], "A036533")
-    rules = current_rules(workspace.home).version
+    rules = current_rules(workspace.home)
     owners = sorted(0 if n < count // 10 else 1 + n % 199 for n in range(count))
     for first in range(0, count, 10_000):
         with workspace.store.writing() as writer:
             writer.db.execute(
                 "PRAGMA cache_size = -1000000"
             )  # a batch touches most pages of each SQL index
+            rules.remember(writer.db)
             decisions = []
             for n in range(first, min(count, first + 10_000)):
                 client, day = tax_id(owners[n]), date(2017, 1, 1) + timedelta(rng.randrange(3652))
                 path = os.fsencode(root / client / str(day.year) / f"factura {n}.pdf")
                 found, text = _document(rng, n, client, day)
-                document = store(writer, path, found, rules, text)
+                document = store(writer, path, found, rules.version, text)
                 if n % 10 == 5:
                     state = invoice_key(found), figures_of(found)
                     decisions.append(

@@ -17,7 +17,7 @@ from facturas.inbox.results import IndexState
 from facturas.inbox.wording import Language, Wording
 from facturas.indexer.rules import current_rules, has_ocr
 from facturas.indexer.settings import Settings, load_settings
-from facturas.store import files, folders, seen_events, tally
+from facturas.store import files, folders, rulesets, seen_events, tally
 from facturas.store.database import IndexLost, Store
 from facturas.store.entered import with_entered
 from facturas.store.home import Home
@@ -82,8 +82,7 @@ class View:
 
     @cached_property
     def _stale(self) -> int:
-        versions = tally.counts(self.db, self.scope, "rules:")
-        return versions.total() - versions[current_rules(self.workspace.home).version]
+        return rulesets.count_stale(self.db, self.scope, current_rules(self.workspace.home).version)
 
     def missing_folders(self, taxpayer: str | None = None) -> list[bytes]:
         """This client's folders, or every client's, that are in scope and not on the disk."""

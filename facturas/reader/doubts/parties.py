@@ -10,7 +10,6 @@ from facturas.reader.choose.parties import anchor_of_party, solidity
 from facturas.reader.clues import Weighed
 from facturas.reader.doubts.grounds import Ground, Grounds
 from facturas.reader.layout import Phrase, Span
-from facturas.reader.pieces import pieces_of
 from facturas.reader.tokens import Text, Token
 from facturas.reader.weights import ENOUGH_FOR_LONE_ISSUER, FAIR, LEAD, LEAD_BETWEEN_PARTIES, STRONG
 
@@ -121,9 +120,7 @@ def buyers_id_lost(choices: Choices) -> Grounds:
     text, name = choices.text, choices.invoice.recipient_name
     if not name or choices.parties.recipient or choices.type == "simplified_invoice":
         return
-    if text.from_ocr and any(
-        piece.concept == "legal_form" for piece in pieces_of(name, text.lexicon)
-    ):
+    if text.from_ocr and any(piece.concept == "legal_form" for piece in text.pieces(name)):
         yield Ground((name,))
 
 

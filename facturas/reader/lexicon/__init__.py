@@ -101,6 +101,15 @@ def load(rules: str = "") -> Lexicon:
     )
 
 
+def meanings(rules: str) -> dict[str, str]:
+    """All that the reader knows of each wording. Where two of these differ, readings may."""
+    known = load(rules)
+    return {
+        wording: " ".join([*concepts, "(one word)"] if wording in known.whole_words else concepts)
+        for wording, concepts in known.concepts.items()
+    }
+
+
 def _listed(name: str, separator: str) -> list[str]:
     listed = (word for data in _shipped() for word in data.get(name, "").split(separator))
     return list(filter(None, map(squash, listed)))
