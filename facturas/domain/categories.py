@@ -17,7 +17,7 @@ EXPENSE_CODES = (*(f"G{n:02}" for n in range(1, 47) if n not in (6, 21)), "GY4",
 OTHER_ASSETS = "219"
 _LONGEST = 5  # words in one expression
 _MOST_ITEMS = 60
-_UNACCENTED = str.maketrans("áàéèíóòúü", "aaeeioouu")  # far quicker than `plain` on a whole page
+_UNACCENTED = tuple(zip("áàéèíóòúü", "aaeeioouu", strict=True))
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -87,7 +87,9 @@ def topic_of(items: Iterable[str], page: str = "") -> str | None:
 
     One line for carriage among twenty of goods says nothing of the invoice.
     """
-    folded = " ".join(page.lower().translate(_UNACCENTED).split())
+    folded = " ".join(page.lower().split())
+    for accented, letter in _UNACCENTED:  # far quicker on a whole page than `plain` or `translate`
+        folded = folded.replace(accented, letter)
     if len(by_terms := {name for term, name in _terms() if term in folded}) == 1:
         return by_terms.pop()
     listed = list(items)[:_MOST_ITEMS]

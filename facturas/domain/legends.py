@@ -19,12 +19,22 @@ _FOR_A_BASE: tuple[Legend, ...] = ("margin_scheme", "eu_goods", "export", "rever
 
 
 @cache
+def _tables() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files(__package__).joinpath("legends.toml").read_text(encoding="utf-8"))
+
+
+def _pattern(lines: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z\d])(?:{'|'.join(lines.splitlines())})(?![a-z\d])")
+
+
+@cache
 def _patterns(table: str) -> dict[str, re.Pattern[str]]:
-    data = tomllib.loads(files(__package__).joinpath("legends.toml").read_text(encoding="utf-8"))
-    return {
-        name: re.compile(rf"(?<![a-z\d])(?:{'|'.join(lines.splitlines())})(?![a-z\d])")
-        for name, lines in data[table].items()
-    }
+    return {name: _pattern(lines) for name, lines in _tables()[table].items()}
+
+
+@cache
+def _any_of(table: str) -> re.Pattern[str]:
+    return _pattern("\n".join(_tables()[table].values()))
 
 
 def is_asserted(before: str, after: str) -> bool:
@@ -40,11 +50,13 @@ def is_asserted(before: str, after: str) -> bool:
 
 
 def _asserted(table: Literal["schemes", "reasons"], texts: Iterable[str]) -> set[Legend]:
-    said = plain("\n".join(" ".join(text.split()) for text in texts))
+    said = plain("\n".join([" ".join(text.split()) for text in texts]))
+    if not (first := _any_of(table).search(said)):  # most pages state none, and one pass shows it
+        return set()
     return {
         cast(Legend, name)
         for name, pattern in _patterns(table).items()
-        for found in pattern.finditer(said)
+        for found in pattern.finditer(said, first.start())
         if is_asserted(
             said[max(0, found.start() - _REACH) : found.start()],
             said[found.end() : found.end() + _REACH],

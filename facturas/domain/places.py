@@ -15,6 +15,7 @@ SPAIN = ("ES", CANARIES, CEUTA_MELILLA)
 _OUTSIDE_IVA = {"35": CANARIES, "38": CANARIES, "51": CEUTA_MELILLA, "52": CEUTA_MELILLA}
 _OTHER_CODES = {"EL": "GR", "UK": "GB", "MC": "FR"}
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
+_WORD = re.compile(r"[a-z\d]+")
 _POSTCODE = re.compile(r"(?<![\w.,/])(0[1-9]|[1-4]\d|5[0-2])\d{3}(?![\w/]|[.,]\d)")
 # Five digits under these captions are no postcode.
 _OTHER_FIGURE = re.compile(r"(?:cliente|cod|codigo|ref|no|num|numero|tel|apdo|apartado|box)\W*$")
@@ -34,6 +35,8 @@ LA_PALMA, _TENERIFE = "53", "38"
 
 def plain(text: str) -> str:
     """In lower case, without accents."""
+    if text.isascii():
+        return text.lower()
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower()
 
 
@@ -147,13 +150,22 @@ def without_islands(province: str) -> str:
 
 
 def _provinces_named(words: str) -> set[str]:
-    padded = f" {words} "
-    provinces = _names("provinces").items()
-    return {code for code, names in provinces if any(f" {name} " in padded for name in names)}
+    padded, starting_with = f" {words} ", _provinces_by_first_word()
+    named = (each for word in words.split() for each in starting_with.get(word, ()))
+    return {code for code, name in named if f" {name} " in padded}
+
+
+@cache
+def _provinces_by_first_word() -> dict[str, list[tuple[str, str]]]:
+    found: dict[str, list[tuple[str, str]]] = {}
+    for code, names in _names("provinces").items():
+        for name in names:
+            found.setdefault(name.split()[0], []).append((code, name))
+    return found
 
 
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"[a-z\d]+", plain(text)))
+    return " ".join(_WORD.findall(plain(text)))
 
 
 def _places_in(line: str) -> list[str]:

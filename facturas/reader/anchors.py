@@ -11,11 +11,14 @@ from facturas.reader.places import in_footer, is_illegible
 from facturas.reader.tokens import Token
 
 _LONGEST = 60
+_LETTERS, _DIGITS = re.compile(r"[^\W\d_]+"), re.compile(r"\d+")
 MONTH_FIRST = "date, month first"  # the shape of 03/04/2026 read as the 4th of March
 
 
 def folded(caption: Caption) -> str:
     """Without figures or months, which change from one invoice to the next."""
+    if not caption.tokens:
+        return ""
     # One wording may stand for two concepts, and so for two tokens at one place.
     words = {(t.phrase, t.start): t.text for t in caption.tokens if t.concept or t.words}
     months = lexicon.load().months
@@ -52,4 +55,4 @@ def _shape(token: Token, printed: str | None) -> str:
     """Amounts and dates change their length from one invoice to the next, so each has one shape."""
     if printed is None and token.kind in ("amount", "date"):
         return token.kind
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "A", printed or token.text))[:_LONGEST]
+    return _DIGITS.sub("9", _LETTERS.sub("A", printed or token.text))[:_LONGEST]

@@ -24,7 +24,10 @@ class Caption(NamedTuple):
     items: bool = False  # it heads a column of the table of items
 
     def has(self, *concepts: str) -> bool:
-        return bool(self.concepts) and not set(self.concepts).isdisjoint(concepts)
+        for concept in self.concepts:  # noqa: SIM110  (it is called too often for a generator)
+            if concept in concepts:
+                return True
+        return False
 
     def then(self, other: "Caption") -> "Caption":
         """This caption continued by another, as when it wraps to a second line."""
@@ -94,11 +97,12 @@ def left_of(text: Text, phrase: Phrase, index: int, ends: Callable[[Token], bool
 
 def words_before(text: Text, phrase: Phrase, index: int) -> Caption:
     """The few words right before a token, whether or not the lexicon knows any of them."""
-    cell = phrase if index else next(iter(phrase.leftwards()[:1]), phrase)
+    cell = phrase if index else (phrase.leftwards() or [phrase])[0]
     tokens = text.of[cell][max(0, index - 4) : index] if cell is phrase else text.of[cell][-4:]
-    while any(token.kind not in ("label", "words") for token in tokens):
-        tokens = tokens[1:]
-    return caption_of(tokens, cell) if tokens else NO_CAPTION
+    first = len(tokens)
+    while first and tokens[first - 1].kind in ("label", "words"):
+        first -= 1
+    return caption_of(tokens[first:], cell) if first < len(tokens) else NO_CAPTION
 
 
 def runs_on(phrase: Phrase) -> bool:

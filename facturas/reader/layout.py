@@ -7,7 +7,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _SKEW = 8  # degrees within which text counts as running the same way
 _ROW_REACH = 24
 _LINE_REACH = 40
 _LINE_PHRASES = 60
+_X0 = attrgetter("x0")
 
 
 class Span(NamedTuple):
@@ -40,7 +41,7 @@ class Phrase:
     size: float
     sheet: "Sheet"
     line: int
-    _row: "list[Phrase] | None" = None
+    row: "list[Phrase]"  # the phrases level with this one, itself included, from left to right
 
     def span(self, start: int, end: int) -> Span:
         """Where some characters of the text lie."""
@@ -52,32 +53,10 @@ class Phrase:
         if len(self.words) > _ROW_REACH:
             return self.x0 + (self.x1 - self.x0) * offset / len(self.text)
         for word in self.words:
-            if offset <= len(word.text):
-                return word.x0 + (word.x1 - word.x0) * offset / len(word.text)
-            offset -= len(word.text) + 1
+            if offset <= (length := len(word.text)):
+                return word.x0 + (word.x1 - word.x0) * offset / length
+            offset -= length + 1
         return self.x1
-
-    @property
-    def row(self) -> "list[Phrase]":
-        """The phrases level with this one, itself included, from left to right."""
-        if self._row is None:
-            lines, middles = self.sheet.lines, self.sheet.middles
-            row = lines[self.line]
-            for near in (self.line - 1, self.line + 1, self.line - 2, self.line + 2):
-                if 0 <= near < len(lines) and abs(
-                    middles[near] - middles[self.line]
-                ) < _ROW_OFFSET * max(self.size, self.sheet.sizes[near]):
-                    level = [p for p in lines[near] if self._level_with(p, row)]
-                    row = sorted(row + level, key=lambda p: p.x0)
-            self._row = row
-        return self._row
-
-    def _level_with(self, other: "Phrase", row: "list[Phrase]") -> bool:
-        offset = abs(other.top + other.bottom - self.top - self.bottom) / 2
-        after = bisect_left(row, other.x1, key=attrgetter("x0"))
-        return offset < _ROW_OFFSET * max(self.size, other.size) and not any(
-            other.x0 < p.x1 for p in row[max(0, after - 2) : after]
-        )
 
     def leftwards(self) -> "list[Phrase]":
         row = self.row
@@ -89,17 +68,13 @@ class Phrase:
 
     def stacked(self, step: int, span: Span, reach: float) -> "list[Phrase]":
         """The nearest phrases above (step -1) or below (+1) that share the span's column."""
-        lines = self.sheet.lines
+        lines, middles = self.sheet.lines, self.sheet.middles
+        middle, farthest = middles[self.line], (reach + 3) * self.size
+        x0, x1 = span
         for number in range(self.line + step, self.line + step * _LINE_REACH, step):
-            if not 0 <= number < len(lines):
+            if not 0 <= number < len(lines) or abs(middles[number] - middle) > farthest:
                 break
-            if (
-                abs(self.sheet.middles[number] - self.sheet.middles[self.line])
-                > (reach + 3) * self.size
-            ):
-                break
-            found = [p for p in lines[number] if p.x0 < span.x1 and span.x0 < p.x1]
-            if found:
+            if found := [p for p in lines[number] if p.x0 < x1 and x0 < p.x1]:
                 gap = found[0].top - self.bottom if step > 0 else self.top - found[0].bottom
                 return found if gap <= reach * min(self.size, found[0].size) else []
         return []
@@ -119,11 +94,12 @@ class Phrase:
 
     def box(self, span: Span) -> tuple[float, float, float, float]:
         """A part of the phrase on the page as shown, in points."""
-        corners = [self.sheet.on_page(x, y) for x in span for y in (self.top, self.bottom)]
-        xs, ys = zip(*corners, strict=True)
-        x0, top, x1, bottom = (
-            round(side / UNITS_PER_POINT, 1) for side in (min(xs), min(ys), max(xs), max(ys))
-        )
+        x0, x1, top, bottom = *sorted(span), *sorted((self.top, self.bottom))
+        if self.sheet.angle or self.sheet.bend:
+            corners = [self.sheet.on_page(x, y) for x in span for y in (top, bottom)]
+            xs, ys = zip(*corners, strict=True)
+            x0, top, x1, bottom = min(xs), min(ys), max(xs), max(ys)
+        x0, top, x1, bottom = [round(side / UNITS_PER_POINT, 1) for side in (x0, top, x1, bottom)]
         return x0, top, x1, bottom
 
     @property
@@ -209,12 +185,14 @@ def stamps_of(page: Page) -> list[str]:
 
 def _ways(words: Iterable[Word]) -> dict[float, list[Word]]:
     ways: dict[float, list[Word]] = {}
-    for word in words:
-        ways.setdefault(word.angle, []).append(word)
+    for angle, run in groupby(words, attrgetter("angle")):
+        ways.setdefault(angle, []).extend(run)
     return ways
 
 
 def _main_angle(ways: dict[float, list[Word]]) -> float:
+    if len(ways) == 1:
+        return next(iter(ways))
     return max(sorted(ways), key=lambda angle: sum(len(word.text) for word in ways[angle]))
 
 
@@ -256,14 +234,41 @@ def _sheet(sheet: Sheet, words: list[Word]) -> Sheet:
         for first in range(0, len(phrases), _LINE_PHRASES):
             cells = phrases[first : first + _LINE_PHRASES]
             for phrase in cells:
-                phrase.line = len(sheet.lines)
+                phrase.line, phrase.row = len(sheet.lines), cells
             sheet.lines.append(cells)
             sheet.middles.append((cells[0].top + cells[0].bottom) / 2)
             sheet.sizes.append(max([phrase.size for phrase in cells]))
+    _join_rows(sheet)
     sheet.size = sorted(sheet.sizes)[len(sheet.sizes) // 2]
     sheet.left = min([line[0].x0 for line in sheet.lines])
     sheet.right = max([line[-1].x1 for line in sheet.lines])
     return sheet
+
+
+def _join_rows(sheet: Sheet) -> None:
+    """A row takes in what is level with it on the neighbouring lines."""
+    lines, middles, sizes = sheet.lines, sheet.middles, sheet.sizes
+    for number, line in enumerate(lines):
+        for near in (number - 1, number + 1, number - 2, number + 2):
+            if not 0 <= near < len(lines):
+                continue
+            apart = abs(middles[near] - middles[number])
+            reaches_all = apart < _ROW_OFFSET * sizes[near]
+            if not reaches_all and apart >= _ROW_OFFSET * sizes[number]:
+                continue
+            for phrase in line:
+                if reaches_all or apart < _ROW_OFFSET * phrase.size:
+                    level = [other for other in lines[near] if _is_level(phrase, other)]
+                    phrase.row = sorted(phrase.row + level, key=_X0)
+
+
+def _is_level(phrase: Phrase, other: Phrase) -> bool:
+    """And it lies over nothing that is in the row already."""
+    offset = abs(other.top + other.bottom - phrase.top - phrase.bottom) / 2
+    if offset >= _ROW_OFFSET * phrase.size and offset >= _ROW_OFFSET * other.size:
+        return False
+    after = bisect_left(phrase.row, other.x1, key=_X0)
+    return not any(other.x0 < p.x1 for p in phrase.row[max(0, after - 2) : after])
 
 
 def _lines(words: list[Word]) -> Iterator[list[Word]]:
@@ -272,9 +277,8 @@ def _lines(words: list[Word]) -> Iterator[list[Word]]:
     line: list[Word] = []
     first = last = words[0].bottom
     for word in words:
-        _, _, top, _, bottom, _, _ = word
-        if bottom != last:
-            size = min(bottom - top, line[-1].bottom - line[-1].top)
+        if (bottom := word.bottom) != last:
+            size = min(bottom - word.top, line[-1].bottom - line[-1].top)
             if bottom - last > 0.22 * size or bottom - first > 0.45 * size:
                 yield sorted(line, key=itemgetter(1, 0))
                 line, first = [], bottom
@@ -286,13 +290,15 @@ def _lines(words: list[Word]) -> Iterator[list[Word]]:
 def _runs(line: list[Word]) -> Iterator[list[Word]]:
     run = [line[0]]
     for before, word in pairwise(line):
-        gap, size = word.x0 - before.x1, min(word.bottom - word.top, before.bottom - before.top)
+        gap, size = word.x0 - before.x1, word.bottom - word.top
+        if before.bottom - before.top < size:
+            size = before.bottom - before.top
         if gap > _PHRASE_GAP * size:
             yield run
             run = [word]
         elif gap < 0 and word.text == before.text and word.x0 - before.x0 < 0.2 * size:
             continue  # bold type made by printing twice
-        elif abs(gap) < 0.06 * size and word.text[0] in ",.":  # decimals drawn apart
+        elif word.text[0] in ",." and abs(gap) < 0.06 * size:  # decimals drawn apart
             run[-1] = _joined([run[-1], word])
         else:
             run.append(word)
@@ -325,10 +331,9 @@ def _without_letter_spacing(words: list[Word]) -> list[Word]:
 
 
 def _phrase(words: list[Word], sheet: Sheet) -> Phrase:
-    if _is_letter_spaced(words):
-        words = _without_letter_spacing(words)
-    texts = [word.text for word in words]
-    _, x0, top, _, bottom, _, _ = words[0]
-    return Phrase(
-        " ".join(texts), words, x0, words[-1].x1, top, bottom, max(bottom - top, 1), sheet, 0
-    )
+    text, x0, top, x1, bottom, _, _ = words[0]
+    if len(words) > 1:
+        if _is_letter_spaced(words):
+            words = _without_letter_spacing(words)
+        text, x1 = " ".join([word.text for word in words]), words[-1].x1
+    return Phrase(text, words, x0, x1, top, bottom, max(bottom - top, 1), sheet, 0, [])

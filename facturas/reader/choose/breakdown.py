@@ -24,30 +24,20 @@ class Breakdown:
     total_derived: bool = False  # the printed one is before withholding or after a prepayment
     score: int = 0
     leftovers: list[Figure] = field(default_factory=list)  # plainly labelled, yet unexplained
+    pairs: list[Pair] = field(init=False)
+    base: int = field(init=False)
+    vat: int = field(init=False)
+    surcharge: int = field(init=False)
+    irpf: int = field(init=False)
+    sum: int = field(init=False)
 
-    @property
-    def pairs(self) -> list[Pair]:
-        return [weighed.candidate for weighed in self.weighed_pairs]
-
-    @property
-    def base(self) -> int:
-        return sum([pair.base.cents for pair in self.pairs]) + cents_of(self.untaxed)
-
-    @property
-    def vat(self) -> int:
-        return sum([pair.quota.cents for pair in self.pairs])
-
-    @property
-    def surcharge(self) -> int:
-        return sum([s[1].cents for s in self.surcharges if s])
-
-    @property
-    def irpf(self) -> int:
-        return self.withholding.cents if self.withholding else 0
-
-    @property
-    def sum(self) -> int:
-        return self.base + self.vat + self.surcharge + cents_of(self.outlay) - self.irpf
+    def __post_init__(self) -> None:
+        self.pairs = [weighed.candidate for weighed in self.weighed_pairs]
+        self.base = sum([pair.base.cents for pair in self.pairs]) + cents_of(self.untaxed)
+        self.vat = sum([pair.quota.cents for pair in self.pairs])
+        self.surcharge = sum([s[1].cents for s in self.surcharges if s])
+        self.irpf = self.withholding.cents if self.withholding else 0
+        self.sum = self.base + self.vat + self.surcharge + cents_of(self.outlay) - self.irpf
 
     @property
     def is_rounded(self) -> bool:

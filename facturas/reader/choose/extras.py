@@ -144,21 +144,20 @@ def withholding_on(sums: Sums, amount: Figure, bases: list[int]) -> Withholding:
     return Withholding(amount, cents, min(stated) if stated else None, None)
 
 
-def surcharges_on(sums: Sums, pairs: tuple[Pair, ...]) -> list[tuple[int, Figure] | None]:
-    """For each pair, the rate and amount of its recargo de equivalencia, if one is printed."""
-    found = [_surcharge(sums, pair) for pair in pairs]
-    if not any(found) and len(pairs) > 1:  # printed as one sum for all the rates
-        chosen = [(rates.surcharges(p.rate or 0) or (0,))[0] for p in pairs]
-        amounts = [percent_of(p.base.cents, rate) for p, rate in zip(pairs, chosen, strict=True)]
-        if any(f.named("surcharge") for f in sums.between(sum(amounts), sum(amounts))):
-            return [
-                (rate, derived(cents, "base × surcharge rate"))
-                for rate, cents in zip(chosen, amounts, strict=True)
-            ]
-    return found
+def summed_surcharges(sums: Sums, pairs: list[Pair]) -> list[tuple[int, Figure] | None]:
+    """Each pair's share of a recargo that is printed as one sum for all the rates."""
+    chosen = [(rates.surcharges(p.rate or 0) or (0,))[0] for p in pairs]
+    amounts = [percent_of(p.base.cents, rate) for p, rate in zip(pairs, chosen, strict=True)]
+    if not any(f.named("surcharge") for f in sums.between(sum(amounts), sum(amounts))):
+        return [None] * len(pairs)
+    return [
+        (rate, derived(cents, "base × surcharge rate"))
+        for rate, cents in zip(chosen, amounts, strict=True)
+    ]
 
 
-def _surcharge(sums: Sums, pair: Pair) -> tuple[int, Figure] | None:
+def surcharge_on(sums: Sums, pair: Pair) -> tuple[int, Figure] | None:
+    """The rate and amount of its recargo de equivalencia, if one is printed."""
     for rate in rates.surcharges(pair.rate or 0):
         expected = percent_of(pair.base.cents, rate)
         slack = min(sums.allowance, 1 + abs(expected) // 20)

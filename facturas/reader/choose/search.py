@@ -4,8 +4,8 @@ Arithmetic is evidence, never a filter. A breakdown that adds up wins only if it
 what the page plainly labels; a labelled total that fits nothing is kept as printed.
 """
 
+import math
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations, product
 
 from facturas.reader.candidates.figures import Figure, comes_before, derived
@@ -33,28 +33,29 @@ class Search:
         self.outlays = extras.outlays(sums)
         self.untaxed = extras.untaxed_bases(sums)
         self.withholdings = extras.withholdings(sums)
+        self._pairs = _likeliest_pairs(sums)
+        self._surcharge = {pair: extras.surcharge_on(sums, pair) for _, pair, _ in self._pairs}
 
     def best_first(self) -> list[Breakdown]:
-        found = [
-            self._scored(breakdown)
-            for pairs in self._combinations()
-            for breakdown in self._breakdowns(pairs)
-        ]
+        """All that add up, and any other that could have won."""
+        found = [each for pairs in self._combinations() for each in self._breakdowns(pairs)]
+        best = max([self._settle(each) for each in found if each.adds_up], default=-math.inf)
+        # Leftovers only lower a score, and are dear to find.
+        found = [each for each in found if each.adds_up or each.score >= best]
+        for breakdown in found:
+            if not breakdown.adds_up:
+                self._settle(breakdown)
         return sorted(found, key=lambda breakdown: -breakdown.score)
 
     def _combinations(self) -> Iterator[_Pairs]:
-        distinct: dict[object, Weighed[Pair]] = {}
-        for weighed in ranked(PAIR, pairs_in(self.sums)):
-            pair = weighed.candidate
-            key = pair.rate, pair.base.cents, pair.quota.cents, pair.quota.printed
-            distinct.setdefault(key, weighed)
-        pairs = list(distinct.values())[:_PAIRS]
-        for size in range(min(len(pairs), _RATES) + 1):
-            yield from filter(_go_together, combinations(pairs, size))
+        for size in range(min(len(self._pairs), _RATES) + 1):
+            yield from filter(_go_together, combinations(self._pairs, size))
 
     def _breakdowns(self, pairs: _Pairs) -> Iterator[Breakdown]:
         used = {f.token for _, pair, _ in pairs for f in (pair.base, pair.quota)} - {None}
-        surcharges = extras.surcharges_on(self.sums, tuple(w.candidate for w in pairs))
+        surcharges = [self._surcharge[pair] for _, pair, _ in pairs]
+        if len(pairs) > 1 and not any(surcharges):
+            surcharges = extras.summed_surcharges(self.sums, [w.candidate for w in pairs])
         untaxed: list[Figure | None] = [None, *(f for f in self.untaxed if f.token not in used)]
         if not pairs:
             untaxed = [*self._whole_bases()]
@@ -69,7 +70,7 @@ class Search:
             totals = [t for t in others if t.candidate.cents != breakdown.base] or self.totals
             best = [total for total in totals if total.score == totals[0].score]
             nearest = min(best, key=lambda t: abs(t.candidate.cents - breakdown.sum), default=None)
-            yield replace(breakdown, total=nearest)
+            yield self._scored(breakdown, nearest)
 
     def _adding_up(
         self, pairs: _Pairs, printed: _Surcharges, untaxed: list[Figure | None]
@@ -88,7 +89,8 @@ class Search:
             irpf = abs(cents_of(withheld)) * (-1 if (taxed if pairs else gross) < 0 else 1)
             for total, is_derived in self._totals_for(gross + cents_of(outlay) - irpf, irpf, pairs):
                 breakdown = self._breakdown(pairs, surcharges, free, outlay, withheld)
-                yield replace(breakdown, total=total, adds_up=True, total_derived=is_derived)
+                breakdown.adds_up, breakdown.total_derived = True, is_derived
+                yield self._scored(breakdown, total)
 
     def _whole_bases(self) -> list[Figure]:
         """With no tax there is one base: a printed one, else the total itself."""
@@ -143,8 +145,8 @@ class Search:
         taken_off = any(t.candidate.cents == printed.cents - rest for t in self.totals)
         return abs(rest) in self.claims.prepayments(printed) and not taken_off
 
-    def _scored(self, breakdown: Breakdown) -> Breakdown:
-        breakdown.leftovers = self.claims.left_by(breakdown)
+    def _scored(self, breakdown: Breakdown, total: Weighed[Figure] | None) -> Breakdown:
+        breakdown.total = total
         pairs, untaxed = breakdown.pairs, breakdown.untaxed
         counts = {
             "breakdown_adds_up": breakdown.adds_up,
@@ -156,12 +158,17 @@ class Search:
             "breakdown_suplido_named": self._suplido_or_base(breakdown.outlay),
         }
         breakdown.score = (
-            (breakdown.total.score if breakdown.total else 0)
+            (total.score if total else 0)
             + min([min(w.score, 2 * STRONG) for w in breakdown.weighed_pairs], default=0)
             + sum([WEIGHTS[name] * count for name, count in counts.items()])
-            + sum([WEIGHTS[f"leftover_{figure.claim}"] for figure in breakdown.leftovers])
         )
         return breakdown
+
+    def _settle(self, breakdown: Breakdown) -> int:
+        """Charges it for what it leaves unexplained, and gives its final score."""
+        breakdown.leftovers = self.claims.left_by(breakdown)
+        breakdown.score += sum([WEIGHTS[f"leftover_{f.claim}"] for f in breakdown.leftovers])
+        return breakdown.score
 
     def _suplido_or_base(self, outlay: Figure | None) -> int:
         """An untaxed sum is a suplido if the page says so. A fee that is not subject is a base."""
@@ -170,15 +177,26 @@ class Search:
         return 1 if self.sums.text.says("outlay") else -1
 
 
+def _likeliest_pairs(sums: Sums) -> list[Weighed[Pair]]:
+    distinct: dict[object, Weighed[Pair]] = {}
+    for weighed in ranked(PAIR, pairs_in(sums)):
+        pair = weighed.candidate
+        key = pair.rate, pair.base.cents, pair.quota.cents, pair.quota.printed
+        distinct.setdefault(key, weighed)
+    return list(distinct.values())[:_PAIRS]
+
+
 def _go_together(pairs: _Pairs) -> bool:
     """No figure serves twice, and the cuotas are all printed or all worked out."""
     figures = {f.token or f for _, pair, _ in pairs for f in (pair.base, pair.quota)}
+    if len(figures) < 2 * len(pairs):
+        return False
     quotas = {(pair.rate, pair.quota.cents) for _, pair, _ in pairs}
     printed = {pair.quota.printed for _, pair, _ in pairs}
     lines = [pair.rate for _, pair, _ in pairs if pair.one_of_many]
     if len(lines) > len(set(lines)):  # their table is offered as one sum
         return False
-    return len(figures) == 2 * len(pairs) and len(quotas) == len(pairs) and len(printed) < 2
+    return len(quotas) == len(pairs) and len(printed) < 2
 
 
 def _is_a_subtotal(total: Weighed[Figure], pairs: _Pairs) -> bool:

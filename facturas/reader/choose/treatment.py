@@ -54,14 +54,22 @@ def _paragraphs(text: Text, without: set[Phrase]) -> list[str]:
     """Lines of prose joined, since a sentence may wrap; and each caption with its `No`."""
     found: list[str] = []
     ends: dict[Phrase, int] = {}  # the paragraph that a phrase goes on
-    for phrase in (phrase for phrase in text.of if phrase not in without):
-        answer = phrase.rightwards()[:1] if len(phrase.text) < 60 else []
-        line = " ".join([phrase.text, *(p.text for p in answer if len(p.text) < 10)])
-        index = ends.get(phrase, len(found))
-        found[index : index + 1] = [f"{found[index]} {line}" if phrase in ends else line]
-        if len(phrase.text) > 30:
-            below = phrase.stacked(1, Span(phrase.x0, phrase.x1), 0.7)[:1]
-            ends |= {p: index for p in below if p.text[0].islower() or phrase.text[-1] == ","}
+    for phrase in text.of:
+        if phrase in without:
+            continue
+        line, length = phrase.text, len(phrase.text)
+        if length < 60 and phrase is not phrase.row[-1]:
+            answer = phrase.rightwards()[0].text
+            line += f" {answer}" if len(answer) < 10 else ""
+        if (index := ends.get(phrase)) is None:
+            index = len(found)
+            found.append(line)
+        else:
+            found[index] += f" {line}"
+        if length > 30:
+            for below in phrase.stacked(1, Span(phrase.x0, phrase.x1), 0.7)[:1]:
+                if below.text[0].islower() or phrase.text[-1] == ",":
+                    ends[below] = index
     return found
 
 

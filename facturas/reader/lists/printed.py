@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from operator import attrgetter
 
-from facturas.domain.content import Page
+from facturas.domain.content import Page, Word
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import INVOICE_TYPES, Reading
 from facturas.reader.lists.headings import heading_of, told_by, words_in
@@ -16,17 +16,21 @@ _FEWEST_ROWS, _TITLE_LINES = 2, 4
 
 
 def _lines(page: Page) -> list[str]:
-    words, lines, top = sorted(page.words, key=lambda word: word.top), [], None
-    for word in words:
-        if top is None or word.top - top > (word.bottom - word.top) / 2:
-            top = word.top
-        lines.append((top, word.x0, word.text))
-    return [" ".join(x[2] for x in line) for _, line in groupby(sorted(lines), lambda x: x[0])]
+    lines: list[list[Word]] = []
+    first = 0
+    for word in sorted(page.words, key=attrgetter("top")):
+        if not lines or word.top - first > (word.bottom - word.top) / 2:
+            first = word.top
+            lines.append([])
+        lines[-1].append(word)
+    in_order = attrgetter("x0", "text")
+    return [" ".join([word.text for word in sorted(line, key=in_order)]) for line in lines]
 
 
 def _is_list(pages: Sequence[Page], reading: Reading) -> bool:
     """An invoice may list dated deliveries too, but never with a column for the customer."""
-    if sum(bool(_DATE.search(w.text)) for page in pages for w in page.words) < _FEWEST_ROWS:
+    dates = [word for page in pages for word in page.words if _DATE.search(word.text)]
+    if len(dates) < _FEWEST_ROWS:
         return False
     lines = [line for page in pages for line in _lines(page)]
     rows = [n for n, x in enumerate(lines) if _DATE.search(x) and _MONEY.search(_DATE.sub("", x))]
