@@ -1,6 +1,7 @@
 """Worker processes with limits on time and memory. They exist only while there is work."""
 
 import atexit
+import gc
 import os
 import signal
 import sys
@@ -53,9 +54,12 @@ def _start(megabytes: float, background: bool) -> None:
         psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
     elif background:
         psutil.Process().nice(19)
+    # A page is thousands of objects that all live until it is read, so looking sooner frees nothing.
+    gc.set_threshold(30_000, 3, 3)
     # Loaded now, so that the time it takes does not count against the first job's limit.
     import facturas.indexer.parse  # noqa: F401
 
+    gc.freeze()
     threading.Thread(target=_guard, args=(megabytes * 2**20,), daemon=True).start()
 
 

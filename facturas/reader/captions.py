@@ -6,7 +6,7 @@ from typing import NamedTuple
 from facturas.domain.findings import Relation
 from facturas.reader.layout import Phrase, Span
 from facturas.reader.lexicon import fold
-from facturas.reader.tokens import Text, Token, is_money
+from facturas.reader.tokens import Text, Token
 
 REACH = 16  # the most tokens and cells that a caption is searched in
 _OPEN_ENDS = (" de", " del", " la", " of", " y", " a", "/")
@@ -29,6 +29,10 @@ class Caption(NamedTuple):
                 return True
         return False
 
+    def above(self, items: bool = False) -> "Caption":
+        """The same words, as a heading."""
+        return Caption(*self[:6], "above", self.skipped, items)
+
     def then(self, other: "Caption") -> "Caption":
         """This caption continued by another, as when it wraps to a second line."""
         return other._replace(
@@ -50,7 +54,7 @@ def is_caption(tokens: list[Token]) -> bool:
     for token in tokens:
         if token.kind in ("label", "words"):
             wordy = True
-        elif token.kind in ("date", "tax_id") or is_money(token):
+        elif token.amount.is_money or token.kind in ("date", "tax_id"):
             return False
     return wordy
 

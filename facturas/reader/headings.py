@@ -74,25 +74,24 @@ class Headings:
                 for c in columns
                 if middle - c.table.last_used < (9 if c.table.items else 4.5) * c.heading.size
             ]
-            values = [t for p in line for t in tokens_of[p][:REACH] if t.kind in _VALUES]
-            if values and columns:
-                self._assign(values, line, columns, middle)
+            if columns:
+                self._assign(line, columns, middle)
             captions = [p for p in line if is_caption(tokens_of[p])]
             if captions:
                 columns = self._open(captions, len(captions) == len(line), columns, middle)
             for phrase in line:  # `Total: 121,00` ends the columns that it runs across
-                if len(tokens_of[phrase]) > 1 and tokens_of[phrase][0].kind == "label":
-                    columns = [
-                        c for c in columns if c.heading is phrase or not _overlap(c.heading, phrase)
-                    ]
+                if len(tokens := tokens_of[phrase]) > 1 and tokens[0].kind == "label":
+                    for column in _crossed_by(phrase, columns):
+                        if column.heading is not phrase:
+                            columns.remove(column)
 
     def _open(
         self, captions: list[Phrase], only: bool, columns: list[Column], middle: float
     ) -> list[Column]:
-        starts = [self.text.of[p][0] for p in captions]
-        labelled = sum([t.kind == "label" for t in starts])
-        table = _Table(middle, len(captions) > 1 and any(map(self._heads_items, captions)))
-        if only and labelled > 1:  # a new heading row: only its own upper line outlives it
+        several = len(captions) > 1
+        table = _Table(middle, several and any(map(self._heads_items, captions)))
+        if only and several and sum([self.text.of[p][0].kind == "label" for p in captions]) > 1:
+            # A new heading row: only its own upper line outlives it.
             recent = [c for c in columns if middle - c.heading.bottom < 1.2 * c.heading.size]
             table.items |= any(c.table.items and not c.rows for c in recent)
             for column in recent:
@@ -105,10 +104,10 @@ class Headings:
                 if c not in recent and not left < c.heading.x1 < right + 8 * c.heading.size
             ]
         for phrase in captions:
-            covered = [c for c in columns if _overlap(c.heading, phrase)]
             upper = None
-            if covered:
-                columns = [c for c in columns if not _overlap(c.heading, phrase)]
+            if covered := _crossed_by(phrase, columns):
+                for column in covered:
+                    columns.remove(column)
                 first = covered[0]
                 tight = (
                     phrase.top - first.heading.bottom
@@ -133,26 +132,23 @@ class Headings:
         concepts = self.text.concepts(phrase)
         return "item" in concepts[:3] and "total" not in concepts and len(phrase.text) < 45
 
-    def _assign(
-        self, values: list[Token], line: list[Phrase], columns: list[Column], middle: float
-    ) -> None:
-        under: dict[int, list[Token]] = {}
-        for token in values:
-            span = token.span
-            best, nearest = -1, 7 * token.phrase.size
+    def _assign(self, line: list[Phrase], columns: list[Column], middle: float) -> None:
+        tokens_of = self.text.of
+        under: dict[Column, list[Token]] = {}
+        for token in [t for p in line for t in tokens_of[p][:REACH] if t.kind in _VALUES]:
+            (x0, x1), phrase = token.span, token.phrase
+            best, nearest = None, 7 * phrase.size
             shyness = 12 if is_money(token) else 3  # of a heading that lies wholly to its right
-            for number, column in enumerate(columns):
+            for column in columns:
                 heading = column.heading
                 # Negative when they overlap. Figures are set right and their headings often left.
-                gap = max(span.x0 - heading.x1, (heading.x0 - span.x1) * shyness)
-                if gap < nearest and (
-                    gap < 0 or not any(p is not token.phrase and _overlap(heading, p) for p in line)
-                ):
-                    best, nearest = number, gap
-            if best >= 0 and columns[best].heading.bottom < middle:
+                past, short = x0 - heading.x1, (heading.x0 - x1) * shyness
+                gap = past if past > short else short
+                if gap < nearest and (gap < 0 or not _has_other_cell(heading, line, phrase)):
+                    best, nearest = column, gap
+            if best and best.heading.bottom < middle:
                 under.setdefault(best, []).append(token)
-        for number, cells in under.items():
-            column = columns[number]
+        for column, cells in under.items():
             captions = self._shared(column, cells) if len(cells) > 1 else [self._caption(column)]
             for token, caption in zip(cells, captions, strict=True):
                 self.of[token] = Heading(caption, column.rows, column)
@@ -198,8 +194,14 @@ class Headings:
 
 
 def _as_heading(caption: Caption, column: Column) -> Caption:
-    return caption._replace(relation="above", items=column.table.items)
+    return caption.above(column.table.items)
 
 
-def _overlap(one: Phrase, other: Phrase) -> bool:
-    return one.x0 < other.x1 and other.x0 < one.x1
+def _crossed_by(phrase: Phrase, columns: list[Column]) -> list[Column]:
+    x0, x1 = phrase.x0, phrase.x1
+    return [c for c in columns if c.heading.x0 < x1 and x0 < c.heading.x1]
+
+
+def _has_other_cell(heading: Phrase, line: list[Phrase], own: Phrase) -> bool:
+    x0, x1 = heading.x0, heading.x1
+    return bool([p for p in line if p.x0 < x1 and x0 < p.x1 and p is not own])

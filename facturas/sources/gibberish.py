@@ -22,7 +22,7 @@ def is_gibberish(words: Sequence[Word]) -> bool:
     texts = [word.text for word in words[:_SAMPLE]]
     if _lacks_letters(texts):
         return True
-    distinct = {text.lower().strip(".,:") for text in texts}
+    distinct = {text.lower().strip(".,:") for text in set(texts)}
     if len(distinct & _COMMON_WORDS) > 2:
         return False
     prose = "".join([text for text in distinct if len(set(text)) > 1 and not _FIGURE.search(text)])

@@ -85,10 +85,10 @@ def is_one_picture(document: Any, number: int) -> bool:
     return Drawing(document[number - 1]).picture_share > _WHOLE_PAGE
 
 
-def render(document: Any, number: int, dpi: int, pixels: int) -> "Image":
+def render(document: Any, number: int, dpi: int, pixels: int, grey: bool = False) -> "Image":
     """A page as a picture, at a lower resolution if it would pass the number of pixels."""
     page = document[number - 1]
     width, height = page.get_size()
     scale = min(dpi / 72, math.sqrt(pixels / max(width * height, 1)))
-    picture: Image = page.render(scale=scale).to_pil().convert("RGB")
+    picture: Image = page.render(scale=scale, grayscale=grey).to_pil().convert("L" if grey else "RGB")
     return picture

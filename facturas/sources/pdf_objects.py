@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from itertools import islice, repeat
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -10,6 +11,17 @@ _SMALLEST_SCAN = 0.04  # of the page: a small ticket on A4
 _DEPTH = 8  # of forms inside forms
 _LETTER_SEGMENTS = 10  # a rule or a box has fewer
 _FEWEST_OUTLINES = 150  # segments: about a tax id drawn as outlines
+
+
+def _unchecked(function: Any) -> Any:
+    """ctypes takes longer to check these calls' arguments than pdfium takes to answer."""
+    copy = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    copy.restype = function.restype
+    return copy
+
+
+_object_on = _unchecked(pdfium.FPDFPage_GetObject)
+_kind_of = _unchecked(pdfium.FPDFPageObj_GetType)
 
 
 class Drawing:
@@ -22,13 +34,12 @@ class Drawing:
         self._beneath = 0  # how many of the texts are drawn before a large picture
         self.picture_share = 0.0  # of the page's area
         width, height = page.get_size()
-        raw = page.raw
-        own = (pdfium.FPDFPage_GetObject(raw, n) for n in range(pdfium.FPDFPage_CountObjects(raw)))
+        own = map(_object_on, repeat(page.raw), range(pdfium.FPDFPage_CountObjects(page)))
         self._collect(own, 1 / max(width * height, 1), _DEPTH)
 
     def _collect(self, objects: Iterator[Any], scale: float, depth: int) -> None:
         for drawn in objects:
-            kind = pdfium.FPDFPageObj_GetType(drawn)
+            kind = _kind_of(drawn)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
                 self._texts.append(drawn)
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
@@ -53,7 +64,9 @@ class Drawing:
         """
         if self.picture_share < _SMALLEST_SCAN or not self._texts:
             return False
-        hidden = list(filter(_is_invisible, self._texts))
+        # If the first half shows, the hidden ones cannot be most of them.
+        half = islice(self._texts, (len(self._texts) + 1) // 2)
+        hidden = list(filter(_is_invisible, self._texts)) if any(map(_is_invisible, half)) else []
         if 2 * len(hidden) > len(self._texts):
             _deactivate(hidden)
             return True
@@ -90,5 +103,5 @@ def _is_invisible(text: Any) -> bool:
     mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
     if mode != pdfium.FPDF_TEXTRENDERMODE_FILL:
         return bool(mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    return pdfium.FPDFPageObj_GetFillColor(text, red, green, blue, alpha) and not alpha.value
+    colour, alpha = ctypes.c_uint(), ctypes.c_uint()
+    return pdfium.FPDFPageObj_GetFillColor(text, colour, colour, colour, alpha) and not alpha.value

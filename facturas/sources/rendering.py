@@ -9,7 +9,6 @@ from facturas.sources import pdf
 from facturas.sources.containers import Item
 from facturas.sources.drawing import drawn
 from facturas.sources.formats import FORMATS
-from facturas.sources.office.documents import pages_with_scans
 from facturas.sources.pictures import picture_of
 
 if TYPE_CHECKING:
@@ -28,6 +27,8 @@ def page_picture(item: Item, number: int, dpi: int) -> "Image":
     if item.format == "picture":
         return picture_of(item.data, number, _PIXELS)
     if item.format == "document":
+        from facturas.sources.office.documents import pages_with_scans
+
         page, scan = pages_with_scans(item.data)[number - 1]
         return picture_of(scan, 1, _PIXELS) if scan else drawn(page, dpi, _PIXELS)
     read = FORMATS[item.format].read
@@ -46,12 +47,10 @@ def pages_of_one_picture(item: Item, numbers: Collection[int]) -> list[int]:
 
 
 def with_codes(item: Item, member: Member, numbers: Collection[int]) -> Member:
-    pages = [
-        replace(page, codes=_codes(page_picture(item, page.number, _CODE_DPI)))
-        if page.number in numbers
-        else page
-        for page in member.pages
-    ]
+    """Of a PDF. Its pages take half the time to draw in grey."""
+    with pdf.opened(item.data) as document:
+        codes = {n: _codes(pdf.render(document, n, _CODE_DPI, _PIXELS, grey=True)) for n in numbers}
+    pages = [replace(p, codes=codes[p.number]) if p.number in codes else p for p in member.pages]
     return replace(member, pages=tuple(pages))
 
 

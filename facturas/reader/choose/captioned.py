@@ -61,7 +61,7 @@ def _captions(text: Text, token: Token) -> Iterator[Caption]:
     if left.phrase is not phrase or len(phrase.text) - len(token.text) < 5:  # at most a series
         for above in phrase.stacked(-1, token.span, 1.2)[:1]:
             if _is_wordy(text, above) and len(above.text) < 40:
-                yield caption_of(text.of[above], above)._replace(relation="above")
+                yield caption_of(text.of[above], above).above()
 
 
 def _has_colon(token: Token, caption: Caption) -> bool:
