@@ -116,4 +116,6 @@ def with_one_stop_shop(invoice: Invoice, names_other_state: bool = False) -> Inv
         return replace(
             invoice, tax_system="foreign", legends=tuple(sorted({*rest, "one_stop_shop"}))
         )
-    return invoice if taxed and not buyer else replace(invoice, legends=tuple(sorted(rest)))
+    if (taxed and not buyer) or invoice.legends == tuple(sorted(rest)):
+        return invoice
+    return replace(invoice, legends=tuple(sorted(rest)))

@@ -72,7 +72,7 @@ def documents_in(texts: dict[int, Text]) -> list[Reading]:
 
 
 def _read(headed: dict[int, Headings], pages: tuple[int, ...]) -> Reading:
-    return replace(read_document(Headings.joining([headed[n] for n in pages])), pages=pages)
+    return read_document(Headings.joining([headed[n] for n in pages]), pages)
 
 
 def _fields(reading: Reading) -> Invoice:

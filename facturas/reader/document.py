@@ -28,7 +28,7 @@ from facturas.reader.doubts import doubts_about
 from facturas.reader.headings import Headings
 
 
-def read_document(headings: Headings) -> Reading:
+def read_document(headings: Headings, pages: tuple[int, ...]) -> Reading:
     """The fields and the reader's doubts. The checks come afterwards."""
     notes = Notes()
     choices = _choose(headings, notes)
@@ -39,6 +39,7 @@ def read_document(headings: Headings) -> Reading:
         confidence=kind.confidence,
         signals=tuple(signal.says for signal in kind.signals),
         alternative=kind.alternative,
+        pages=pages,
         invoice=customs_fields(choices) or choices.invoice,
         doubts=doubts_about(choices),
         evidence=notes.evidence,
@@ -97,8 +98,8 @@ def _choose(headings: Headings, notes: Notes) -> Choices:
             numbers, number.value, "corrected", "replaced", "invoice", "copy"
         )
         invoice, certain = as_correction(text, invoice, kind, amounts, corrected)
-    elif type == "invoice":
-        invoice = replace(invoice, replaces=referred_number(numbers, number.value, "simplified"))
+    elif type == "invoice" and (ticket := referred_number(numbers, number.value, "simplified")):
+        invoice = replace(invoice, replaces=ticket)
     return Choices(
         text, type, invoice, kind, amounts, number, dates, parties, certain, numbers, all_dates, ids
     )

@@ -1,7 +1,8 @@
 """The heading of the column in which each value stands."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from facturas.reader.captions import NO_CAPTION, REACH, Caption, caption_of, is_caption, runs_on
 from facturas.reader.layout import Phrase, Sheet
@@ -47,6 +48,7 @@ class Headings:
 
     text: Text
     of: dict[Token, Heading] = field(default_factory=dict)
+    answers: dict[Hashable, Any] = field(default_factory=dict)  # see `once`
 
     def over(self, token: Token) -> Heading:
         return self.of.get(token, NO_HEADING)
@@ -204,4 +206,7 @@ def _crossed_by(phrase: Phrase, columns: list[Column]) -> list[Column]:
 
 def _has_other_cell(heading: Phrase, line: list[Phrase], own: Phrase) -> bool:
     x0, x1 = heading.x0, heading.x1
-    return bool([p for p in line if p.x0 < x1 and x0 < p.x1 and p is not own])
+    for phrase in line:
+        if x0 < phrase.x1 and phrase is not own:
+            return phrase.x0 < x1  # the rest lie further to the right
+    return False

@@ -60,7 +60,7 @@ class Phrase:
 
     def leftwards(self) -> "list[Phrase]":
         row = self.row
-        return row[: row.index(self)][::-1]
+        return [] if row[0] is self else row[row.index(self) - 1 :: -1]
 
     def rightwards(self) -> "list[Phrase]":
         row = self.row
@@ -74,7 +74,13 @@ class Phrase:
         for number in range(self.line + step, self.line + step * _LINE_REACH, step):
             if not 0 <= number < len(lines) or abs(middles[number] - middle) > farthest:
                 break
-            if found := [p for p in lines[number] if p.x0 < x1 and x0 < p.x1]:
+            found = []
+            for phrase in lines[number]:
+                if phrase.x0 >= x1:
+                    break
+                if x0 < phrase.x1:
+                    found.append(phrase)
+            if found:
                 gap = found[0].top - self.bottom if step > 0 else self.top - found[0].bottom
                 return found if gap <= reach * min(self.size, found[0].size) else []
         return []

@@ -167,7 +167,8 @@ def with_parts(readers: Sequence[Read]) -> tuple[Reading, ...]:
             if len(reader.readings) > 1:
                 within = f"invoice {position}" if reading.origin == "xml" else _range(reading.pages)
             part = "#".join(filter(None, (reader.member.name, within))) or None
-            found.append(replace(reading, member=index, part=part))
+            is_placed = (reading.member, reading.part) == (index, part)
+            found.append(reading if is_placed else replace(reading, member=index, part=part))
     return tuple(found)
 
 

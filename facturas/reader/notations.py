@@ -62,11 +62,13 @@ _FIGURE = (
     r"|\d{1,11}(?:[.,]\d{3,10}|[.,'] ?\d{2}|[.,]\d)?"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3}){0,3}")
+_NO_DIGIT = re.compile(r"\D")
 _DECIMALS = re.compile(r"([.,']) ?(\d{1,10})$")
 _UNIT = re.compile(r" ?(?:kwh?|kvarh|kgs?|kms?|m[23]|lts?|litros|dias|horas|uds?)\b| ?/ ?[a-z]")
 
 
 def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
+    """The lookaheads before a month and a code only spare trying every plain word as one."""
     month = "|".join(sorted(months, key=len, reverse=True))
     return re.compile(
         rf"""(?:(?<![a-z0-9])|(?<=[cn]if)|(?<=[/.-]20\d\d)(?=\d\d:\d\d))(?:
@@ -77,7 +79,7 @@ def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
             |\d{{4}}[/.-]\d{{1,2}}[/.-]\d{{1,2}}
             |\d{{1,2}}(?:st|nd|rd|th|er|o)?[ ./-]{{0,2}}(?:de |d'|of )?(?:{month})[ ,./'-]{{0,2}}
                 (?:del? )?(?:2\.?\d{{3}}|\d\d)
-            |(?:{month})\.? \d{{1,2}}(?:st|nd|rd|th)?,? \d{{4}}
+            |(?=\S{{1,20}} \d)(?:{month})\.? \d{{1,2}}(?:st|nd|rd|th)?,? \d{{4}}
             |\d{{4}}(?:e?ko)? (?:{month}) \d{{1,2}}(?:a|an|ean)?)
             (?:(?![0-9]|[/,.]\d)|(?<=\d{{4}})(?=\d\d:\d\d)))
         |(?P<time>(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?: ?[ap]m| ?h)?(?![a-z0-9]|[/:-]\d))
@@ -88,7 +90,7 @@ def value_pattern(months: Mapping[str, int]) -> re.Pattern[str]:
             (?P<figure>{_FIGURE})(?P<minus_after>-(?![a-z0-9])|(?<=[.,]\d\d) ?cr\b\.?)?
             (?:\s?(?P<after>{_CURRENCY})(?P<minus_last>-$| ?cr\b)?(?![a-z0-9])
                 |(?![a-z0-9%]|[/.,:'-]\d|[/-][a-z])))
-        |(?P<code>(?:[a-z]{{1,12}}[/_-]?){{0,4}}\d(?:[a-z0-9]|[/.,_-](?=[a-z0-9])){{0,60}})
+        |(?P<code>(?=[a-z/_-]{{0,52}}\d)(?:[a-z]{{1,12}}[/_-]?){{0,4}}\d(?:[a-z0-9]|[/.,_-](?=[a-z0-9])){{0,60}})
         )|(?P<glued_percent>(?<=[a-z])\d{{1,2}}(?:[.,]\d\d?)?\s?%)""".replace("\n", "")
         .replace("        ", "")
         .replace("    ", "")
@@ -105,7 +107,7 @@ DOCUMENT_NUMBER = re.compile(
     rf"(?:(?: ?/ ?| ?- ?)(?:(?=\S{{0,9}}\d){_PIECE}|[A-Z]{{1,3}}\b)| \d[\d/-]{{0,11}}(?=$| \d)){{0,3}}"
 )
 # How a line may end in the middle of a tax id, a number or a date, and how the next goes on.
-WRAPPED = (
+_WRAPPED = (
     (r"(?<![^\W_])[A-Z]-", re.compile(r"\d\d\.?\d{3}\.?\d\d[0-9A-J]")),
     (r"\d[/-]", re.compile(r"\d[\d/-]{0,11}$")),
     (
@@ -113,7 +115,7 @@ WRAPPED = (
         re.compile(r"(?:[^\W\d]{4,10} )?(?:del? )?20\d\d(?![\d/.,-]\d|\d)"),
     ),
 )
-CUT_SHORT = re.compile("(?:" + "|".join(f"({end})" for end, _ in WRAPPED) + ")$")
+_CUT_SHORT = re.compile(r"(?=[A-Z\d])(?:" + "|".join(f"({end})" for end, _ in _WRAPPED) + ")$")
 PROFORMA_NUMBER = re.compile(r"(?:PF|FPF|FPRO|PROF)(?![A-Z])", re.IGNORECASE)
 # How a sheet of takings opens: with its name, or with columns by day, month or quarter.
 TAKINGS = re.compile(
@@ -128,6 +130,14 @@ IBAN = re.compile(r"IBAN|\bES\d\d(?: ?\d{4}){5}")
 TELEPHONE = re.compile(r"(?:\+34 ?)?[6-9]\d(?:[ .]?\d){7}")
 POSTCODE = re.compile(r"(?<![\d/.,])\d{5}(?![\d/.]\d|\d)")
 SERIAL = re.compile(r"[A-Z]{1,12}[/-]?\d{2,4}[/-]\d{2,8}")
+
+
+def awaited_after(line: str) -> re.Pattern[str] | None:
+    """How the next line must start, if this one ends in the middle of a value."""
+    if " " not in line and line[-1:] not in "-/":
+        return None
+    cut = _CUT_SHORT.search(line, len(line) - 24)
+    return _WRAPPED[(cut.lastindex or 1) - 1][1] if cut else None
 
 
 class Amount(NamedTuple):
@@ -150,7 +160,7 @@ class Amount(NamedTuple):
 
 def amount_of(found: re.Match[str]) -> Amount:
     figure = found["figure"]
-    digits, places, mark, open_mark = int(re.sub(r"\D", "", figure)), 0, "", ""
+    digits, places, mark, open_mark = int(_NO_DIGIT.sub("", figure)), 0, "", ""
     if grouped := _THOUSANDS.fullmatch(figure):
         open_mark = grouped[1] if len(figure) < 8 else ""
     elif decimals := _DECIMALS.search(figure):

@@ -42,7 +42,6 @@ _NUMBERED = {
     "vat",
     "tax_id",
 }
-_ORDINALS = str.maketrans("º°", "  ")
 _CAPTION_AT_END = re.compile(r"[-/][a-z]{2,12}:")  # a till runs its fields together: `8-Fra:123`
 _GLUED_RATE = re.compile(r"([a-z]{2,12})(\d{1,2})")
 
@@ -71,7 +70,7 @@ def _cut(original: str, lexicon: Lexicon, from_ocr: bool) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
     position = 0
     # In `nº2026` the ordinal sign ends a word, although it is read as a letter.
-    parted = fold(original.translate(_ORDINALS))
+    parted = fold(original.replace("º", " ").replace("°", " "))
     for value in _values(parted, original, lexicon):
         if value.start > position:
             _add_words(pieces, text, parted, position, value.start, lexicon)
@@ -168,9 +167,12 @@ def _add_words(
     atoms = list(ATOM.finditer(text, start, end))
     index = 0
     while index < len(atoms):
-        word, first = atoms[index][0], atoms[index].start()
-        found, last = _longest_wording(atoms, index, parted, lexicon)
-        after = atoms[last].end()
+        word, (first, after) = atoms[index][0], atoms[index].span()
+        found: tuple[str, ...] = ()
+        last = index
+        if word in lexicon.beginnings:
+            found, last = _longest_wording(atoms, index, parted, lexicon)
+            after = atoms[last].end()
         if word in notations.CURRENCY_CODES and last == index:
             pieces.append(Piece("currency", first, after, name=notations.CURRENCIES[word]))
         elif found and found[0] == "filler":  # but `DE` and `PARA:` head the two parties
@@ -179,7 +181,7 @@ def _add_words(
         elif found := found or (_unglued(word, lexicon) if after - first > 7 else ()):
             pieces += [Piece("label", first, after, concept) for concept in found]
         elif pieces and pieces[-1].kind == "words":
-            pieces[-1] = Piece("words", pieces[-1].start, after, words=pieces[-1].words + 1)
+            pieces[-1] = Piece("words", pieces[-1].start, after, "", pieces[-1].words + 1)
         elif word != "+":
             pieces.append(Piece("words", first, after, words=1))
         index = last + 1

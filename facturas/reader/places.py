@@ -17,8 +17,8 @@ def in_small_print(phrase: Phrase) -> bool:
 
 def in_footer(phrase: Phrase) -> bool:
     """Among the last lines of a page that has a body above them."""
-    depth, rest = phrase.sheet.depth(phrase), phrase.sheet.height_above_end(phrase)
-    return depth > 9 and rest < max(4, depth / 7)
+    depth = phrase.sheet.depth(phrase)
+    return depth > 9 and phrase.sheet.height_above_end(phrase) < max(4, depth / 7)
 
 
 def in_head(text: Text, phrase: Phrase) -> bool:

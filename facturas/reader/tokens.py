@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from facturas.domain.content import Page
 from facturas.reader import notations
@@ -72,6 +73,7 @@ class Text:
     stamped: set[str] = field(default_factory=set)  # the concepts in stamps and watermarks
     # All that wordings were looked for in. `reindex` counts on it to know whom a new one concerns.
     seen: list[str] = field(default_factory=list)
+    answers: dict[Hashable, Any] = field(default_factory=dict)  # see `once`
 
     def pieces(self, printed: str, from_ocr: bool = False) -> tuple[Piece, ...]:
         self.seen.append(printed)
@@ -90,7 +92,7 @@ class Text:
         return [token for concept in concepts for token in self.labels.get(concept, ())]
 
     def says(self, *concepts: str) -> bool:
-        return any(concept in self.labels for concept in concepts)
+        return not self.labels.keys().isdisjoint(concepts)
 
     def concepts(self, phrase: Phrase) -> list[str]:
         return [token.concept for token in self.of[phrase] if token.concept]
@@ -127,18 +129,17 @@ def tokenize(page: Page, lexicon: Lexicon) -> Text:
     for sheet in text.sheets:
         for phrase in sheet.phrases:
             tokens = text.of[phrase] = []
-            if cut := notations.CUT_SHORT.search(phrase.text, max(0, len(phrase.text) - 24)):
-                _complete(phrase, notations.WRAPPED[(cut.lastindex or 1) - 1][1])
+            if the_rest := notations.awaited_after(phrase.text):
+                _complete(phrase, the_rest)
             for piece in text.pieces(phrase.text, phrase.words[0].confidence < 100):
                 token = Token(phrase, len(tokens), *piece)
-                if (
-                    piece.kind != "currency"
-                ):  # it neither names a value nor parts it from its caption
+                kind = token.kind
+                if kind != "currency":  # it neither names a value nor parts it from its caption
                     tokens.append(token)
-                if piece.kind == "label":
-                    text.labels.setdefault(piece.concept, []).append(token)
-                elif piece.kind != "words":
-                    text.values.setdefault(piece.kind, []).append(token)
+                if kind == "label":
+                    text.labels.setdefault(token.concept, []).append(token)
+                elif kind != "words":
+                    text.values.setdefault(kind, []).append(token)
     for stamp in stamps_of(page)[:50]:
         text.stamped.update(piece.concept for piece in text.pieces(stamp))
     return text

@@ -90,5 +90,7 @@ def render(document: Any, number: int, dpi: int, pixels: int, grey: bool = False
     page = document[number - 1]
     width, height = page.get_size()
     scale = min(dpi / 72, math.sqrt(pixels / max(width * height, 1)))
-    picture: Image = page.render(scale=scale, grayscale=grey).to_pil().convert("L" if grey else "RGB")
+    picture: Image = (
+        page.render(scale=scale, grayscale=grey).to_pil().convert("L" if grey else "RGB")
+    )
     return picture

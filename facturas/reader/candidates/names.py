@@ -7,6 +7,7 @@ from typing import NamedTuple
 from facturas.reader.candidates.sides import ANNOUNCES, opens_a_name
 from facturas.reader.layout import Phrase, Span
 from facturas.reader.lexicon import fold, squash
+from facturas.reader.once import once
 from facturas.reader.tokens import Text, Token, is_value
 
 _CAPTIONS = (*ANNOUNCES, "name", "privacy")
@@ -37,10 +38,13 @@ class Name(NamedTuple):
         return squash(" ".join(self.text.split()[:2]))
 
     def spells(self, sites: list[str]) -> bool:
+        if not sites:
+            return False
         words = [word for word in map(squash, self.text.split()) if len(word) > 4]
         return any(word in site for word in words for site in sites[:20])
 
 
+@once
 def names_in(text: Text, phrase: Phrase) -> list[Name]:
     """Each firm that a phrase names; failing that, the name that it starts with."""
     tokens = text.of[phrase][:_MOST_TOKENS]
@@ -123,10 +127,13 @@ def _plain_name(text: Text, phrase: Phrase, tokens: list[Token]) -> Iterator[Nam
     start = _after_captions(text, tokens, colon if announces else 0)
     if code := re.match(r"\W*\d{3,} ?-? ?(?=\D)", printed[start:]) if start else None:
         start += code.end()  # the customer's number
-    own = [token for token in tokens if token.start >= start]
+    own = [token for token in tokens if token.start >= start] if start else tokens
     stop = next((t for t in own if is_value(t) or t.concept in _NOT_IN_NAMES), None)
-    ends = [found.start() for found in _BREAK.finditer(printed, start + 3)][:1]
-    end = min([len(printed), *ends, *([stop.start] if stop else [])])
+    end = stop.start if stop else len(printed)
+    if not any(t.words and t.start < end for t in own):
+        return
+    if found := _BREAK.search(printed, start + 3):
+        end = min(end, found.start())
     if stop and end == stop.start and not (stop.concept in _AFTER_A_NAME or stop.kind == "tax_id"):
         return  # a street with its number, or a caption such as `Área cliente`
     if not printed.startswith(":", end) and any(t.words and t.start < end for t in own):
@@ -152,10 +159,10 @@ def _name(text: Text, tokens: list[Token], start: int, end: int, is_firm: bool) 
 
 def _is_prose(phrase: Phrase) -> bool:
     """Many words in lower case, or one of a justified line's words set far apart."""
-    words = [word.text for word in phrase.words[:14]]
-    if len(phrase.row) > 7 and len(words) < 3:
+    words = phrase.words
+    if len(words) > 11 or (len(phrase.row) > 7 and len(words) < 3):
         return True
-    return sum(word.islower() and word not in _CONNECTORS for word in words) > 4 or len(words) > 11
+    return len(words) > 4 and sum(w.text.islower() and w.text not in _CONNECTORS for w in words) > 4
 
 
 def with_next_line(text: Text, name: Name) -> Name:

@@ -39,10 +39,10 @@ def namings_in(text: Text, parties: list[Party]) -> list[Naming]:
     postcodes += [t.phrase for t in text.all("code")[:100] if POSTCODE.match(t.text)][:4]
     item_headings = places.item_headings(text)  # below them, five digits alone are a reference
     postcodes = [p for p in postcodes if len(p.text) > 5 or not places.is_below(p, item_headings)]
-    towns = text.lexicon.places.union(*map(_towns, postcodes))
+    towns = {line: _towns(line) for line in postcodes}
     lines = dict.fromkeys(_likely_lines(text, parties, postcodes))
     names = [with_next_line(text, name) for line in lines for name in names_in(text, line)]
-    found = [_naming(text, name, towns, postcodes) for name in names]
+    found = [_naming(text, name, towns) for name in names]
     times = Counter(naming.key for naming in found)
     for naming in found:
         naming.times = times[naming.key]
@@ -74,19 +74,21 @@ def _towns(line: Phrase) -> set[str]:
     return {squash(piece) for piece in (rest, *re.split(r"[(),/]| - ", rest)[:3])}
 
 
-def _naming(text: Text, name: Name, towns: frozenset[str], postcodes: list[Phrase]) -> Naming:
+def _naming(text: Text, name: Name, towns: dict[Phrase, set[str]]) -> Naming:
+    """`towns` are by the lines that have a postcode."""
     phrase, key = name.token.phrase, squash(name.text)
     above, below = _lines(phrase, -1, 1, 0.9), _lines(phrase, 1, 4, 1.2)
-    follows_town = any(line in postcodes and _towns(line) != {""} for line in above)
-    has_address = any(line in postcodes or "address" in text.concepts(line)[:1] for line in below)
-    follows_name = any(names_in(text, line) for line in above if not announced_by(text, line))
+    follows_town = any(line in towns and towns[line] != {""} for line in above)
+    has_address = any(line in towns or "address" in text.concepts(line)[:1] for line in below)
+    is_town = key in text.lexicon.places or any(key in named for named in towns.values())
+    names_above = (names_in(text, line) for line in above if not announced_by(text, line))
     notice = text.concepts(phrase) + [c for line in below[:1] for c in text.concepts(line)]
     return Naming(
         name,
         _FORM.sub("", key) if name.is_firm else key,
         _heading(text, name),
-        opens_address=has_address and not name.in_prose and (name.is_firm or not follows_name),
-        is_place=not name.is_firm and (key in towns or (follows_town and not has_address)),
+        opens_address=has_address and not name.in_prose and (name.is_firm or not any(names_above)),
+        is_place=not name.is_firm and (is_town or (follows_town and not has_address)),
         in_head=places.in_head(text, phrase),
         in_legal_notice=not {"registry", "capital", "privacy", "office"}.isdisjoint(notice),
     )

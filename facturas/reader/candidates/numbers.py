@@ -1,7 +1,7 @@
 """Codes that could be a document's number, once under each of their captions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from facturas.domain import taxid
 from facturas.reader import places
@@ -36,23 +36,16 @@ class Number:
     near_date_or_title: bool
     is_a_year: bool  # that of a date on the page, or the one before
     called_a_date: bool  # by any of its captions
+    token: Token = field(init=False)
+    printed: str = field(init=False)
+    other_role: PieceKind | None = field(init=False)  # what else the whole of it reads as
 
-    @property
-    def token(self) -> Token:
-        return self.serial.token
-
-    @property
-    def printed(self) -> str:
-        return self.serial.printed
-
-    @property
-    def other_role(self) -> PieceKind | None:
-        """What else the whole of it reads as."""
-        token = self.token
-        if self.printed not in token.text:
-            return None
+    def __post_init__(self) -> None:
+        token = self.token = self.serial.token
+        self.printed = self.serial.printed
         is_id = token.kind == "tax_id" and taxid.is_valid(token.name)
-        return token.kind if token.kind in ("date", "page") or is_money(token) or is_id else None
+        has_role = token.kind in ("date", "page") or is_money(token) or is_id
+        self.other_role = token.kind if has_role and self.printed in token.text else None
 
 
 def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[Number]:
@@ -66,6 +59,8 @@ def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[N
         phrase, heading = serial.phrase, headings.over(serial.token)
         near = [other for other in landmarks if places.lines_between(phrase, other) < 4.5]
         captions = _captions(headings, serial)
+        dated = any(caption.has("date") for caption in captions)
+        among_items = heading.caption.items or _among_items(phrase, item_headings, title)
         for caption in captions:
             above = caption.relation == "above"
             number = Number(
@@ -73,12 +68,12 @@ def numbers_in(headings: Headings, own_word: str, title: Token | None) -> list[N
                 caption,
                 own_word,
                 listed=above and heading.rows > 1 and _column_goes_on(text, serial),
-                among_items=heading.caption.items or _among_items(phrase, item_headings, title),
+                among_items=among_items,
                 away=bool(heading.row) if above else _is_away(caption, phrase),
                 caption_taken=_is_taken(headings, caption, serial),
                 inside_text=caption.phrase is not phrase and _has_words_before(text, serial),
                 is_a_year=serial.printed in years,
-                called_a_date=any(each.has("date") for each in captions),
+                called_a_date=dated,
                 near_date_or_title=any(not _is_own(other, caption, serial) for other in near),
             )
             found.append(number)
@@ -90,7 +85,10 @@ def _serials(headings: Headings) -> Iterator[Serial]:
     text = headings.text
     lines = {(label.phrase.sheet, label.phrase.line) for label in text.labelled(*_NAMING)}
     near = {(sheet, line + step) for sheet, line in lines for step in (-1, 0, 1)}
-    codes = [t for kind in _KINDS for t in text.all(kind) if _could_be_a_number(headings, t)]
+    numbered = {label.phrase for label in text.labelled("number")}
+    codes = [
+        t for kind in _KINDS for t in text.all(kind) if _could_be_a_number(headings, t, numbered)
+    ]
     named = [
         t
         for t in codes
@@ -105,7 +103,7 @@ def _serials(headings: Headings) -> Iterator[Serial]:
             yield serial
 
 
-def _could_be_a_number(headings: Headings, token: Token) -> bool:
+def _could_be_a_number(headings: Headings, token: Token, numbered: set[Phrase]) -> bool:
     """An amount could only be one where the word `número` names it."""
     heading = headings.over(token)
     if (
@@ -116,8 +114,7 @@ def _could_be_a_number(headings: Headings, token: Token) -> bool:
         return False
     if not is_money(token) or heading.caption.has("number"):
         return True
-    cells = (token.phrase, *token.phrase.leftwards()[:1])
-    return any("number" in headings.text.concepts(cell) for cell in cells)
+    return token.phrase in numbered or not numbered.isdisjoint(token.phrase.leftwards()[:1])
 
 
 def _is_counter(token: Token) -> bool:

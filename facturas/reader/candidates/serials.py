@@ -8,6 +8,7 @@ from facturas.reader.captions import is_caption
 from facturas.reader.headings import Headings
 from facturas.reader.layout import Phrase, Span
 from facturas.reader.notations import DOCUMENT_NUMBER, SERIES
+from facturas.reader.once import once
 from facturas.reader.places import lines_between
 from facturas.reader.tokens import Text, Token, is_money
 
@@ -28,22 +29,23 @@ class Serial(NamedTuple):
     cut_short: bool  # more characters hang on to it, after a mark that no number has
 
 
+@once
 def serial_at(headings: Headings, token: Token) -> Serial | None:
     text, phrase = headings.text, token.phrase
     index, start = _start_with_series(text, token)
     found = DOCUMENT_NUMBER.match(phrase.text, start)
     if not found or found[0].endswith(("ª", "º")):
         return None
-    following = text.after(token, 8)
-    ends = [t.start for t in following if t.kind in ("date", "time") and t.start < found.end()]
-    printed = phrase.text[start : min(ends, default=found.end())].rstrip(" /-")
+    following, last = text.after(token, 8), found.end()
+    ends = [t.start for t in following if t.kind in ("date", "time") and t.start < last]
+    printed = phrase.text[start : ends[0] if ends else last].rstrip(" /-")
     end = start + len(printed)
-    parts = (token, *(t for t in following if t.start < end))
-    rest = [t for t in following if t.start >= end][:1]
-    followed = any(
-        t.kind not in ("label", "date", "time")
-        and not _PUNCTUATION.search(phrase.text, end, t.start)
-        for t in rest
+    parts = (token, *[t for t in following if t.start < end])
+    rest = following[len(parts) - 1 :]
+    followed = (
+        bool(rest)
+        and rest[0].kind not in ("label", "date", "time")
+        and not _PUNCTUATION.search(phrase.text, end, rest[0].start)
     )
     cut_short = not ends and bool(_HANGING_ON.match(phrase.text, end))
     serial = Serial(
@@ -60,6 +62,8 @@ def _start_with_series(text: Text, token: Token) -> tuple[int, int]:
     """Where a number starts: capitals just before it are its series, as in `FAC 4/39`."""
     printed, index, start = token.phrase.text, token.index, token.start
     start += printed.startswith("-", start)
+    if not start:
+        return index, start
     _, colon, glued = printed[max(0, start - 5) : start].rpartition(": ")
     if colon and glued and " " not in glued:  # all that follows a colon, as in `: N.37`
         start -= len(glued)
@@ -67,6 +71,8 @@ def _start_with_series(text: Text, token: Token) -> tuple[int, int]:
     for _ in range(2):
         head = printed[max(0, start - 8) : start].rstrip(" /-")
         word = head[len(head.rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) :]
+        if not word:
+            break
         at = max(0, start - 8) + len(head) - len(word)
         covering = [t for t in text.of[token.phrase][max(0, index - 2) : index] if t.end > at]
         if not _is_series(token.phrase, word, at, covering):
@@ -94,8 +100,9 @@ def _with_next_cells(headings: Headings, serial: Serial, mark: str) -> Serial:
     column = headings.over(serial.token).column
     for after in cell.rightwards()[:4] if mark in ("", *_MARKS) else ():
         tokens = text.of[after]
-        columns = {headings.over(token).column for token in tokens} - {None, column}
-        if after.x0 - cell.x1 > 4.5 * cell.size or (column and columns):
+        if after.x0 - cell.x1 > 4.5 * cell.size:
+            break
+        if column and {headings.over(token).column for token in tokens} - {None, column}:
             break
         rest = after.text.lstrip("/- ")
         mark, cell = mark or after.text[: len(after.text) - len(rest)].strip(), after

@@ -63,8 +63,7 @@ def choose_amounts(headings: Headings, notes: Notes) -> Amounts:
     _note_evidence(best, rivals[0] if rivals else None, notes)
     notes.offer("total", _options(headings.text, best, search.totals))
     repeated = printed_euros(euros, best.total.candidate if best.total else None)
-    invoice = replace(_invoice(best, sums, currency), printed_euros=repeated)
-    return Amounts(invoice, sums, best, rivals, original)
+    return Amounts(_invoice(best, sums, currency, repeated), sums, best, rivals, original)
 
 
 def _currency(text: Text, figures: list[Figure]) -> str:
@@ -76,7 +75,9 @@ def _currency(text: Text, figures: list[Figure]) -> str:
     return max(sorted(totals or counts), key=lambda code: counts[code], default="EUR")
 
 
-def _invoice(best: Breakdown, sums: Sums, currency: str) -> Invoice:
+def _invoice(
+    best: Breakdown, sums: Sums, currency: str, euros: tuple[tuple[str, int], ...]
+) -> Invoice:
     printed_total = best.total.candidate.cents if best.total else None
     bases = [pair.base for pair in best.pairs] or list(filter(None, [best.untaxed]))
     from_lines = bool(best.pairs) and any(base in sums.by_rate.values() for base in bases)
@@ -94,6 +95,7 @@ def _invoice(best: Breakdown, sums: Sums, currency: str) -> Invoice:
         total=best.sum if best.total_derived else printed_total,
         derived=tuple(name for name, holds in worked_out.items() if holds),
         item_count=sums.item_count or (rows if rows > 8 else None),
+        printed_euros=euros,
     )
     if held := best.withholding:
         return replace(invoice, irpf=held.cents, irpf_rate=held.rate, irpf_base=held.base)

@@ -1,5 +1,7 @@
 """The phrases that describe what is sold."""
 
+from functools import cache
+
 from facturas.domain.invoice import Invoice
 from facturas.reader.layout import Phrase
 from facturas.reader.tokens import Text, is_money
@@ -14,11 +16,14 @@ _MOST = 200
 def items_in(text: Text, invoice: Invoice) -> list[Phrase]:
     """The longest words of each row with money that is none of the sums."""
     found: dict[Phrase, None] = {}
+    letters = cache(lambda phrase: sum(map(str.isalpha, phrase.text[:200])))
     for token in [t for t in text.all("amount") if is_money(t)][: 5 * _MOST]:
         cells = [token.phrase, *token.phrase.leftwards()[:8]]
-        cell = max(cells, key=lambda phrase: sum(map(str.isalpha, phrase.text[:200])))
+        cell = max(cells, key=letters)
         first = text.of[cell][:1]
-        if first and first[0].concept not in _OF_THE_SUMS and sum(map(str.isalpha, cell.text)) > 3:
+        if cell in found or not first or first[0].concept in _OF_THE_SUMS:
+            continue
+        if sum(map(str.isalpha, cell.text)) > 3:
             found[cell] = None
     return list(found)[:_MOST] or _without_prices(text, invoice)
 

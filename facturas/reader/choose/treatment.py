@@ -103,7 +103,8 @@ def _by_articles(text: Text) -> set[Legend]:
 
 
 def with_tax_system(text: Text, invoice: Invoice, amounts: Amounts) -> Invoice:
-    invoice = replace(invoice, tax_system=_tax_system(text, invoice, amounts))
+    if (system := _tax_system(text, invoice, amounts)) != invoice.tax_system:
+        invoice = replace(invoice, tax_system=system)
     if issued_abroad(invoice):
         return invoice
     return legends.with_one_stop_shop(invoice, _names_other_state(text, invoice))

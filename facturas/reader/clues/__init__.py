@@ -1,6 +1,7 @@
 """Named reasons for or against a candidate. An explanation is the list of those that held."""
 
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from facturas.reader.weights import WEIGHTS
@@ -19,10 +20,14 @@ class Weighed(NamedTuple, Generic[T]):
 
 
 def weigh(clues: Clues[T], candidate: T) -> Weighed[T]:
-    found = tuple([(name, WEIGHTS[name]) for name, holds in clues.items() if holds(candidate)])
-    return Weighed(sum([weight for _, weight in found]), candidate, found)
+    found, score = [], 0
+    for name, holds in clues.items():
+        if holds(candidate):
+            found.append((name, WEIGHTS[name]))
+            score += WEIGHTS[name]
+    return Weighed(score, candidate, tuple(found))
 
 
 def ranked(clues: Clues[T], candidates: Iterable[T]) -> list[Weighed[T]]:
     """Best first; of equals, the first on the page."""
-    return sorted((weigh(clues, c) for c in candidates), key=lambda w: -w.score)
+    return sorted([weigh(clues, c) for c in candidates], key=attrgetter("score"), reverse=True)

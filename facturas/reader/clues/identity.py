@@ -24,10 +24,9 @@ _OTHER_DATES = frozenset(
 
 def names_this(caption: Caption, own_word: str) -> bool:
     """Whether a caption speaks of this document, and not of a ticket that it refers to."""
-    words = [concept for concept in caption.concepts if concept in INVOICE_WORDS]
     if own_word == "simplified":  # on a simplified invoice, `Recibo nº` is its own number
-        return bool(words) or caption.has("receipt")
-    return bool(words) and (own_word in words or "simplified" not in words)
+        return caption.has(*INVOICE_WORDS, "receipt")
+    return caption.has(*INVOICE_WORDS) and (caption.has(own_word) or not caption.has("simplified"))
 
 
 def _weak_place(phrase: Phrase, own_word: str) -> bool:
@@ -38,7 +37,8 @@ def _weak_place(phrase: Phrase, own_word: str) -> bool:
 
 def _names_something_else(number: Number) -> bool:
     caption = number.caption
-    others = set(caption.concepts) - NUMBERING - DESCRIBING
+    if not (others := set(caption.concepts) - NUMBERING - DESCRIBING):
+        return False
     if caption.has("number") and caption.has("series", *INVOICE_WORDS):
         others -= _PARTS_OF_A_NUMBER
     return bool(others - {"receipt"} if number.own_word == "simplified" else others)
@@ -46,9 +46,9 @@ def _names_something_else(number: Number) -> bool:
 
 def _in_the_title(number: Number) -> bool:
     phrase, title = number.token.phrase, number.caption.phrase
-    large = title in phrase.row and all(
-        p and places.relative_size(p) > 1.15 for p in (phrase, title)
-    )
+    if not title or title not in phrase.row:
+        return False
+    large = places.relative_size(phrase) > 1.15 and places.relative_size(title) > 1.15
     return large and names_this(number.caption, number.own_word)
 
 

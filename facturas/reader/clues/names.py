@@ -48,9 +48,9 @@ def _beside_its_id(seated: Seated) -> bool:
 def _of_a_person(seated: Seated) -> bool:
     """A sole trader's block opens with the shop's sign, and gives the holder's name below."""
     naming, seat = seated
-    words = map(squash, naming.name.text.split())
-    has_given_name = not seat.text.lexicon.given_names.isdisjoint(words)
-    return seat.is_person and has_given_name and not naming.name.is_firm
+    if naming.name.is_firm or not seat.is_person:
+        return False
+    return not seat.text.lexicon.given_names.isdisjoint(map(squash, naming.name.text.split()))
 
 
 def _in_address_window(seated: Seated) -> bool:
@@ -78,7 +78,7 @@ def _signs_the_page(seated: Seated) -> bool:
 
 def _only_firm_left(seated: Seated) -> bool:
     naming, seat = seated
-    return seat.is_company and seat.firms == {naming.key}
+    return seat.firms == {naming.key} and seat.is_company
 
 
 def _with_no_party(seated: Seated) -> bool:

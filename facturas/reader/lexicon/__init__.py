@@ -29,10 +29,16 @@ class _Folding(dict[int, str]):
 
 
 _FOLDING = _Folding(str.maketrans(dict(zip("−–—‑‐°’´`ß№", "-----o'''s#", strict=True))))
+_LATIN_FOLDING = bytes(range(256)).decode("latin-1").translate(_FOLDING).encode("latin-1")
 
 
 def fold(text: str) -> str:
-    return text.lower() if text.isascii() else text.translate(_FOLDING)
+    if text.isascii():
+        return text.lower()
+    latin = text.encode("latin-1", "ignore")  # bytes translate several times faster
+    if len(latin) == len(text):
+        return latin.translate(_LATIN_FOLDING).decode("latin-1")
+    return text.translate(_FOLDING)
 
 
 def squash(wording: str) -> str:

@@ -15,7 +15,7 @@ _LISTS = frozenset({"listado", "libro", "relacion", "registro", "diario", "llist
 _FEWEST_ROWS, _TITLE_LINES = 2, 4
 
 
-def _lines(page: Page) -> list[str]:
+def _lines(page: Page) -> list[list[Word]]:
     lines: list[list[Word]] = []
     first = 0
     for word in sorted(page.words, key=attrgetter("top")):
@@ -23,21 +23,32 @@ def _lines(page: Page) -> list[str]:
             first = word.top
             lines.append([])
         lines[-1].append(word)
-    in_order = attrgetter("x0", "text")
-    return [" ".join([word.text for word in sorted(line, key=in_order)]) for line in lines]
+    return lines
+
+
+def _text(line: list[Word]) -> str:
+    return " ".join([word.text for word in sorted(line, key=attrgetter("x0", "text"))])
+
+
+def _has_money(line: list[Word]) -> bool:
+    return bool(_MONEY.search(_DATE.sub("", _text(line))))
 
 
 def _is_list(pages: Sequence[Page], reading: Reading) -> bool:
     """An invoice may list dated deliveries too, but never with a column for the customer."""
-    dates = [word for page in pages for word in page.words if _DATE.search(word.text)]
+    long = [w for page in pages for w in page.words if len(w.text) > 5 and not w.text.isalpha()]
+    dates = [word for word in long if _DATE.search(word.text)]
     if len(dates) < _FEWEST_ROWS:
         return False
+    dated = set(dates)
     lines = [line for page in pages for line in _lines(page)]
-    rows = [n for n, x in enumerate(lines) if _DATE.search(x) and _MONEY.search(_DATE.sub("", x))]
+    rows = [n for n, line in enumerate(lines) if not dated.isdisjoint(line) and _has_money(line)]
     # They follow one another, but for a name that wraps. It takes more to overturn a sound invoice.
     more = _FEWEST_ROWS - 1 + (reading.status == "ok")
     first = next((n for n, m in zip(rows, rows[more:], strict=False) if m - n <= 2 * more), 0)
-    above, header = lines[:first], " ".join(lines[max(0, first - 2) : first])
+    if not (above := list(map(_text, lines[:first]))):
+        return False
+    header = " ".join(above[-2:])
     meanings, top = _meanings(header), told_by(above[:_TITLE_LINES])
     taxed = bool(meanings & {"vat", "base", "quota"})
     if "date" not in meanings or ("bank" in told_by([header]) and not taxed):
