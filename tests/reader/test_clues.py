@@ -164,7 +164,7 @@ CASES = {
         f"Factura simplificada F-1\nFecha: 15/11/2026\n{SUMS}\n\n\n{SELLER}", NO_BUYER
     ),
     "below_a_foreign_firm": titled(
-        f"Example Tools Inc.\nUnited States\n\n\n{BUYER}\n\n\n{IDENTITY}Subtotal 121,00\nTotal 121,00",
+        f"Example Tools Inc.\nUnited States\n\n\n{BUYER}\n\n\n{IDENTITY}Subtotal 121,00\nTotal 121,00 €",
         (*RIGHT[:3], None, CLIENT.tax_id, 0, 12100),
     ),
     "below_the_letterhead": titled(f"{SELLER}\n\n\n\n{IDENTITY}{BUYER}\nTel. 910 000 000{SUMS}"),
@@ -341,3 +341,8 @@ def test_every_weight_belongs_to_a_clue_or_a_search():
     clues = {clue for table in (*TABLES, names.NAME) for clue in table}
     others = {name.partition("_")[0] for name in WEIGHTS.keys() - clues}
     assert others == {"kind", "breakdown", "leftover"}
+
+
+def test_a_leftover_never_raises_a_score():
+    """The search passes over a breakdown that loses even without them."""
+    assert max(weight for name, weight in WEIGHTS.items() if name.startswith("leftover_")) < 0
