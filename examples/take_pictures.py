@@ -72,6 +72,7 @@ def first_run(page: Page, folder: Path) -> None:
 
 def settle(page: Page, in_english: Page) -> None:
     press(page, "Revisarlos")
+    press(page, "Empezar")
     take(page, "guia/factura.png", 720)
     in_english.context.add_cookies(page.context.cookies())
     in_english.goto(page.url)
@@ -80,6 +81,7 @@ def settle(page: Page, in_english: Page) -> None:
     page.keyboard.press("Enter")
     expect(page.get_by_text("Cuenta en el 3T 2026 como compra")).to_be_visible()
     page.keyboard.press("n")
+    press(page, "Volver al trimestre")
 
 
 def file_and_close(page: Page) -> None:
@@ -96,7 +98,7 @@ def file_and_close(page: Page) -> None:
 
 
 def main() -> None:
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=40_000)
     with tempfile.TemporaryDirectory() as place, sync_playwright() as playwright:
         folder = shutil.copytree(EXAMPLES / "office" / "clientes", Path(place, "Clientes"))
         (folder / "Talleres Utopia/compras/3T/SI-3310.pdf").write_bytes(pdf(DOUBTFUL.page()))

@@ -56,7 +56,7 @@ def test_it_says_that_it_is_reading_and_keeps_the_focus(site, page):
     # A new file that cannot be read is taken to be half written, so it stays pending.
     (half := site.office.folder / "Demo/b.pdf").write_bytes(b"%PDF-1.7")
     expect(page.locator("#activity")).to_have_text("Leyendo archivos: quedan 1")
-    expect(page.locator(".board")).not_to_contain_text("Listo para presentar")
+    expect(page.locator(".board")).not_to_contain_text("Documentos listos")
     expect(link).to_be_focused()
     half.write_bytes(bill("F-2", 50000).pdf())
     expect(page.locator(".board")).to_contain_text("-105,00 €")

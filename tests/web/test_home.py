@@ -48,6 +48,11 @@ def test_a_row_says_what_is_due_and_leads_to_each_blocker(site):
         assert "No client fits" in site.ask(HOME + query).text
 
 
+def test_a_quarter_with_no_invoice_is_not_shown_as_ready(site):
+    row = text_of(site.ask("/?quarter=2025-Q1"), f"client-{CLIENT.tax_id}", "tr")
+    assert "No invoice in this quarter" in row and "Documents ready" not in row
+
+
 def test_a_name_changes_only_if_she_says_so(site):
     form = {"tax_id": "b-87654323", "name": "Otro", "activity": "A05411"}
     refused = site.ask("/clients", form)

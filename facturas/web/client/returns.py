@@ -88,7 +88,7 @@ def box_rows(draft: TaxReturn) -> list[tuple[str | None, str | None, bool]]:
 
 
 def state(visit: Visit) -> Response:
-    """One line of the year's screen, fetched apart since each form sums the whole year."""
+    """A form's line in a list of them, fetched apart since it may sum the whole year."""
     frame = frame_of(visit, name := visit.part("form"))
     period = returns.period_for(name, **{"quarter": None, "year": None} | frame.when.query)
     sheet = frame.desk.ask(

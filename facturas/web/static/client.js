@@ -1,4 +1,4 @@
-// A client's screens: copying, and the states that the year's screen fetches one by one.
+// A client's screens: copying, and the forms' states, which are fetched one by one.
 "use strict";
 
 (() => {

@@ -189,6 +189,8 @@ def test_the_year_fills_in_and_the_draft_and_the_message_are_copied(site, page):
     client = f"http://{site.address.netloc}/client/{ACADEMY}"
     page.goto(f"{client}/year?year=2026")
     expect(page.locator("[data-form='390']")).to_contain_text("No está listo")
+    page.goto(f"{client}?quarter=2026-Q1")
+    expect(page.locator("[data-form='303'] .state")).to_have_text("Listo")
     page.goto(f"{client}/form/303/filed?quarter=2026-Q1")
     page.locator("#f-box_27").fill("1")
     page.get_by_role("button", name="Rellenar las vacías").click()
