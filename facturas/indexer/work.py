@@ -60,7 +60,7 @@ def refused(
 
 
 def _is_large(result: Content | Failure) -> bool:
-    return isinstance(result, Content) and len(result.packed_members) > MEGABYTE // 2
+    return isinstance(result, Content) and result.packed_members.size > MEGABYTE // 2
 
 
 @dataclass(slots=True)

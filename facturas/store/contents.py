@@ -2,20 +2,17 @@
 
 import hashlib
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from facturas.domain.content import Member, text_of
 from facturas.domain.invoice import Reading
-from facturas.store import meta, rulesets, sketches, sql
+from facturas.store import meta, packing, rulesets, sketches, sql, texts
+from facturas.store.packing import Packed
 from facturas.store.scope import Scope
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
 
 Ocr = Literal["", "wanted", "done", "failed"]
 # How long the text of a deleted file is kept: a folder may be moved away and back over a weekend,
@@ -24,31 +21,13 @@ ORPHAN_SECONDS = 5 * 24 * 3600
 _NO_BYTES = hashlib.sha256().hexdigest()
 
 
-@cache
-def _members_codec() -> "TypeAdapter[tuple[Member, ...]]":
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(tuple[Member, ...])
-
-
-@cache
-def _readings_codec() -> "TypeAdapter[tuple[Reading, ...]]":
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(tuple[Reading, ...])
-
-
-def pack(members: Sequence[Member]) -> bytes:
-    return zlib.compress(_members_codec().dump_json(tuple(members), exclude_defaults=True), 1)
-
-
 @dataclass
 class Content:
     id: str
     rules: str  # the version under which it was read
     ocr: Ocr
     packed_readings: bytes
-    packed_members: bytes
+    packed_members: Packed
     sketch: bytes | None = None  # of its letters, if it has just been read
 
     @classmethod
@@ -59,11 +38,12 @@ class Content:
         ocr: Ocr,
         readings: Sequence[Reading],
         members: Sequence[Member],
-        packed: bytes | None = None,
+        packed: Packed | None = None,
         sketch: bytes | None = None,
     ) -> "Content":
-        dumped = _readings_codec().dump_json(tuple(readings), exclude_defaults=True)
-        content = cls(id, rules, ocr, zlib.compress(dumped, 1), packed or pack(members))
+        packed = packed or packing.pack_members(members)
+        words = packing.unpack_text(packed.text)
+        content = cls(id, rules, ocr, packing.pack_readings(readings, words), packed)
         content.sketch = sketch if any(member.pages for member in members) else b""
         # Filled in here, in the worker, so that the process with the write lock need not unpack.
         content.plain_readings = tuple(replace(r, evidence={}, options={}) for r in readings)
@@ -72,11 +52,16 @@ class Content:
 
     @cached_property
     def members(self) -> tuple[Member, ...]:
-        return _members_codec().validate_json(zlib.decompress(self.packed_members))
+        return packing.unpack_members(self.packed_members)
+
+    @cached_property
+    def all_words(self) -> str:
+        """With blanks between. Empty if they are not packed apart from their boxes."""
+        return packing.unpack_text(self.packed_members.text)
 
     @cached_property
     def readings(self) -> Sequence[Reading]:
-        return _readings_codec().validate_json(zlib.decompress(self.packed_readings))
+        return packing.unpack_readings(self.packed_readings, self.all_words)
 
     @cached_property
     def plain_readings(self) -> Sequence[Reading]:
@@ -105,9 +90,13 @@ class Content:
 
 
 def load(db: Connection, id: str) -> Content | None:
-    query = "SELECT rules, ocr, readings, members FROM contents WHERE id = ?"
-    row = sql.rows(db, query, (id,)).fetchone()
-    return Content(id, row["rules"], row["ocr"], row["readings"], row["members"]) if row else None
+    query = """SELECT rules, ocr, readings, members, coalesce(text, x''), coalesce(boxes, x'')
+        FROM contents c LEFT JOIN words w ON w.content = c.rowid
+        LEFT JOIN boxes b ON b.content = c.rowid WHERE id = ?"""
+    if not (row := db.execute(query, (id,)).fetchone()):
+        return None
+    rules, ocr, readings, *members = row
+    return Content(id, rules, ocr, readings, Packed(*members))
 
 
 def of_file(db: Connection, path: bytes) -> Content | None:
@@ -128,12 +117,25 @@ def save(db: Connection, content: Content) -> None:
             content.ocr,
             time.time(),
             content.packed_readings,
-            content.packed_members,
+            content.packed_members.rest,
         ),
     )
+    _save_words(db, content.id, content.packed_members)
     db.execute("DELETE FROM claims WHERE content = ?", (content.id,))
     sketches.save(db, content.id, content.sketch)
     rulesets.note_save(db, content.rules)
+
+
+def _save_words(db: Connection, id: str, packed: Packed) -> None:
+    query = "SELECT c.rowid, text FROM contents c LEFT JOIN words ON content = c.rowid WHERE id = ?"
+    rowid, before = db.execute(query, (id,)).fetchone()
+    if before and before != packed.text:
+        texts.keep(db, id, before)
+    for table, stored in (("words", packed.text), ("boxes", packed.boxes)):
+        if stored:
+            db.execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", (rowid, stored))
+        elif before:
+            db.execute(f"DELETE FROM {table} WHERE content = ?", (rowid,))
 
 
 def restamp(db: Connection, id: str, rules: str) -> None:
@@ -186,7 +188,8 @@ def purge(db: Connection, seconds: float) -> bool:
     """One short step of erasing the text of files that are gone. True while there is more."""
     old = "SELECT rowid FROM contents WHERE orphaned_at < ? LIMIT 2000"
     until = (time.time() - seconds,)
-    db.execute(f"DELETE FROM sketches WHERE content IN ({old})", until)
+    for table in ("sketches", "words", "boxes"):
+        db.execute(f"DELETE FROM {table} WHERE content IN ({old})", until)
     if db.execute(f"DELETE FROM contents WHERE rowid IN ({old})", until).rowcount:
         meta.put(db, scrub="start")
         return True

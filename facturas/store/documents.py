@@ -12,7 +12,7 @@ from facturas.books.listed import CANCELLED
 from facturas.books.posting import findings_text
 from facturas.books.waiting import QUEUED, urgency
 from facturas.domain.invoice import INVOICE_TYPES, Invoice
-from facturas.store import sql
+from facturas.store import files, sql
 from facturas.store.derive import Derived
 from facturas.store.scope import Scope, bounds
 
@@ -169,6 +169,12 @@ def _rows(db: Connection, rest: str, *values: object) -> Iterator[StoredDocument
         yield StoredDocument(path, ordinal, *json.loads(row))
 
 
+def with_ids(db: Connection, where: str, *values: object) -> Iterator[tuple[int, StoredDocument]]:
+    query = f"SELECT id, path, ordinal, row FROM documents WHERE {where}"
+    for id, path, ordinal, row in db.execute(query, values):
+        yield id, StoredDocument(path, ordinal, *json.loads(row))
+
+
 def listed(
     db: Connection, scope: Scope, after: Place = START, status: str | None = None
 ) -> Iterator[StoredDocument]:
@@ -189,14 +195,13 @@ def listed(
         else:
             where = (
                 f"WHERE ({wanted}) AND (path, ordinal) > (?2, ?3)"
-                " AND path IN (SELECT path FROM files WHERE folder = ?4)"
+                f" AND path IN (SELECT path FROM {files.directly_in(folder)})"
             )
             yield from _rows(
                 db,
                 f"INDEXED BY documents_by_path {where} ORDER BY path, ordinal",
                 status,
                 *after,
-                folder,
             )
 
 

@@ -14,8 +14,17 @@ class Noticed(NamedTuple):
     due: float
 
 
+def directly_in(folder: bytes) -> str:
+    """SQL for the files of one folder, without those further down."""
+    low, high = bounds(folder)
+    return f"""files INDEXED BY files_by_folder WHERE folder_length = {len(folder)}
+        AND path > X'{low.hex()}' AND path < X'{high.hex()}'"""
+
+
 def stamps_in(db: Connection, folder: bytes) -> dict[bytes, str]:
-    return dict(db.execute("SELECT path, stamp FROM files WHERE folder = ?", (folder,)))
+    query = """SELECT path, stamp FROM files INDEXED BY files_by_folder
+        WHERE folder_length = ? AND path > ? AND path < ?"""
+    return dict(db.execute(query, (len(folder), *bounds(folder))))
 
 
 def paths_below(db: Connection, folder: bytes, limit: int = -1) -> list[bytes]:
@@ -44,7 +53,8 @@ def read_again(db: Connection, paths: list[bytes]) -> None:
 
 def read_stamp(db: Connection, path: bytes) -> str:
     """The file's size and times when it was last read; empty if it never was."""
-    return sql.value(db, "SELECT read_stamp FROM files WHERE path = ?", (path,)) or ""
+    query = "SELECT coalesce(read_stamp, stamp) FROM files WHERE path = ?"
+    return sql.value(db, query, (path,)) or ""
 
 
 def is_pending(db: Connection, path: bytes) -> bool:
@@ -75,5 +85,5 @@ def postpone(db: Connection, path: bytes, until: float) -> None:
 
 def mark_read(db: Connection, path: bytes, stamp: str) -> None:
     db.execute(
-        "UPDATE files SET stamp = ?1, read_stamp = ?1, due = NULL WHERE path = ?2", (stamp, path)
+        "UPDATE files SET stamp = ?1, read_stamp = NULL, due = NULL WHERE path = ?2", (stamp, path)
     )

@@ -16,7 +16,7 @@ class Parties(NamedTuple):
 def subfolders(db: Connection, folder: bytes) -> list[bytes]:
     """Those directly in it that hold a file. What lies deeper is stepped over, not read."""
     low, high = bounds(folder)
-    query = "SELECT folder FROM tally WHERE folder > ? AND folder < ? ORDER BY folder LIMIT 1"
+    query = "SELECT path FROM tally_folders WHERE path > ? AND path < ? ORDER BY path LIMIT 1"
     found, after = [], low
     while following := sql.value(db, query, (after, high)):
         name, deeper, _ = following.removeprefix(low).partition(SEPARATOR)

@@ -22,7 +22,7 @@ from facturas.books.facts import Fact
 from facturas.domain.findings import refusal
 from facturas.domain.invoice import Reading
 from facturas.sources.formats import format_of
-from facturas.store import sql
+from facturas.store import files, sql
 from facturas.store.contents import Content
 from facturas.store.journal import Journal
 
@@ -195,12 +195,12 @@ def with_rows_of_nobody(path: bytes, stored: Content) -> Content:
 
 def files_reached(db: Connection, fact: Fact) -> list[bytes]:
     """Those of its taxpayer, or of nobody, that hold a table with these headings."""
-    query = """SELECT path FROM files WHERE instr(tally, ?2) AND path IN (
-        SELECT path FROM entries WHERE taxpayer = ?1
-        UNION SELECT path FROM files WHERE folder = ?3)"""
     folder = os.path.dirname(bytes.fromhex(fact.value["path"]))
+    query = f"""SELECT path FROM files WHERE instr(tally, ?2) AND path IN (
+        SELECT path FROM entries WHERE taxpayer = ?1
+        UNION SELECT path FROM {files.directly_in(folder)})"""
     headings = "" if fact.value.get("tills") else fact.name  # each till may have its own
-    return [path for (path,) in db.execute(query, (fact.taxpayer, TALLY + headings, folder))]
+    return [path for (path,) in db.execute(query, (fact.taxpayer, TALLY + headings))]
 
 
 def ordinals_reached(

@@ -15,7 +15,7 @@ from facturas.books.receipts import (
     is_accepted,
 )
 from facturas.books.settle import settle
-from facturas.store import entries, search, sql
+from facturas.store import documents, entries, search, sql
 from facturas.store.scope import Scope
 
 
@@ -36,7 +36,8 @@ def _with_same_parties(
 def _paid(db: Connection, among: Iterable[Entry]) -> dict[str, Entry]:
     def text_of(receipt: Entry) -> str:
         query = "SELECT id FROM documents WHERE path = ? AND ordinal = ?"
-        return search.text_of(db, sql.value(db, query, receipt.place))
+        id = sql.value(db, query, receipt.place)
+        return search.text_of(db, id, documents.by_rowid(db, id))
 
     return invoices_paid(among, text_of)
 

@@ -71,6 +71,8 @@ def migrate(path: Path) -> None:
     db = Database(path)
     try:
         if path.stem == "index":
+            # Only for a new one. Many rows are of 1 kB, and leave gaps in a smaller page.
+            db.execute("PRAGMA page_size = 8192")
             db.enable_wal()
         steps.apply(db)
     finally:

@@ -19,12 +19,17 @@ def is_within(path: bytes, folder: bytes) -> bool:
     return path == folder or path.startswith(bounds(folder)[0])
 
 
-@lru_cache(maxsize=256)  # each row of a spreadsheet asks for its file's
 def ancestors(path: bytes) -> tuple[bytes, ...]:
     """The nearest first."""
-    found = []
-    while (parent := os.path.dirname(path)) != path:
-        found.append(path := parent)
+    parent = os.path.dirname(path)
+    return () if parent == path else _from_upwards(parent)
+
+
+@lru_cache(maxsize=4096)  # by folder, since there are far fewer of them than files
+def _from_upwards(folder: bytes) -> tuple[bytes, ...]:
+    found = [folder]
+    while (parent := os.path.dirname(folder)) != folder:
+        found.append(folder := parent)
     return tuple(found)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
+from operator import itemgetter
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ from facturas.domain.errors import UsageError
 from facturas.domain.invoice import compact
 from facturas.domain.money import parse_amount
 from facturas.domain.periods import Period
-from facturas.store import entries, sql
+from facturas.store import entries, sql, texts
 from facturas.store.documents import Place, StoredDocument, file_name
 from facturas.store.scope import Scope, ancestors
 
@@ -26,6 +28,7 @@ WINDOW = 1000  # matches are fetched this many at a time, latest indexed first
 NEWEST = 2**62  # past every rowid
 # Damage that SQLite reports as an ordinary error. A fault in a query has other words.
 _DAMAGE = ("invalid fts5 file format", "Could not decode to UTF-8")
+_WAITING = 2**20  # letters of changes that may wait
 _FIGURES = re.compile(r"[0-9]+")
 
 
@@ -46,22 +49,15 @@ class Match(NamedTuple):
     rowid: int
 
 
-def _damaged() -> sqlite3.DatabaseError:
-    """The error on which the store drops the index and builds it again."""
-    error = sqlite3.DatabaseError("the search table is damaged")
-    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-    return error
-
-
 @contextmanager
 def _noticing_damage() -> Iterator[None]:
     try:
         yield
     except MemoryError as error:  # FTS5 believes a garbled length
-        raise _damaged() from error
+        raise texts.damaged() from error
     except sqlite3.OperationalError as error:
         if str(error).startswith(_DAMAGE):
-            raise _damaged() from error
+            raise texts.damaged() from error
         raise
 
 
@@ -75,10 +71,18 @@ def _loose_tag(number: str) -> str:
     return "z" + compact(_FIGURES.sub(lambda figure: figure[0].lstrip("0") or "0", number))
 
 
-@_noticing_damage()
-def insert(db: Connection, id: int, row: StoredDocument, text: str) -> None:
-    tags = [_folder_tag(folder) for folder in ancestors(row.path)]
-    tags += [f"p{tax_id}" for tax_id in (row.issuer_tax_id, row.recipient_tax_id) if tax_id]
+@lru_cache(maxsize=256)
+def _folder_tags(folder: bytes) -> str:
+    return " ".join(map(_folder_tag, (folder, *ancestors(folder))))
+
+
+def _text(row: StoredDocument, text: str) -> str:
+    return f"{text or row.number or ''}\n{file_name(row)} {row.part or ''}"
+
+
+def _columns(row: StoredDocument, text: str) -> tuple[str, str, str, str]:
+    """A row is removed by giving these again, so a change to them needs a migration."""
+    tags = [f"p{tax_id}" for tax_id in (row.issuer_tax_id, row.recipient_tax_id) if tax_id]
     before_irpf = row.irpf and (row.total or 0) + row.irpf
     tags += [f"a{abs(cents)}" for cents in (row.total, row.base, row.vat, before_irpf) if cents]
     if row.number:
@@ -89,11 +93,38 @@ def insert(db: Connection, id: int, row: StoredDocument, text: str) -> None:
         tags += [f"d{day}", f"d{day[:6]}", f"d{day[:4]}"]
     names = f"{row.issuer_name or ''}\n{row.recipient_name or ''}"
     names += "".join(f" {w.replace('.', '')}" for w in names.split() if "." in w[:-1])  # S.L. is SL
-    text = f"{text or row.number or ''}\n{file_name(row)} {row.part or ''}"
-    db.execute(
-        "INSERT INTO search (rowid, text, names, tags) VALUES (?, ?, ?, ?)",
-        (id, text, names, " ".join(tags)),
-    )
+    return _text(row, text), names, " ".join(tags), _folder_tags(os.path.dirname(row.path))
+
+
+class Changes:
+    """They wait, since FTS5 writes out a new segment whenever most other statements begin."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db, self._letters = db, 0
+        self._rows: list[tuple[str | None, int, *tuple[str, ...]]] = []
+
+    def add(self, id: int, row: StoredDocument, text: str) -> None:
+        self._note(None, id, _columns(row, text))
+
+    def remove(self, id: int, row: StoredDocument, text: str) -> None:
+        self._note("delete", id, _columns(row, text))
+
+    def _note(self, command: str | None, id: int, columns: tuple[str, ...]) -> None:
+        self._rows.append((command, id, *columns))
+        self._letters += sum(map(len, columns))
+        if self._letters > _WAITING:
+            self.write()
+
+    @_noticing_damage()
+    def write(self) -> None:
+        """In the order of their rowids, or each step back would start a segment too."""
+        if self._rows:
+            self._db.executemany(
+                """INSERT INTO search (search, rowid, text, names, tags, folders)
+                VALUES (?, ?, ?, ?, ?, ?)""",
+                sorted(self._rows, key=itemgetter(1)),
+            )
+        self._rows, self._letters = [], 0
 
 
 def _quoted(text: str) -> str:
@@ -103,7 +134,7 @@ def _quoted(text: str) -> str:
 
 
 def _any_tag(tags: list[str]) -> str:
-    return f"tags : ({' OR '.join(map(_quoted, tags))})"
+    return f"{{tags folders}} : ({' OR '.join(map(_quoted, tags))})"
 
 
 def _as_values(text: str) -> list[str]:
@@ -199,8 +230,6 @@ def entries_of(db: Connection, taxpayer: str, rowids: list[int]) -> list[Entry]:
 
 
 @_noticing_damage()
-def text_of(db: Connection, id: int) -> str:
-    text = sql.value(db, "SELECT text FROM search WHERE rowid = ?", (id,))
-    if not isinstance(text, str):  # every document has one
-        raise _damaged()
-    return text
+def text_of(db: Connection, id: int, row: StoredDocument, letters: int = 0) -> str:
+    """What a search looks in. Given a number of letters, the rest may be cut out."""
+    return _text(row, texts.of_document(db, id, letters))

@@ -22,6 +22,7 @@ from facturas.store import (
     search,
     sql,
     tally,
+    texts,
 )
 from facturas.store.contents import Content
 from facturas.store.derive import Deriver
@@ -38,16 +39,19 @@ class IndexWriter:
         self.db, self.journal = db, journal
         self.deriver = Deriver(journal)
         self._tally = tally.Changes()
+        self._search = search.Changes(db)
 
     def notice(self, file: Noticed, even_if_same: bool = False) -> None:
         """Marks a new or changed file as pending. Its old rows stay until it has been read."""
         folder = os.path.dirname(file.path)
-        insert = "INSERT OR IGNORE INTO files (path, stamp, modified, due, folder) VALUES (?, ?, ?, ?, ?)"
-        if self.db.execute(insert, (*file, folder)).rowcount:
+        insert = """INSERT OR IGNORE INTO files (path, stamp, modified, due, folder_length)
+            VALUES (?, ?, ?, ?, ?)"""
+        if self.db.execute(insert, (*file, len(folder))).rowcount:
             self._tally.add(folder, [tally.FILE], 1)
         else:
             self.db.execute(
-                "UPDATE files SET stamp = ?2, modified = ?3, due = ?4 WHERE path = ?1 AND (stamp != ?2 OR ?5)",
+                """UPDATE files SET read_stamp = coalesce(read_stamp, stamp),
+                stamp = ?2, modified = ?3, due = ?4 WHERE path = ?1 AND (stamp != ?2 OR ?5)""",
                 (*file, even_if_same),
             )
 
@@ -78,7 +82,8 @@ class IndexWriter:
         for derived in self.deriver.derive(path, content, ordinals):
             row = documents.row_of(derived)
             id = documents.insert(self.db, derived, row)
-            search.insert(self.db, id, row, content.texts[row.ordinal])
+            texts.save(self.db, id, text := content.texts[row.ordinal], content.all_words)
+            self._search.add(id, row, text)
             entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
             for key in _tally_keys(derived.entries, row, content):
                 keys[key] += 1
@@ -106,12 +111,11 @@ class IndexWriter:
         self.db.execute("UPDATE files SET tally = ? WHERE path = ?", (tally.packed(+keys), path))
 
     def _delete(self, where: str, *values: object) -> None:
-        for rows in (
-            f"search WHERE rowid IN (SELECT id FROM documents WHERE {where})",
-            f"documents WHERE {where}",
-            f"entries WHERE {where}",
-        ):
-            self.db.execute(f"DELETE FROM {rows}", values)
+        for id, row in documents.with_ids(self.db, where, *values):
+            self._search.remove(id, row, texts.of_document(self.db, id))
+            texts.delete(self.db, id)
+        for table in ("documents", "entries"):
+            self.db.execute(f"DELETE FROM {table} WHERE {where}", values)
 
     def remove(self, path: bytes) -> bool:
         if (old := self._detach(path)) is None:
@@ -174,6 +178,8 @@ class IndexWriter:
         return [decision for _, number in events if (decision := self.journal.decision(number))]
 
     def write_counts(self) -> None:
+        """And all else that waits for the end of a transaction."""
+        self._search.write()
         self._tally.write(self.db)
 
     def finish(self) -> None:

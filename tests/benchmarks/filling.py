@@ -22,7 +22,7 @@ from facturas.indexer import disk
 from facturas.indexer.rules import current_rules
 from facturas.reader import lexicon
 from facturas.reader.sketch import letters_of, sketch_of
-from facturas.store import contents, files
+from facturas.store import contents, files, lists, packing
 from facturas.store.contents import Content
 from facturas.store.files import Noticed
 from tests.layouts import GOODS, NAMES
@@ -30,9 +30,12 @@ from tests.papers import CLIENT, OTHER, SUPPLIER
 
 UNREADABLE = Reading(problem=refusal("needs_ocr"))
 UNSUPPORTED = Reading(problem=refusal("unsupported"))
+NO_PAGES = packing.pack_members([Member()])
+BATCH = 50_000
 WORDS = " ".join(GOODS).split() + [f"articulo{n}" for n in range(5000)]
 
 
+@cache
 def tax_id(n):
     return f"B9{n:06}" + cif.calc_check_digits(f"B9{n:06}")[0]
 
@@ -52,9 +55,10 @@ def _sketch(layout):
 
 
 def store(writer, path, found, rules, text="", stamp="0"):
-    content = Content.of(f"{hashlib.sha256(path).hexdigest()}:pdf", rules, "", [found], [Member()])
-    content.texts = (text,)
-    content.sketch = _sketch(int(content.id[:3], 16)) if text else b""
+    id = f"{hashlib.sha256(path).hexdigest()}:pdf"
+    content = Content(id, rules, "", packing.pack_readings([found], ""), NO_PAGES)
+    content.plain_readings, content.texts = (found,), (text,)
+    content.sketch = _sketch(int(content.id[:2], 16)) if text else b""
     writer.notice(Noticed(path, stamp, 0, 0))
     contents.save(writer.db, content)
     writer.attach(path, content)
@@ -117,16 +121,15 @@ def fill_large(root, home, count):
         inbox.add_client(client, f"Cliente {client}", [client], "A036533")
     rules = current_rules(workspace.home)
     owners = sorted(0 if n < count // 10 else 1 + n % 199 for n in range(count))
-    for first in range(0, count, 10_000):
-        with workspace.store.writing() as writer:
-            writer.db.execute(
-                "PRAGMA cache_size = -1000000"
-            )  # a batch touches most pages of each SQL index
+    for first in range(0, count, BATCH):
+        with lists.collector_paused(), workspace.store.writing() as writer:
+            # A batch touches most pages of each SQL index.
+            writer.db.execute("PRAGMA cache_size = -1000000")
             rules.remember(writer.db)
             decisions = []
-            for n in range(first, min(count, first + 10_000)):
+            for n in range(first, min(count, first + BATCH)):
                 client, day = tax_id(owners[n]), date(2017, 1, 1) + timedelta(rng.randrange(3652))
-                path = os.fsencode(root / client / str(day.year) / f"factura {n}.pdf")
+                path = os.fsencode(os.path.join(root, client, str(day.year), f"factura {n}.pdf"))
                 found, text = _document(rng, n, client, day)
                 document = store(writer, path, found, rules.version, text)
                 if n % 10 == 5:

@@ -19,6 +19,7 @@ from facturas.store import documents, entries, receipts, search
 from facturas.store.documents import START
 
 MOST_COUNTED = 10_000
+_LOOKED_AT, _SNIPPET = 5000, 140  # letters
 
 
 def find(view: View, pager: Pager, query: search.Query) -> Hits:
@@ -58,7 +59,9 @@ def _page(view: View, pager: Pager, found: search.Matches, sought: str) -> list[
             **row_fields(row, view.wording),
             issuer_name=row.issuer_name,
             recipient_name=row.recipient_name,
-            untrusted_snippet=_snippet(search.text_of(view.db, id), sought),
+            untrusted_snippet=_snippet(
+                search.text_of(view.db, id, row, _LOOKED_AT + _SNIPPET), sought
+            ),
         )
         for _, id in page
         for row in [documents.by_rowid(view.db, id)]
@@ -67,9 +70,10 @@ def _page(view: View, pager: Pager, found: search.Matches, sought: str) -> list[
 
 def _snippet(text: str, sought: str) -> str:
     first = next(filter(None, map(compact, sought.split())), "")
-    found = (word.start() for word in re.finditer(r"\S+", text[:5000]) if first in compact(word[0]))
+    words = re.finditer(r"\S+", text[:_LOOKED_AT])
+    found = (word.start() for word in words if first in compact(word[0]))
     start = text.rfind(" ", 0, max(0, next(found, 0) - 40)) + 1
-    return " ".join(text[start : start + 140].split())
+    return " ".join(text[start : start + _SNIPPET].split())
 
 
 def _sums(view: View, taxpayer: str, rowids: list[int]) -> tuple[list[HitSum], dict[str, int]]:

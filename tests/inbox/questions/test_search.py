@@ -100,8 +100,9 @@ def test_search_finds_what_is_printed_in_another_way(office):
 @pytest.mark.parametrize(
     "damage",
     [
-        "UPDATE search_content SET c0 = CAST(x'ff' AS TEXT)",
-        "UPDATE search_content SET c0 = NULL",
+        "INSERT OR REPLACE INTO texts SELECT id, CAST(x'ff' AS TEXT) FROM documents",
+        "UPDATE words SET text = x'ffff'",
+        "DELETE FROM words",
         "DELETE FROM search_config",
     ],
 )
