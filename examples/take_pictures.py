@@ -19,6 +19,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from examples.make_office import FIRM
 from examples.paper import Bill, Item, Party, pdf
+from facturas import Inbox
 
 EXAMPLES = Path(__file__).parent
 DOCS = EXAMPLES.parent / "docs"
@@ -109,6 +110,9 @@ def main() -> None:
         with serving(Path(place, "home")) as address:
             page.goto(address)
             first_run(page, folder)
+            # Or the quarter before would not be ready, and its credit is in this one's return.
+            machine = "Talleres Utopia/compras/2T/MF-88.pdf"
+            Inbox([folder], Path(place, "home")).record_decision(machine, capital_good=True)
             page.goto(f"{page.url.partition('?')[0]}?quarter={QUARTER}")
             expect(page.get_by_text("Revisar documentos: 1")).to_be_visible()
             expect(page.get_by_text("Calculando")).to_have_count(0)

@@ -13,6 +13,7 @@ from facturas.store import (
     entered,
     exchange_rates,
     meta,
+    revisions,
     schema,
     seen_events,
     upgrade,
@@ -70,6 +71,7 @@ class Store:
             new_home = not self.home.journal.exists()
             journal.prepare()
             with closing(self._prepared(journal, new_home)) as db:
+                db.executescript(revisions.WATCH)
                 # NORMAL is enough: after a power cut, the lost files are simply read again.
                 # secure_delete overwrites the text of the documents that are removed.
                 db.executescript(

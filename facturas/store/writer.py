@@ -19,6 +19,7 @@ from facturas.store import (
     files,
     lists,
     meta,
+    revisions,
     search,
     sql,
     tally,
@@ -155,6 +156,7 @@ class IndexWriter:
                 for kind, subject in events
                 for path in _AFFECTED_BY[kind](self.db, self.journal, subject)
             }
+        revisions.note(self.db, self.journal, events)
         self.deriver = Deriver(self.journal)
         entered.catch_up(self, events)
         decisions = self._decisions_in(events)
@@ -181,6 +183,7 @@ class IndexWriter:
         """And all else that waits for the end of a transaction."""
         self._search.write()
         self._tally.write(self.db)
+        revisions.write(self.db, self.journal)
 
     def finish(self) -> None:
         self.catch_up()

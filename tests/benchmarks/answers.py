@@ -1,7 +1,9 @@
 """Questions to a large index, through the real servers."""
 
+import time
 import urllib.request
 from itertools import cycle
+from statistics import median
 
 from tests.benchmarks.filling import fill_large, tax_id
 from tests.benchmarks.measure import median_ms, peak_megabytes, report
@@ -10,6 +12,16 @@ from tests.office import Office, until
 from tests.papers import bill
 
 QUARTER = "2026-Q3"
+OF_THE_OFFICE = [
+    *("/review", "/search?q=tornillo", "/files", "/history", "/enter", "/categories"),
+    *("/rates", "/folders", "/clients/new"),
+]
+QUARTERLY = ["", "/form/303", "/form/303/filed", "/form/111", "/form/115", "/form/349", "/form/130"]
+QUARTERLY += ["/close", "/totals", "/missing", "/downloads", "/left-out", "/payroll"]
+YEARLY = ["/year", "/form/390", "/form/347", "/form/190", "/form/180", "/totals", "/profile"]
+YEARLY += ["/payees", "/premises"]
+OF_A_CLIENT = [f"{path}?quarter={QUARTER}" for path in QUARTERLY]
+OF_A_CLIENT += [f"{path}?year=2025" for path in YEARLY]
 
 
 def run(place, options):
@@ -20,7 +32,8 @@ def run(place, options):
     elif office.folder.exists():
         office.folder.rmdir()
     try:
-        tools(Stdio(office, office.folder))
+        tools(server := Stdio(office, office.folder))
+        overviews(server, office)
         office.close()
         screens(office)
     finally:
@@ -64,8 +77,6 @@ def tools(server):
     timed("scan_folder, a page near the end", 100, "scan_folder", limit=200, cursor=last)
     timed("index_status", 100, "index_status")
     timed("review_queue, everyone's", None, "review_queue")
-    timed("clients_overview of 200", 1000, "clients_overview", quarter=QUARTER, limit=200)
-    timed("  for a fourth quarter", 1000, "clients_overview", quarter="2025-Q4", limit=200)
     for what, query in {
         "a word in every document": {"query": "factura"},
         "two rare words": {"query": "articulo17 articulo4100"},
@@ -75,6 +86,24 @@ def tools(server):
         "an amount": {"amount": 1210},
     }.items():
         timed(f"search_documents, {what}", 100, "search_documents", **query)
+
+
+def overviews(server, office):
+    """The server keeps a client's row until its books change, so the first time stands apart."""
+
+    def asked(quarter):
+        start = time.perf_counter()
+        server.call("clients_overview", quarter=quarter, limit=200)
+        return (time.perf_counter() - start) * 1000
+
+    first = [asked(quarter) for quarter in ("2026-Q1", "2026-Q2", QUARTER)]
+    report("clients_overview of 200, a quarter's first time", median(first), "ms", 200)
+    report("  a fourth quarter's", asked("2025-Q4"), "ms", 200)
+    later = []
+    for n in range(1, 6):
+        office.inbox.set_profile(tax_id(n), 2026, contact=str(time.time_ns()))
+        later.append(asked(QUARTER))
+    report("  after a change to one client", median(later), "ms", 200)
 
 
 def screens(office):
@@ -87,15 +116,21 @@ def screens(office):
         urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
     )
     until(lambda: browser.open(address).read())
-    for what, path, target in (
-        ("overview", f"/?quarter={QUARTER}", 200),
-        ("a client's quarter", f"/client/{tax_id(7)}?quarter={QUARTER}", 200),
-        ("the largest client's quarter", f"/client/{tax_id(0)}?quarter={QUARTER}", 200),
-        ("review queue", "/review", 200),
-        ("a document", f"/document/{document}", 200),
-        ("search", "/search?q=tornillo", 200),
-        ("unreadable files", "/files", 200),
-        ("a page's picture", f"/document/{document}/page/1", 300),
-    ):
-        url = address.partition("/?")[0] + path
-        report(f"screen: {what}", median_ms(lambda: browser.open(url).read(), 9), "ms", target)  # noqa: B023
+    site = address.partition("/?")[0]
+
+    def timed(what, addresses, target=200):
+        """Each time with the next address, so that nothing kept from the last one helps."""
+        turn = cycle(addresses)
+        took = median_ms(lambda: browser.open(site + next(turn)).read(), 9)
+        report(f"screen: {what}", took, "ms", target)
+
+    quarters = [f"{year}-Q{n}" for year in (2022, 2023, 2024) for n in (1, 2, 3, 4)]
+    timed("the clients, a quarter's first time", [f"/?quarter={each}" for each in quarters])
+    for path in OF_THE_OFFICE:
+        timed(path, [path])
+    timed("a document", [f"/document/{document}"])
+    timed("a page's picture", [f"/document/{document}/page/1"], 300)
+    for path in OF_A_CLIENT:
+        timed(f"client{path}", [f"/client/{tax_id(n)}{path}" for n in range(1, 13)])
+    for path in OF_A_CLIENT[:2]:
+        timed(f"the largest client{path}", [f"/client/{tax_id(0)}{path}"])

@@ -7,7 +7,7 @@ from sqlite3 import connect
 import pytest
 
 import facturas
-from facturas.store import contents
+from facturas.store import contents, revisions
 from tests.papers import CLIENT, OTHER, SUPPLIER, bill, sale
 from tests.suppliers import Supplier
 from tests.workbooks import SALES, csv, sale_row
@@ -116,6 +116,44 @@ def test_each_action_derives_again_all_that_it_changes(books, seed):
             done.append(action.__name__)
         assert_as_if_derived_again(books, done)
     assert len(done) > 12
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_overview_keeps_no_row_that_has_changed(books, seed):
+    rng, inbox, seen = random.Random(seed), books.inbox, set()
+    inbox.add_client(SUPPLIER.tax_id, SUPPLIER.name)
+
+    def dismiss():
+        inbox.dismiss_blocker(rng.choice(["waiting", "no_sales"]), ID, "2026-Q3")
+
+    def state_what_was_filed():
+        inbox.record_filed("303", ID, {"71": rng.randint(1, 99)}, "2026-Q3")
+
+    def hand_in():
+        data = rng.choice([bill(f"N-{rng.randrange(9)}"), bill(recipient=None), b"?"])
+        books.put(f"{rng.choice('ab')}/nueva.pdf", data)
+
+    more = [dismiss, state_what_was_filed, hand_in, hand_in]
+    for action in rng.sample(2 * (actions(inbox, rng) + more), 30):
+        with suppress(facturas.FacturasError, ValueError):
+            action()
+        rows = inbox.clients_overview("2026-Q3").clients
+        anew = facturas.Inbox([books.folder], books.home).clients_overview("2026-Q3").clients
+        assert rows == anew, action.__name__
+        seen.add(repr(rows))
+        rows[0].blockers.clear()
+    assert len(seen) > 10
+
+
+def test_a_clients_mark_changes_only_with_its_own_books(books):
+    def marks():
+        with books.inbox.workspace.store.reading() as (db, _):
+            return [revisions.of(db, tax_id) for tax_id in (ID, OTHER.tax_id)]
+
+    books.inbox.add_client(OTHER.tax_id, OTHER.name)
+    before = marks()
+    books.inbox.record_decision("a/octubre.pdf", exclude=True)
+    assert [now == then for now, then in zip(marks(), before, strict=True)] == [False, True]
 
 
 def test_filing_by_the_month_takes_the_final_prorrata_off_october(books):

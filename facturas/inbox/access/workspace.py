@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -119,6 +119,8 @@ class Workspace:
         self.language: Language = "en"
         self.export_language: Language = "en"  # of the checks that a spreadsheet lists
         self.on_page = False
+        # The overview's rows, pickled, each with what it was worked out from. Copies share it.
+        self.kept_rows: dict[Hashable, tuple[object, bytes]] = {}
         self.waits = True  # False answers at once, from the index as it stands
         named = [] if given is None else list(map(resolved, named_folders(given, self.settings)))
         self.unrestricted = not named  # it then covers every folder that the index holds

@@ -109,7 +109,7 @@ class Board:
                 return len(kept), number, kept[(number - 1) * PAGE : number * PAGE]
 
             in_turn = {client.tax_id: client for client in listed()[2]} | clients
-            _work_out(view, worked, in_turn, wanted, state, hurried)
+            _work_out(view, worked, in_turn, wanted, hurried)
             matching, number, shown = listed()
             lines = [Line(c.tax_id, c.name, worked.rows.get(c.tax_id)) for c in shown]
             note = overview.note_on_due_dates(view, wanted)
@@ -146,18 +146,18 @@ def _work_out(
     worked: _Worked,
     clients: dict[str, Client],
     quarter: Quarter,
-    state: IndexState,
     hurried: bool,
 ) -> None:
     if worked.totals:
         return
     deadline = time.monotonic() + _HURRIED_SECONDS
-    with_folders = overview.with_folders_in(view, clients)
+    rows = overview.Rows(view, quarter, clients)
     for number, client in enumerate([c for c in clients.values() if c.tax_id not in worked.rows]):
         if hurried and number >= _ALWAYS and time.monotonic() > deadline:
             return
         if not hurried or entries.count_dated(view.db, view.scope, client.tax_id) < _LARGE:
-            row = overview.client_row(view, client, quarter, with_folders, state)
+            worked.rows[client.tax_id] = rows.of(client)
+        elif row := rows.kept(client):
             worked.rows[client.tax_id] = row
     if len(worked.rows) == len(clients):
         worked.totals = _totals(view, list(worked.rows.values()), quarter)

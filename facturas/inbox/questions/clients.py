@@ -35,9 +35,9 @@ def is_elsewhere(view: View, tax_id: str) -> bool:
     """Whether its books are kept outside the scope, though it may be named on an invoice inside."""
     if view.workspace.unrestricted:
         return False
-    if (client := view.clients.get(tax_id)) and client.folders:
-        return not any(map(view.scope.touches, client.folders))
-    return not is_in_view(view, tax_id) and bool(client or has_entries(view.db, tax_id))
+    if folders := view.journal.folders_of(tax_id):
+        return not any(map(view.scope.touches, folders))
+    return not is_in_view(view, tax_id) and (tax_id in view.clients or has_entries(view.db, tax_id))
 
 
 def answer_about(workspace: Workspace, tax_id: str, question: Callable[[View], T]) -> T:

@@ -1,7 +1,8 @@
 """Each client's quarter at a glance."""
 
+import pickle
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from datetime import date
 
 from facturas.books import bearing, flags
@@ -21,11 +22,14 @@ from facturas.inbox.questions.obligations import forms_due
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results import IndexState
 from facturas.inbox.results.books import ClientRecord, ClientRow, Overview, Suggestion
-from facturas.store import documents, entries
+from facturas.indexer.rules import current_rules
+from facturas.store import documents, entries, revisions
 from facturas.store.journal import Client
 from facturas.store.periods import Books, books_of
 from facturas.store.profiles import profile_of
 from facturas.store.unplaced import Unplaced
+
+_MOST_KEPT = 5000  # rows, of about 3 kB each
 
 
 def client_record(workspace: Workspace, client: Client) -> ClientRecord:
@@ -77,21 +81,19 @@ def overview(view: View, pager: Pager, quarter: Quarter | None) -> Overview:
         if taxid.check_spanish(i).valid
     ][:8]
     quarter = quarter or usual_quarter(view, [*clients, *(s.tax_id for s in suggestions)])
-    with_folders = with_folders_in(view, clients)
     page = pager.pick(
         "clients", clients.values(), lambda c: (c.name.casefold(), c.tax_id), ("", "")
     )
-    state = view.state()
     return Overview(
         quarter=str(quarter),
         total_clients=len(clients),
-        clients=[client_row(view, client, quarter, with_folders, state) for client in page],
+        clients=list(map(Rows(view, quarter, clients).of, page)),
         unassigned=unassigned(view, quarter),
         suggestions=suggestions,
         ready_covers=view.wording.say("notice", "ready_covers"),
         due_dates=note_on_due_dates(view, quarter),
         next_cursor=pager.next_cursor,
-        index=state,
+        index=view.state(),
     )
 
 
@@ -106,7 +108,43 @@ def note_on_due_dates(view: View, quarter: Quarter) -> str:
     return view.wording.say("notice", calendar, known_from().year)
 
 
-def client_row(
+class Rows:
+    """Keeps each client's row until something that it rests on changes, since a decision or a new
+    file seldom concerns more than one client.
+    """
+
+    def __init__(self, view: View, quarter: Quarter, clients: dict[str, Client]) -> None:
+        self._view, self._quarter, self._state = view, quarter, view.state()
+        self._with_folders = with_folders_in(view, clients)
+        rules = current_rules(view.workspace.home).version
+        self._shared = date.today(), rules, view.scope, view.journal_lacks()
+
+    def of(self, client: Client) -> ClientRow:
+        if row := self.kept(client):
+            return row
+        view, (key, grounds, state) = self._view, self._basis(client)
+        row = _client_row(view, client, self._quarter, self._with_folders, state)
+        # Whether an absent folder stays dismissed depends on the disk, which no mark follows.
+        if not any(blocker.code == "incomplete" for blocker in row.dismissed):
+            if len(kept := view.workspace.kept_rows) >= _MOST_KEPT:
+                kept.clear()
+            kept[key] = grounds, pickle.dumps(row)  # a caller may change the row
+        return row
+
+    def kept(self, client: Client) -> ClientRow | None:
+        key, grounds, _ = self._basis(client)
+        then, row = self._view.workspace.kept_rows.get(key, (None, b""))
+        return pickle.loads(row) if then == grounds else None
+
+    def _basis(self, client: Client) -> tuple[Hashable, object, IndexState]:
+        view = self._view
+        state = view.state(client.tax_id) if self._state.offline else self._state
+        seen = state.complete, state.pending, state.stale, state.offline
+        grounds = self._shared, seen, client, revisions.of(view.db, client.tax_id)
+        return (client.tax_id, self._quarter, view.wording), grounds, state
+
+
+def _client_row(
     view: View, client: Client, quarter: Quarter, with_folders: set[str], state: IndexState
 ) -> ClientRow:
     books = books_of(view.db, view.journal, view.scope, client.tax_id, quarter.period)
@@ -115,7 +153,7 @@ def client_row(
     waiting = bearing.queued(books.settled)
     profile = profile_of(view.journal, client.tax_id, quarter.year)
     return ClientRow(
-        **readiness(account, view.state(client.tax_id) if state.offline else state),
+        **readiness(account, state),
         **dict(client_record(view.workspace, client)),
         net_vat=books.net / 100,
         documents=len(books.settled.counted),
