@@ -20,3 +20,9 @@ def test_only_workers_load_the_parsers():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "facturas.indexer.jobs" in loaded
     assert loaded & {"facturas.indexer.parse", "facturas.reader", "pypdfium2", "PIL"} == set()
+
+
+def test_a_command_starts_without_what_only_some_need():
+    code = "import sys, facturas.cli; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert loaded & {"pebble", "psutil", "tomlkit", "mcp", "starlette", "openpyxl"} == set()

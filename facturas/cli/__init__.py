@@ -1,6 +1,12 @@
 """The command line: a thin face over the inbox."""
 
+# ruff: noqa: E402
+
+import gc
 import sys
+
+# Neither the imports nor an answer's thousands of records leave cycles, so collections are wasted.
+gc.set_threshold(50_000)
 
 from facturas.cli import (
     books,
@@ -16,6 +22,8 @@ from facturas.cli import (
     spending,
 )
 from facturas.cli.options import Commands
+
+gc.freeze()  # or leaving would go through all that was imported once more
 
 main = Commands(
     help="Reads a bookkeeper's invoice folders once, and answers IVA questions at once.",

@@ -1,6 +1,5 @@
 """Commands that keep running: the service, the MCP server and the review page."""
 
-import gc
 import os
 import signal
 import sys
@@ -31,8 +30,6 @@ def _inbox(
 ) -> Iterator[Inbox]:
     if demo and folders:
         raise UsageError("--demo brings its own folder. Leave the folders out.")
-    # An answer builds thousands of records, none in a cycle, so frequent collections are wasted.
-    gc.set_threshold(50_000)
     with ExitStack() as stack:
         inbox = stack.enter_context(demo_inbox()) if demo else Inbox(folders, home)
         if must_name:

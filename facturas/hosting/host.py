@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from facturas.domain.errors import FacturasError, UsageError
-from facturas.hosting import installing
 from facturas.inbox.access.paths import resolved, shown
 from facturas.inbox.api import Inbox
 from facturas.inbox.office.pulse import has_lost_its_journal, pulse
@@ -105,6 +104,8 @@ class Host:
     def _keep(self, folders: list[bytes], dropping: str | None = None) -> None:
         if self.fixed:
             raise FacturasError("The folders were named when facturas was started, and stay so.")
+        from facturas.hosting import installing
+
         installing.save_folders(self.home.path, [shown(folder) for folder in outermost(folders)])
         try:
             if dropping:

@@ -13,15 +13,15 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from multiprocessing import connection, parent_process
 from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import Any, Self, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Any, Self, TypeVar, TypeVarTuple
 from weakref import WeakSet
-
-import pebble
-import psutil
 
 from facturas.domain.errors import FacturasError
 from facturas.indexer.retrying import limits_of
 from facturas.indexer.settings import Settings
+
+if TYPE_CHECKING:  # most commands start no worker, and need neither it nor psutil
+    import pebble
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -46,6 +46,8 @@ class _Job:
 
 
 def _start(megabytes: float, background: bool) -> None:
+    import psutil
+
     signal.signal(
         signal.SIGTERM, signal.SIG_DFL
     )  # a Python handler would never run inside stuck C code
@@ -65,6 +67,8 @@ def _start(megabytes: float, background: bool) -> None:
 
 def _guard(limit: float) -> None:
     """Ends the worker if it uses too much memory or its parent dies. Only Linux has a limit to set."""
+    import psutil
+
     parent, process = parent_process(), psutil.Process()
     while parent and not connection.wait([parent.sentinel], 0.05):
         if process.memory_info().rss > limit:
@@ -149,6 +153,8 @@ class Workers:
         self, job: Callable[..., object], arguments: tuple[Any, ...], seconds: float
     ) -> "Future[Any]":
         if self._pool is None:
+            import pebble
+
             self._context = _Context()
             context: Any = self._context  # pebble's protocol describes only Unix's pipes
             self._pool = pebble.ProcessPool(
@@ -185,6 +191,8 @@ class Workers:
         job = self._jobs[key]
         if not job.future.done():
             return None
+        import pebble
+
         error = job.future.exception()
         result: Any = None
         if error is None:

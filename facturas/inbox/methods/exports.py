@@ -7,10 +7,7 @@ from facturas.domain.periods import ALL_TIME, Period, Quarter
 from facturas.inbox.access.arguments import author
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.access.periods import optional_period
-from facturas.inbox.actions import accounts
-from facturas.inbox.exports import handover, ledger, output, rows
-from facturas.inbox.exports.selection import Asked
-from facturas.inbox.exports.target import Target
+from facturas.inbox.exports import output, rows
 from facturas.inbox.methods import Methods
 from facturas.inbox.results.handover import HandedOver, LoadedAccounts
 from facturas.inbox.results.upkeep import Exported
@@ -91,6 +88,10 @@ class ExportMethods(Methods):
         who: str | None = None,
     ) -> HandedOver:
         """An accounting program's import files. Unless it is a `trial`, the journal records them."""
+        from facturas.inbox.exports import handover
+        from facturas.inbox.exports.selection import Asked
+        from facturas.inbox.exports.target import Target
+
         period = optional_period(quarter, year, month, from_, to) or ALL_TIME
         asked = Asked(self._taxpayer(own_tax_id), period, format, new, trial, first_number)
         target = Target(self.workspace, output_path, asked.program.endings, anywhere)
@@ -105,6 +106,8 @@ class ExportMethods(Methods):
         confined: bool = False,
     ) -> LoadedAccounts:
         """A client's subaccounts, from a spreadsheet. `confined` keeps it inside the folders."""
+        from facturas.inbox.actions import accounts
+
         taxpayer = self._taxpayer(own_tax_id)
         return accounts.load_accounts(self.workspace, path, taxpayer, dry_run, who, confined)
 
@@ -129,6 +132,8 @@ class ExportMethods(Methods):
     def export_ledger(
         self, output_path: StrPath, own_tax_id: str, quarter: str, anywhere: bool = False
     ) -> Exported:
+        from facturas.inbox.exports import ledger
+
         taxpayer, wanted = self._taxpayer(own_tax_id), Quarter.parse(quarter)
         path = output.checked_path(self.workspace, output_path, (".xlsx",), anywhere)
         return self.workspace.answer(

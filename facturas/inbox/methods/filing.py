@@ -8,7 +8,6 @@ from facturas.inbox.actions import payees
 from facturas.inbox.actions.facts import record_facts
 from facturas.inbox.actions.payees import Amount
 from facturas.inbox.exports import output
-from facturas.inbox.exports.aeat import writing
 from facturas.inbox.methods import Methods
 from facturas.inbox.questions.clients import answer_about
 from facturas.inbox.results.documents import Recorded
@@ -30,6 +29,8 @@ class FilingMethods(Methods):
         response_format: ResponseFormat = "detailed",
     ) -> ReturnFile:
         """A form that is not ready is written only with `force`. `anywhere` also allows any name."""
+        from facturas.inbox.exports.aeat import writing
+
         taxpayer, period = self._taxpayer(own_tax_id), period_for(str(form), quarter, year, month)
         layout = writing.checked_layout(str(form), period)
         pager = pager_for(limit, None, response_format, "excluded", "documents")

@@ -3,7 +3,6 @@
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.exports import output
-from facturas.inbox.exports.unified_ledger import export_unified_ledger
 from facturas.inbox.methods import Methods
 from facturas.inbox.questions.clients import answer_about
 from facturas.inbox.results.income_tax import UnifiedLedger
@@ -14,6 +13,8 @@ class IncomeTaxMethods(Methods):
         self, output_path: StrPath, own_tax_id: str, quarter: str, anywhere: bool = False
     ) -> UnifiedLedger:
         """As `export_ledger`, but of type T."""
+        from facturas.inbox.exports.unified_ledger import export_unified_ledger
+
         taxpayer, wanted = self._taxpayer(own_tax_id), Quarter.parse(quarter)
         path = output.checked_path(self.workspace, output_path, (".xlsx",), anywhere)
         return answer_about(

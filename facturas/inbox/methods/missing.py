@@ -6,7 +6,6 @@ from facturas.inbox.access.paging import DEFAULT_LIMIT, Pager
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.access.periods import one_period
 from facturas.inbox.methods import Methods
-from facturas.inbox.questions.missing import answer
 from facturas.inbox.results.missing import Missing
 
 
@@ -24,6 +23,8 @@ class MissingMethods(Methods):
         cursor: str | None = None,
     ) -> Missing:
         """The answer ends in a message in Spanish for the client. Nothing is sent."""
+        from facturas.inbox.questions.missing import answer
+
         taxpayer, period, pager = (
             self._taxpayer(own_tax_id),
             one_period(quarter, year, month, from_, to),
