@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from sqlite3 import Connection
 
-from facturas.indexer import disk
+from facturas.indexer import disk, renamed
 from facturas.sources.formats import is_litter
 from facturas.store import files, folders, meta, tally
 from facturas.store.database import Store
@@ -62,8 +62,12 @@ class Sweep:
         self.removed = 0
 
     def whole(self) -> None:
+        is_new = not folders.get(self._db, self._root)
         if self.offline or self._walk(self._root, deep=True):
             self._commit(whole=True)
+        for former in renamed.former_names(self._db, self._root, self._identity) if is_new else ():
+            if check_folder(self._db, former)[1] == "missing":
+                renamed.take_over(self._store, self._birth, former, self._go_on)
 
     def parts(
         self, shallow: Collection[bytes], deep: Collection[bytes], forced: Collection[bytes]
@@ -176,7 +180,7 @@ class Sweep:
                 whole = False
                 break
             with self._store.writing(self._birth) as writer:
-                self.removed += sum(writer.remove(path) for path in gone)
+                self.removed += writer.remove_gone(gone)
         whole = whole and (bool(self.offline) or self._is_still_there())
         self._gone = []
         self._record(whole)

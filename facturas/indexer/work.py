@@ -20,7 +20,7 @@ from facturas.indexer.salvage import salvaged
 from facturas.indexer.settings import Settings
 from facturas.indexer.workers import Failure, Workers, worker_count
 from facturas.sources.limits import MEGABYTE
-from facturas.store import contents, files, meta
+from facturas.store import contents, files, meta, moves
 from facturas.store.contents import Content
 from facturas.store.database import Store
 from facturas.store.files import Noticed
@@ -30,6 +30,7 @@ from facturas.store.writer import IndexWriter
 log = logging.getLogger("facturas")
 _AHEAD = 48  # files handed to each worker in advance, so that none waits for a commit
 _AHEAD_BYTES = 64 * MEGABYTE
+_AHEAD_MOVED = 1000  # these need only be hashed
 _RETRY = 0.3
 # What a file that is still being written looks like.
 _CUT_SHORT = (
@@ -90,7 +91,7 @@ class Work:
         self._parsing: dict[str, list[_Taken]] = {}
         self._unreachable: set[bytes] = set()
         self._owner, self._began = "", time.monotonic()
-        self._others_at_work = False
+        self._others_at_work = self._all_had_moved = False
         self.parsed: set[str] = set()
         self.files_done = 0
         self.passing_faults: list[bytes] = []
@@ -122,7 +123,8 @@ class Work:
                 results = self._with_salvage(results, go_on)
                 if not workers and any(_is_large(result) for _, result in results):
                     workers.stop()  # its memory is needed for the rows; the next job starts another
-                taken, moved = self._take(_AHEAD * size - len(workers))
+                room = _AHEAD_MOVED if self._all_had_moved else _AHEAD * size - len(workers)
+                taken, moved = self._take(room)
                 if results or taken or moved:
                     self._commit(results, taken, moved, workers)
                 if workers or self._others_at_work or self.files_done > done:
@@ -203,7 +205,8 @@ class Work:
         claimed = []
         with self._store.writing() as writer:
             self._rules.remember(writer.db)
-            for id, result in results:
+            # In path order, which leaves the pages of the SQL indexes fuller.
+            for id, result in sorted(results, key=lambda done: self._parsing[done[0]][0].file):
                 content = (
                     refused(id, self._rules, result.cause)
                     if isinstance(result, Failure)
@@ -215,7 +218,10 @@ class Work:
                     self._attach_if_unchanged(writer, each, content)
             for file in moved:
                 writer.notice(file, even_if_same=True)
-            for each in taken:
+            new = [t for t in taken if not moves.confirm(writer.db, *t.file[:2], t.loaded.id)]
+            self.files_done += len(taken) - len(new)
+            self._all_had_moved = bool(taken) and not new
+            for each in new:
                 id = each.loaded.id
                 if id in self._parsing:
                     self._parsing[id].append(_Taken(each.file, Loaded(id, each.loaded.format)))

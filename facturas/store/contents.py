@@ -21,6 +21,10 @@ ORPHAN_SECONDS = 5 * 24 * 3600
 _NO_BYTES = hashlib.sha256().hexdigest()
 
 
+def is_empty(id: str) -> bool:
+    return id.startswith(_NO_BYTES)
+
+
 @dataclass
 class Content:
     id: str
@@ -70,6 +74,9 @@ class Content:
 
     @cached_property
     def texts(self) -> Sequence[str]:
+        readings = self.plain_readings
+        if len(readings) == 1 and packing.is_all_of(self.packed_members, readings[0]):
+            return (self.all_words,)  # which saves unpacking the boxes
         return tuple(text_of(self.members, reading) for reading in self.readings)
 
     @cached_property
@@ -86,7 +93,7 @@ class Content:
             return hashlib.sha256(reading.listed.identity.encode()).hexdigest()[:20]
         digest = self.id.partition(":")[0]
         name = f"{digest}|{reading.former_part or reading.part or ''}".encode()
-        return hashlib.sha256(name + path if digest == _NO_BYTES else name).hexdigest()[:20]
+        return hashlib.sha256(name + path if is_empty(digest) else name).hexdigest()[:20]
 
 
 def load(db: Connection, id: str) -> Content | None:

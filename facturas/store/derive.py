@@ -6,6 +6,7 @@ The index's rows, the answers about one file and the preview of a decision all c
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from facturas.books.applying import apply_decisions, apply_defaults, marked_as_taught
 from facturas.books.decisions import DecidedDocument, Decision
@@ -19,7 +20,7 @@ from facturas.books.posting import Location, entries_of
 from facturas.books.prorrata import prorated
 from facturas.domain.invoice import Reading, compact
 from facturas.store.categories import Categoriser
-from facturas.store.contents import Content
+from facturas.store.contents import Content, is_empty
 from facturas.store.exchange_rates import rates_of
 from facturas.store.formerly import read_by_first_release, with_advice
 from facturas.store.journal import Journal, Owners
@@ -107,6 +108,18 @@ class Deriver:
         """One document in full. `unsaved` decisions apply as if they were the journal's newest."""
         content = self.with_rows(path, content)
         return self._derived(path, content, ordinal, content.readings[ordinal], unsaved)
+
+    @cached_property
+    def _paths_decided(self) -> set[bytes]:
+        return self._journal.paths_decided()
+
+    def derives_alike(self, old: bytes, new: bytes, content: str) -> bool:
+        """Whether a file of one name, and with no spreadsheet, gives the same in both places."""
+        return (
+            self.client_of(old) == self.client_of(new)
+            and self._paths_decided.isdisjoint((old, new))
+            and not is_empty(content)
+        )
 
     def _derived(
         self,

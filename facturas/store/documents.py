@@ -131,11 +131,12 @@ def _key_and_figures(derived: Derived, row: StoredDocument) -> tuple[str, str]:
     return key, row.document if key.startswith("?") else entry.figures
 
 
-def insert(db: Connection, derived: Derived, row: StoredDocument) -> int:
+def insert(db: Connection, derived: Derived, row: StoredDocument, id: int | None) -> int:
     key, figures = _key_and_figures(derived, row)
     id = sql.insert(
         db,
         "documents",
+        id=id,
         path=row.path,
         ordinal=row.ordinal,
         document=row.document,

@@ -27,9 +27,10 @@ def stamps_in(db: Connection, folder: bytes) -> dict[bytes, str]:
     return dict(db.execute(query, (len(folder), *bounds(folder))))
 
 
-def paths_below(db: Connection, folder: bytes, limit: int = -1) -> list[bytes]:
-    query = "SELECT path FROM files WHERE path > ? AND path < ? LIMIT ?"
-    return [path for (path,) in db.execute(query, (*bounds(folder), limit))]
+def paths_below(db: Connection, folder: bytes, limit: int = -1, after: bytes = b"") -> list[bytes]:
+    query = "SELECT path FROM files WHERE path > ? AND path < ? ORDER BY path LIMIT ?"
+    low, high = bounds(folder)
+    return [path for (path,) in db.execute(query, (max(low, after), high, limit))]
 
 
 def paths_holding(db: Connection, content: str) -> list[bytes]:
@@ -48,7 +49,8 @@ def too_large_for_another(db: Connection, scope: Scope, limit: str) -> list[byte
 
 
 def read_again(db: Connection, paths: list[bytes]) -> None:
-    db.executemany("UPDATE files SET due = 0 WHERE path = ?", [(path,) for path in paths])
+    query = "UPDATE files SET due = 0, read_stamp = coalesce(read_stamp, stamp) WHERE path = ?"
+    db.executemany(query, [(path,) for path in paths])
 
 
 def read_stamp(db: Connection, path: bytes) -> str:

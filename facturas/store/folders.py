@@ -47,6 +47,10 @@ def inside(db: Connection, path: bytes) -> list[Folder]:
     return _folders(db, "path > ? AND path < ?", *bounds(path))
 
 
+def roots_with(db: Connection, identity: str) -> list[Folder]:
+    return _folders(db, "root AND identity = ?", identity)
+
+
 def latest_state(db: Connection, path: bytes) -> Folder | None:
     """A folder's state, from whichever sweep reached it last: its own, or a parent's."""
     chain = (path, *ancestors(path))

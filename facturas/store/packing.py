@@ -122,3 +122,11 @@ def unpack_members(packed: Packed) -> _Members:
         replace(member, pages=tuple([replace(p, words=next(of_pages)) for p in member.pages]))
         for member in members
     )
+
+
+def is_all_of(packed: Packed, reading: Reading) -> bool:
+    """Whether a document's text is the packed text."""
+    if not packed.text or reading.listed:
+        return False
+    members, counts = _from_json(_Wordless, packed.rest, _PAGES)
+    return len(members) == 1 and reading.pages == tuple(range(1, len(counts) + 1))

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
-from operator import itemgetter
+from operator import attrgetter
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -96,12 +96,34 @@ def _columns(row: StoredDocument, text: str) -> tuple[str, str, str, str]:
     return _text(row, text), names, " ".join(tags), _folder_tags(os.path.dirname(row.path))
 
 
+class _Change(NamedTuple):
+    command: str | None  # none to add a row
+    id: int
+    columns: tuple[str, str, str, str]
+
+
+def _fewest(changes: list[_Change]) -> list[_Change]:
+    """In the order of their rowids, or each step back would start a segment.
+
+    FTS5 removes and adds just the words that it is given. No other column has a folder's tag, so
+    a row that comes back as it was but for its folders needs no more than those.
+    """
+    kept: list[_Change] = []
+    for change in sorted(changes, key=attrgetter("id")):
+        comes_back = kept and not change.command and kept[-1][:2] == ("delete", change.id)
+        if not comes_back or kept[-1].columns[:3] != change.columns[:3]:
+            kept.append(change)
+        elif (last := kept.pop()).columns != change.columns:
+            kept += [c._replace(columns=("", "", "", c.columns[3])) for c in (last, change)]
+    return kept
+
+
 class Changes:
     """They wait, since FTS5 writes out a new segment whenever most other statements begin."""
 
     def __init__(self, db: Connection) -> None:
         self._db, self._letters = db, 0
-        self._rows: list[tuple[str | None, int, *tuple[str, ...]]] = []
+        self._rows: list[_Change] = []
 
     def add(self, id: int, row: StoredDocument, text: str) -> None:
         self._note(None, id, _columns(row, text))
@@ -109,20 +131,23 @@ class Changes:
     def remove(self, id: int, row: StoredDocument, text: str) -> None:
         self._note("delete", id, _columns(row, text))
 
-    def _note(self, command: str | None, id: int, columns: tuple[str, ...]) -> None:
-        self._rows.append((command, id, *columns))
+    def move(self, id: int, old: bytes, new: bytes) -> None:
+        for command, path in (("delete", old), (None, new)):
+            self._note(command, id, ("", "", "", _folder_tags(os.path.dirname(path))))
+
+    def _note(self, command: str | None, id: int, columns: tuple[str, str, str, str]) -> None:
+        self._rows.append(_Change(command, id, columns))
         self._letters += sum(map(len, columns))
         if self._letters > _WAITING:
             self.write()
 
     @_noticing_damage()
     def write(self) -> None:
-        """In the order of their rowids, or each step back would start a segment too."""
         if self._rows:
             self._db.executemany(
                 """INSERT INTO search (search, rowid, text, names, tags, folders)
                 VALUES (?, ?, ?, ?, ?, ?)""",
-                sorted(self._rows, key=itemgetter(1)),
+                [(command, id, *columns) for command, id, columns in _fewest(self._rows)],
             )
         self._rows, self._letters = [], 0
 

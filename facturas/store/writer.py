@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from facturas.books.decisions import Decision
 from facturas.books.entry import BLANK, UNDATED, Entry
@@ -19,6 +20,7 @@ from facturas.store import (
     files,
     lists,
     meta,
+    moves,
     revisions,
     search,
     sql,
@@ -33,6 +35,11 @@ from facturas.store.journal import EventKind, Journal
 
 _FEW = 200  # each is looked up among a spreadsheet's rows
 _MANY = 2000  # documents in one file
+
+
+class _Detached(NamedTuple):
+    content: str  # empty if the file had none
+    ids: dict[int, int]  # of its documents, by their ordinals
 
 
 class IndexWriter:
@@ -58,14 +65,18 @@ class IndexWriter:
 
     def attach(self, path: bytes, content: Content) -> None:
         """Replaces a file's documents and entries with those of a content."""
-        if (old := self._detach(path)) is None:
-            return
+        if (old := self._detach(path)) is not None:
+            self._fill(path, content, old)
+
+    def _fill(self, path: bytes, content: Content, old: _Detached) -> None:
         content = self.deriver.with_rows(path, content)
         ordinals = range(len(content.plain_readings))
         if len(ordinals) > _MANY:
             self.db.execute("PRAGMA cache_size = -16000")  # or its indexes would not stay in memory
         with lists.collector_paused() if len(ordinals) > _MANY else nullcontext():
-            keys = self._insert(path, content, ordinals)
+            keys = self._insert(
+                path, content, ordinals, old.ids if old.content == content.id else {}
+            )
         keys.update([f"ocr:{content.ocr}"] if content.ocr else [])
         keys.update(["read"] if any(key.startswith("type:") for key in keys) else [])
         keys.update(content.tally_keys if isinstance(content, lists.WithRows) else [])
@@ -74,15 +85,17 @@ class IndexWriter:
             "UPDATE files SET content = ?, tally = ? WHERE path = ?",
             (content.id, tally.packed(keys), path),
         )
-        for id in {content.id, old} - {""}:
+        for id in {content.id, old.content} - {""}:
             contents.mark_orphan(self.db, id)
 
-    def _insert(self, path: bytes, content: Content, ordinals: Sequence[int]) -> Counter[str]:
-        """Returns what the documents add to the counts."""
+    def _insert(
+        self, path: bytes, content: Content, ordinals: Sequence[int], ids: dict[int, int]
+    ) -> Counter[str]:
+        """Returns what the documents add to the counts. With its old id, one keeps its search row."""
         keys: Counter[str] = Counter()
         for derived in self.deriver.derive(path, content, ordinals):
             row = documents.row_of(derived)
-            id = documents.insert(self.db, derived, row)
+            id = documents.insert(self.db, derived, row, ids.get(row.ordinal))
             texts.save(self.db, id, text := content.texts[row.ordinal], content.all_words)
             self._search.add(id, row, text)
             entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
@@ -103,28 +116,59 @@ class IndexWriter:
             row = documents.at(self.db, (path, ordinal))
             assert row
             keys.subtract(_tally_keys([e for e in old if e.ordinal == ordinal], row, content))
-        self._delete(
+        ids = self._delete(
             "path = ?1 AND ordinal IN (SELECT value FROM json_each(?2))", path, json.dumps(ordinals)
         )
-        keys.update(self._insert(path, self.deriver.with_rows(path, content), ordinals))
+        keys.update(self._insert(path, self.deriver.with_rows(path, content), ordinals, ids))
         self._tally.add(os.path.dirname(path), (keys - stored).elements(), 1)
         self._tally.add(os.path.dirname(path), (stored - keys).elements(), -1)
         self.db.execute("UPDATE files SET tally = ? WHERE path = ?", (tally.packed(+keys), path))
 
-    def _delete(self, where: str, *values: object) -> None:
+    def _delete(self, where: str, *values: object) -> dict[int, int]:
+        """Returns the documents' ids, by their ordinals."""
+        ids = {}
         for id, row in documents.with_ids(self.db, where, *values):
             self._search.remove(id, row, texts.of_document(self.db, id))
             texts.delete(self.db, id)
+            ids[row.ordinal] = id
         for table in ("documents", "entries"):
             self.db.execute(f"DELETE FROM {table} WHERE {where}", values)
+        return ids
 
     def remove(self, path: bytes) -> bool:
         if (old := self._detach(path)) is None:
             return False
         self.db.execute("DELETE FROM files WHERE path = ?", (path,))
         self._tally.add(os.path.dirname(path), [tally.FILE], -1)
-        contents.mark_orphan(self.db, old)
+        contents.mark_orphan(self.db, old.content)
         return True
+
+    def remove_gone(self, paths: Sequence[bytes]) -> int:
+        """One that has been noticed in another folder leaves its rows to that file."""
+        found = moves.of_gone_files(self.db, paths)
+        for move in found:
+            self.move(move)
+        return len(found) + sum(map(self.remove, set(paths) - {move.old for move in found}))
+
+    def move(self, move: moves.Move) -> None:
+        old, new = move.old, move.new
+        self._tally.add(os.path.dirname(old), [tally.FILE], -1)
+        if (
+            self.deriver.derives_alike(old, new, move.content)
+            and lists.TALLY not in move.tally
+            and not moves.has_a_span(self.db, old)
+        ):
+            for id in moves.rename_rows(self.db, move):
+                self._search.move(id, old, new)
+            keys = list(tally.unpacked(move.tally).elements())
+            self._tally.add(os.path.dirname(old), keys, -1)
+            self._tally.add(os.path.dirname(new), keys, 1)
+            moves.hand_over(self.db, move)
+        else:
+            content, detached = contents.load(self.db, move.content), self._detach(old)
+            assert content and detached
+            moves.hand_over(self.db, move)
+            self._fill(new, content, detached)
 
     def replace_content(self, content: Content) -> None:
         """New readings, for every file that holds the content."""
@@ -132,15 +176,15 @@ class IndexWriter:
         for path in files.paths_holding(self.db, content.id):
             self.attach(path, content)
 
-    def _detach(self, path: bytes) -> str | None:
-        """Drops a file's rows. Returns its content's id: empty if it had none, None if unknown."""
+    def _detach(self, path: bytes) -> _Detached | None:
+        """Drops a file's rows. None if the file is unknown."""
         query = "SELECT content, tally FROM files WHERE path = ?"
         if (file := sql.rows(self.db, query, (path,)).fetchone()) is None:
             return None
-        if file["content"]:
-            self._tally.add(os.path.dirname(path), tally.unpacked(file["tally"]).elements(), -1)
-            self._delete("path = ?", path)
-        return file["content"] or ""
+        if not file["content"]:
+            return _Detached("", {})
+        self._tally.add(os.path.dirname(path), tally.unpacked(file["tally"]).elements(), -1)
+        return _Detached(file["content"], self._delete("path = ?", path))
 
     def catch_up(self) -> None:
         """Applies the journal's new events. After a crash, the next transaction applies them."""

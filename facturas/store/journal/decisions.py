@@ -141,6 +141,10 @@ class Decisions(JournalFile):
         query = "SELECT document, key, key_after, figures_after FROM decisions"
         return {name for row in self._rows(query) for name in row} - {""}
 
+    def paths_decided(self) -> set[bytes]:
+        """Of the files on which a decision was ever taken."""
+        return {row["path"] for row in self._rows("SELECT DISTINCT path FROM decisions")}
+
     def naming_decisions(self) -> list[Decision]:
         """Those in force in which someone typed a party's name, oldest first."""
         return self._decisions("""instr(choices, '_name"') AND undo.at IS NULL ORDER BY number""")
