@@ -97,6 +97,8 @@ def footer(state: IndexState | None, next_cursor: str | None = None) -> None:
             ),
             "bold red",
         )
+        for folder in state.unopened:
+            line(f"{folder.path}: {folder.reason}", "red")
     if state and state.stale:
         line(
             say(

@@ -7,6 +7,9 @@ import sys
 import time
 from dataclasses import dataclass
 
+from facturas.indexer import presence
+from facturas.indexer.opening import open_to_read
+from facturas.indexer.presence import is_link
 from facturas.indexer.settings import Settings
 from facturas.sources.formats import FORMATS, Format, format_of, is_bank_statement
 from facturas.sources.limits import MEGABYTE
@@ -15,9 +18,11 @@ from facturas.store.scope import is_within
 
 QUIET = 0.3  # seconds without a change before a file is read
 _IN_THE_CLOUD = ":cloud"
+UNOPENABLE = (
+    "unopenable"  # the cause, and the stamp, of what is listed but is not found by its name
+)
 # Windows: offline, recall on open, recall on data access. macOS: dataless.
 _RECALL_ATTRIBUTES, _DATALESS_FLAG = 0x1000 | 0x40000 | 0x400000, 0x40000000
-_JUNCTION = 0xA0000003
 _REMOTE = (
     "nfs",
     "cifs",
@@ -63,14 +68,6 @@ def is_local(folder: bytes) -> bool:
     return not mount.fstype.lower().startswith(_REMOTE) and "remote" not in mount.opts.split(",")
 
 
-def is_junction(status: os.stat_result) -> bool:
-    return getattr(status, "st_reparse_tag", 0) == _JUNCTION
-
-
-def is_link(status: os.stat_result) -> bool:
-    return stat.S_ISLNK(status.st_mode) or is_junction(status)
-
-
 def leads_elsewhere(link: bytes) -> bool:
     """A link into its own folder hides no file, and one to a folder above it is only a way back."""
     target, folder = os.path.realpath(link), os.path.dirname(link)
@@ -99,9 +96,10 @@ def look(path: bytes) -> Noticed | None:
     """None if neither a file nor a link to elsewhere is there. Any other error is raised: it does
     not mean deleted."""
     try:
-        status = os.lstat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
+        status = presence.status_of(path)
+    except presence.NOT_FOUND:
+        now = time.time()
+        return Noticed(path, UNOPENABLE, now, now) if presence.is_listed(path) else None
     listed = leads_elsewhere(path) if is_link(status) else stat.S_ISREG(status.st_mode)
     return noticed(path, status) if listed else None
 
@@ -125,13 +123,17 @@ def without_bytes(path: bytes, *cause: str) -> Loaded:
 def load(path: bytes, settings: Settings) -> Loaded:
     """Raises OSError if the file cannot be read just now."""
     format, limit = format_of(os.fsdecode(path)), int(settings.max_file_mb * MEGABYTE)
-    if is_link(status := os.lstat(path)):
+    try:
+        status = presence.status_of(path)
+    except FileNotFoundError:
+        if presence.is_listed(path):
+            return without_bytes(path, UNOPENABLE)
+        raise
+    if is_link(status):
         return without_bytes(path, "link")
     if is_placeholder(status):
         return without_bytes(path, "not_available")
-    # The path may have become a link or a pipe since it was listed.
-    flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
-    with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as file:
+    with open_to_read(path) as file:
         size = os.fstat(file.fileno()).st_size
         data = file.read(min(size, MEGABYTE) if size > limit else size)
     if format == "unsupported" and is_bank_statement(data):

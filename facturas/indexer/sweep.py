@@ -2,11 +2,13 @@
 
 import logging
 import os
+import stat
 import time
 from collections.abc import Callable, Collection
+from functools import cache
 from sqlite3 import Connection
 
-from facturas.indexer import disk, renamed
+from facturas.indexer import disk, presence, renamed
 from facturas.sources.formats import is_litter
 from facturas.store import files, folders, meta, tally
 from facturas.store.database import Store
@@ -22,23 +24,29 @@ def _identity(status: os.stat_result) -> str:
     return f"{status.st_dev}:{status.st_ino}"
 
 
+def _cause_of(error: OSError) -> str:
+    return "unlistable" if isinstance(error, PermissionError) else disk.UNOPENABLE
+
+
 def check_folder(db: Connection, path: bytes) -> tuple[str, str]:
     """A root's or a mount point's identity, and why it is offline if it is."""
     known = folders.get(db, path)
     before = known.identity if known else ""
     try:
+        presence.status_of(path)
         identity = _identity(os.stat(path))
         with os.scandir(path) as entries:
             empty = all(is_litter(entry.name) for entry in entries)
-    except (FileNotFoundError, NotADirectoryError):
-        return before, "missing"
-    except OSError:
-        return before, "unlistable"
+    except presence.NOT_FOUND:
+        return before, disk.UNOPENABLE if presence.is_a_folder(path) else "missing"
+    except OSError as error:
+        return before, _cause_of(error)
     # An unmounted share leaves its empty mount point behind.
     if empty and before and identity != before and tally.holds_files(db, path):
         return before, "replaced"
     # The mount point need not be empty: a scanner may have written into it since the unmount.
-    if before and identity.split(":")[0] != before.split(":")[0] and not os.path.ismount(path):
+    moved = before and identity.split(":")[0] != before.split(":")[0]
+    if moved and not os.path.ismount(os.fsdecode(path)):  # Windows takes no bytes here
         sample = files.paths_below(db, path, 50)
         if sample and not any(map(os.path.lexists, sample)):
             return before, "replaced"
@@ -123,6 +131,8 @@ class Sweep:
         known = files.stamps_in(self._db, folder)
         below = []
         try:
+            if presence.is_misnamed(folder):
+                raise FileNotFoundError(folder)
             status = os.stat(folder)
             if folder in self._noted or parent_device not in (-1, status.st_dev):
                 self._states[folder] = state = check_folder(self._db, folder)
@@ -132,33 +142,57 @@ class Sweep:
                     self._states[folder] = None  # an ordinary folder again
             with os.scandir(folder) as entries:
                 for entry in entries:
-                    try:
-                        if entry.is_file(follow_symlinks=False):
-                            self._compare_file(entry, known)
-                        elif disk.is_link(entry.stat(follow_symlinks=False)):
-                            if disk.leads_elsewhere(entry.path):  # listed, never followed
-                                self._compare_file(entry, known)
-                        elif entry.is_dir(follow_symlinks=False) and self._is_walked(entry):
-                            below.append((entry.path, status.st_dev))
-                    except FileNotFoundError:
-                        continue
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except OSError:
-            self._states[folder] = (
-                self._noted[folder].identity if folder in self._noted else "",
-                "unlistable",
-            )
+                    if self._compare_entry(entry, known) and self._is_walked(entry):
+                        below.append((entry.path, status.st_dev))
+        except presence.NOT_FOUND:
+            if (is_there := presence.is_a_folder(folder)) is not False:
+                self._note_offline(folder, disk.UNOPENABLE if is_there else "missing")
+                return None
+            if folder in self._noted and folder != self._root:
+                self._states[folder] = None
+        except OSError as error:
+            self._note_offline(folder, _cause_of(error))
             return None
         self._gone += known
         return below
 
-    def _compare_file(self, entry: "os.DirEntry[bytes]", known: dict[bytes, str]) -> None:
-        status, path = entry.stat(follow_symlinks=False), entry.path
+    def _note_offline(self, folder: bytes, cause: str) -> None:
+        self._states[folder] = self._noted[folder].identity if folder in self._noted else "", cause
+
+    def _compare_entry(self, entry: "os.DirEntry[bytes]", known: dict[bytes, str]) -> bool:
+        """True for a folder, which is compared in its turn."""
+        path = entry.path
+        try:
+            status = presence.status_of_entry(entry)
+        except OSError as error:
+            return self._compare_unopened(entry, known, error)
+        # A link is listed, and never followed.
+        link = presence.is_link(status)
+        if not (disk.leads_elsewhere(path) if link else stat.S_ISREG(status.st_mode)):
+            return not link and stat.S_ISDIR(status.st_mode)
         if (
             known.pop(path, None) != disk.stamp_of(status) or path in self._forced
         ) and not is_litter(entry.name):
             self._changed.append(disk.noticed(path, status))
+        return False
+
+    def _compare_unopened(
+        self, entry: "os.DirEntry[bytes]", known: dict[bytes, str], error: OSError
+    ) -> bool:
+        """It has just been deleted, or it is there and will not open."""
+        path = entry.path
+        if not self._is_walked(entry):
+            return False
+        if entry.is_dir(follow_symlinks=False) or tally.holds_files(self._db, path):
+            # Now, since a walk of this folder alone does not go into it.
+            if (cause := check_folder(self._db, path)[1]) in folders.UNOPENED:
+                self._note_offline(path, cause)
+            return True
+        if not isinstance(error, presence.NOT_FOUND):
+            raise error
+        if (file := disk.look(path)) and known.pop(path, None) != file.stamp:
+            self._changed.append(file)
+        return False
 
     def _is_walked(self, entry: "os.DirEntry[bytes]") -> bool:
         ours = entry.path == os.fsencode(self._store.home.path)
@@ -175,7 +209,7 @@ class Sweep:
         # New paths go in before old ones are removed, so a moved file is pending, never missing.
         self._commit_changed()
         for first in range(0, len(self._gone), _BATCH // 4):
-            gone = [path for path in self._gone[first : first + _BATCH // 4] if _is_gone(path)]
+            gone = _still_gone(self._gone[first : first + _BATCH // 4])
             if not self._is_still_there():
                 whole = False
                 break
@@ -221,13 +255,25 @@ class Sweep:
         self._states = {}
 
 
-def _is_gone(path: bytes) -> bool:
-    """Another look, since the file may have come back after its folder was listed."""
-    folder = os.path.dirname(path)
-    try:
-        return disk.look(path) is None or os.path.realpath(folder) != folder
-    except OSError:
-        return False
+def _still_gone(paths: list[bytes]) -> list[bytes]:
+    """Another look, since a file may have come back after its folder was listed."""
+
+    @cache
+    def names_in(folder: bytes) -> set[bytes] | None:
+        names = presence.names_in(folder)
+        # It may have become a link, or on Windows have changed its case.
+        if (names or os.path.islink(folder)) and os.path.realpath(folder) != folder:
+            return set()
+        return names
+
+    def is_gone(path: bytes) -> bool:
+        try:
+            names = names_in(os.path.dirname(path))
+            return names is not None and not (os.path.basename(path) in names and disk.look(path))
+        except OSError:
+            return False
+
+    return list(filter(is_gone, paths))
 
 
 def sweep(store: Store, root: bytes, go_on: Callable[[], bool] = lambda: True) -> Sweep:

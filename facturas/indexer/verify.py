@@ -9,7 +9,7 @@ from facturas.indexer.settings import Settings
 from facturas.indexer.sweep import check_folder
 from facturas.indexer.sync import Progress
 from facturas.sources.formats import is_litter
-from facturas.store import files
+from facturas.store import files, folders
 from facturas.store.database import Store
 from facturas.store.scope import Scope
 
@@ -36,7 +36,10 @@ def differences(
         for path, code in found:
             if code == "other_bytes" and (file := disk.look(path)):
                 writer.notice(file, even_if_same=True)
-    return sorted(found + [(path, "not_on_disk") for path in indexed])
+    inner = [folder for root in online.folders for folder in folders.inside(db, root)]
+    unopened = Scope(tuple(f.path for f in inner if f.offline in folders.UNOPENED))
+    found += [(path, "not_on_disk") for path in indexed]
+    return sorted(each for each in found if not unopened.holds(each[0]))
 
 
 def _difference(path: bytes, content: str | None, settings: Settings) -> str | None:

@@ -80,9 +80,9 @@ def _typed_span(db: Connection, entry: Entry) -> str | None:
 def _span_of_file(db: Connection, entry: Entry) -> str:
     modified = sql.value(db, "SELECT modified FROM files WHERE path = ?", (entry.path,))
     span = span_of(entry.path, entry.part, modified or 0)
-    # An old link may lead to today's invoices.
-    is_link = any(finding.says == "link" for finding in findings_in(entry.findings))
-    return str(span.of_any_age() if is_link or entry.path.lower().endswith(b".lnk") else span)
+    # An old link may lead to today's invoices, and a file that will not open shows no age.
+    ageless = any(finding.says in ("link", "unopenable") for finding in findings_in(entry.findings))
+    return str(span.of_any_age() if ageless or entry.path.lower().endswith(b".lnk") else span)
 
 
 def select(db: Connection, rest: str, *values: object) -> list[Entry]:

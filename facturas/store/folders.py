@@ -6,6 +6,9 @@ from typing import NamedTuple
 from facturas.store import sql
 from facturas.store.scope import ancestors, bounds
 
+# The causes for which a folder is offline though it is there.
+UNOPENED = ("unlistable", "unopenable")
+
 
 class Folder(NamedTuple):
     path: bytes

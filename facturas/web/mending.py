@@ -130,6 +130,8 @@ class _Places:
                 yield Mend("document", link(f"/document/{values[0]}", client=client))
             case "stale":
                 yield Mend("reread", "/folders#readings")
+            case "unlistable" | "unopenable":
+                yield Mend("folders", "/folders")
             case "offline" | "folder_elsewhere":
                 yield Mend("folders", "/folders")
                 yield Mend("client_folders", self._own("profile") + "#folders")

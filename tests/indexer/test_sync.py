@@ -17,12 +17,12 @@ from facturas.indexer.work import refused
 from facturas.store import contents
 from tests.office import every_row
 from tests.papers import bill, plain_invoice, text
-
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+from tests.systems import linux_only, needs_links, not_on_windows
 
 
 def names(office):
-    return [os.path.relpath(row["path"], office.folder) for row in every_row(office.inbox)[0]]
+    rows = every_row(office.inbox)[0]
+    return [Path(row["path"]).relative_to(office.folder).as_posix() for row in rows]
 
 
 def heavy_pdf(content):
@@ -60,7 +60,7 @@ def test_each_content_is_read_once_whatever_happens_to_its_files(office):
     assert (sync(), office.vat().index.complete) == ((0, 0, 2), True)
 
 
-@linux
+@not_on_windows("shows no time of change")
 def test_a_replacement_with_the_same_size_and_mtime_is_noticed(office):
     office.add({"a.txt": plain_invoice(1)}).sync()
     assert len(plain_invoice(1)) == len(plain_invoice(2))
@@ -96,6 +96,7 @@ def test_litter_is_skipped_and_other_files_are_counted(office):
     ]
 
 
+@needs_links
 def test_a_link_to_elsewhere_is_said_in_the_answers_and_never_followed(office):
     (outside := office.place / "outside").mkdir()
     (outside / "secret.pdf").write_bytes(bill("S-1").pdf())
@@ -126,7 +127,7 @@ def test_a_link_to_elsewhere_is_said_in_the_answers_and_never_followed(office):
     assert names(office) == ["linked", "sub/a.pdf"]
 
 
-@linux
+@linux_only("names of any bytes")
 def test_a_name_that_is_not_utf8_breaks_nothing(office):
     inbox = office.add({os.fsdecode(b"Mu\xf1oz/a\xf1o.pdf"): bill()})
     (row,) = inbox.scan_folder().documents
@@ -142,7 +143,7 @@ def test_a_name_that_is_not_utf8_breaks_nothing(office):
 def test_a_cloud_placeholder_is_not_opened_and_keeps_what_was_read(office, monkeypatch):
     office.add({"old.pdf": bill()}).sync()
     monkeypatch.setattr(disk, "is_placeholder", lambda status: True)
-    monkeypatch.setattr(disk, "open", None, raising=False)
+    monkeypatch.setattr(disk, "open_to_read", None)
     office.put("new.pdf", bill("F-2"))
     (office.folder / "old.pdf").chmod(0o640)
     new, old = office.inbox.scan_folder().documents

@@ -19,12 +19,20 @@ class Coverage:
         self._states = {folder: folders.latest_state(db, folder) for folder in scope.folders}
         # Each folder of the scope that is offline, with the folder whose absence makes it so.
         self._away = {f: state.path for f, state in self._states.items() if state and state.offline}
-        self._away_inside = {
-            inner.path
+        inside = [
+            inner
             for folder in (scope.folders if scope.recursive else ())
             for inner in folders.inside(db, folder)
             if inner.offline
+        ]
+        self._away_inside = {inner.path for inner in inside}
+        # Why a folder that is there does not open.
+        self.unopened = {
+            path: state.offline
+            for path, state in (*self._states.items(), *((inner.path, inner) for inner in inside))
+            if state and state.offline in folders.UNOPENED
         }
+        self.unopened |= {self._away[f]: self.unopened[f] for f in self._away if f in self.unopened}
         self._owners = Owners(journal)
         self._pending: dict[Scope, int] = {}
 

@@ -13,7 +13,7 @@ from facturas.books import entered
 from facturas.domain.errors import FacturasError, Sentence, Term, UsageError
 from facturas.inbox.access.coverage import Coverage
 from facturas.inbox.access.paths import StrPath, resolved, shown
-from facturas.inbox.results import IndexState
+from facturas.inbox.results import IndexState, UnopenedFolder
 from facturas.inbox.wording import Language, Wording
 from facturas.indexer.rules import current_rules, has_ocr
 from facturas.indexer.settings import Settings, load_settings
@@ -98,12 +98,18 @@ class View:
         }
         offline.update(coverage.offline_inside(taxpayer), coverage.missing(taxpayer))
         pending, swept = coverage.pending(scope), coverage.swept_at(scope)
+        listed = sorted(offline)[:20]
         return IndexState(
             complete=bool(swept) and self.caught_up and not pending and not offline,
             pending=pending,
             stale=self._stale,
-            offline=[shown(path) for path in sorted(offline)[:20]],
+            offline=[shown(path) for path in listed],
             last_sweep=timestamp(swept),
+            unopened=[
+                UnopenedFolder(path=shown(path), code=why, reason=self.wording.say("notice", why))
+                for path in listed
+                if (why := coverage.unopened.get(path))
+            ],
         )
 
 

@@ -20,8 +20,9 @@ from facturas.store.scope import Scope, ancestors, outermost
 def gaps(account: Account, state: IndexState) -> Iterator[Cause]:
     """What only waiting or a reindex can mend has no triggers, so no dismissal covers it."""
     view, taxpayer = account.view, account.taxpayer
+    unopened = {folder.path: folder.code for folder in state.unopened}
     for path in state.offline:
-        yield _on_absent_folders(view, "offline", [os.fsencode(path)], path)
+        yield _on_absent_folders(view, unopened.get(path, "offline"), [os.fsencode(path)], path)
     yield Cause("incomplete", "pending", state.pending)
     if not (state.complete or state.offline or state.pending):
         yield Cause("incomplete", "not_swept", 1)

@@ -11,12 +11,13 @@ from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import Workspace
 from facturas.inbox.questions.document import OpenedDocument
 from facturas.indexer import disk, jobs
+from facturas.indexer.opening import open_to_read
 from facturas.indexer.warm_worker import WarmWorker
 from facturas.indexer.workers import Failure
 from facturas.sources.containers import without_copy_number
 
 T = TypeVar("T")
-_WITHOUT_BYTES = (("link",), ("not_available",))
+_WITHOUT_BYTES = (("link",), ("not_available",), (disk.UNOPENABLE,))
 _LARGEST_DOWNLOAD_MB = 200
 _RENDERER = WarmWorker(300)
 
@@ -86,9 +87,8 @@ def original(workspace: Workspace, file: OpenedDocument) -> tuple[str, bytes]:
 
 def _bytes_of(path: bytes) -> bytes:
     """Of a file that the index does not load: one of an unknown kind, or too large to read."""
-    flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
     try:
-        with open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags)) as opened:
+        with open_to_read(path) as opened:
             if os.fstat(opened.fileno()).st_size > _LARGEST_DOWNLOAD_MB * 1_000_000:
                 raise FacturasError(
                     "This file is over {limit} MB. Open it from its folder.",

@@ -8,12 +8,21 @@ class Result(BaseModel):
     model_config = ConfigDict(defer_build=True, serialize_by_alias=True, validate_by_name=True)
 
 
+class UnopenedFolder(Result):
+    """One of the offline folders that is there, and why it does not open."""
+
+    path: str
+    code: str
+    reason: str
+
+
 class IndexState(Result):
     complete: bool
     pending: int
     stale: int
     offline: list[str]
     last_sweep: str | None
+    unopened: list[UnopenedFolder] = []
 
 
 class Notice(Result):
