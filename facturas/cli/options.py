@@ -1,6 +1,7 @@
 """What the commands share: options, exit statuses and opening the inbox."""
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -36,9 +37,7 @@ class Commands(click.Group):
         )(self)
 
     def main(self, args: Sequence[str] | None = None, *more: Any, **kwargs: Any) -> Any:
-        for stream in (sys.stdout, sys.stderr):  # Windows would use its code page for a pipe
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        _prepare_streams()
         language = language_for(sys.argv[1:] if args is None else args)
         with speaking(language), translated(self) if language == "es" else nullcontext():
             return super().main(args, *more, **kwargs)
@@ -50,6 +49,15 @@ class Commands(click.Group):
             failure = click.ClickException(wording().sentence(error))
             failure.exit_code = 2 if isinstance(error, UsageError) else 1  # type: ignore[misc]
             raise failure from error
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # a program with no window has none
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            # Windows would use its code page for a pipe.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _remember_home(ctx: click.Context, _: click.Parameter, value: str | None) -> str | None:

@@ -71,10 +71,6 @@ def _are_named(folders: tuple[str, ...]) -> bool:
     return bool(folders or os.environ.get("FACTURAS_INBOX_DIRS"))
 
 
-def _start_again(arguments: list[str]) -> None:
-    os.execv(sys.executable, [sys.executable, *arguments])
-
-
 @click.command()
 @options.folders
 @click.option("--web", is_flag=True, help="Keep the review page up too.")
@@ -86,7 +82,7 @@ def watch(folders: tuple[str, ...], web: bool, port: int, home: str | None) -> N
         service.start_log(inbox)
         upgraded = _run(inbox, _are_named(folders), port, _print_address if web else None)
     if upgraded:
-        _start_again(sys.orig_argv[1:])
+        service.start_again(sys.orig_argv[1:])
 
 
 def _print_address(door: Door) -> None:
@@ -108,7 +104,7 @@ def review(folders: tuple[str, ...], demo: bool, port: int, home: str | None) ->
     with _inbox(folders, home, demo, must_name=False) as inbox:
         upgraded = _run(inbox, demo or _are_named(folders), port, announce)
     if upgraded:
-        _start_again(sys.orig_argv[1:])
+        service.start_again(sys.orig_argv[1:])
 
 
 @click.command("open")
@@ -138,7 +134,7 @@ def open_page(only_print: bool, shortcut: bool, home: str | None) -> None:
         with _inbox((), home, False, must_name=False) as inbox:
             upgraded = _run(inbox, _are_named(()), 0, show_aside)
         if upgraded:
-            _start_again(["-m", "facturas", "review", "--home", str(door.home.path)])
+            service.start_again(["-m", "facturas", "review", "--home", str(door.home.path)])
 
 
 @click.command()

@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from filelock import Timeout
 
 from facturas.inbox.access.paths import StrPath
+from facturas.store import replacing
 from facturas.store.home import Home
 
 SESSION_SECONDS = 100 * 24 * 3600  # from the last visit: longer than a quarter
@@ -69,7 +70,7 @@ class Door:
             with self.home.writing_files():
                 draft.touch(0o600)
                 draft.write_text(f"{self.port} {self._key}\n", "ascii")
-                draft.replace(self._record)
+                replacing.replace(draft, self._record)
 
     def _signed(self, purpose: str, seconds: int) -> str:
         body = f"{int(time.time()) + seconds}.{secrets.token_hex(8)}"

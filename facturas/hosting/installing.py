@@ -15,13 +15,17 @@ from facturas.domain.errors import FacturasError
 from facturas.inbox.access.paths import StrPath
 from facturas.inbox.api import Inbox
 from facturas.indexer.settings import read_text
+from facturas.store import replacing
 from facturas.store.home import Home, shipped
 
 _UNIT = "facturas.service"
 _NO_NETWORK = "RestrictAddressFamilies=AF_UNIX"
 # Left to its defaults, Task Scheduler stops a task after 72 hours, and on battery.
+# It restarts only a launch that failed. The repetition brings back a service that has died.
 _TASK = """<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
-  <Triggers><LogonTrigger><UserId>{user}</UserId></LogonTrigger></Triggers>
+  <Triggers>
+    <LogonTrigger><Repetition><Interval>PT5M</Interval></Repetition><UserId>{user}</UserId></LogonTrigger>
+  </Triggers>
   <Settings>
     <ExecutionTimeLimit>PT0S</ExecutionTimeLimit>
     <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
@@ -138,7 +142,7 @@ def save_folders(place: StrPath | None, folders: list[str]) -> Path:
     config["folders"] = folders
     with home.writing_files():
         (draft := home.config.with_suffix(".new")).write_text(tomlkit.dumps(config), "utf-8")
-        draft.replace(home.config)
+        replacing.replace(draft, home.config)
     return home.config
 
 

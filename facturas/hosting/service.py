@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import subprocess
 import sys
 import threading
 import time
@@ -51,6 +52,17 @@ def _notify(message: str) -> None:
     if sys.platform == "linux" and (address := os.environ.get("NOTIFY_SOCKET")):
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
             channel.sendto(message.encode(), "\0" + address[1:] if address[0] == "@" else address)
+
+
+def start_again(arguments: list[str]) -> None:
+    """With this interpreter, after an upgrade."""
+    command = [sys.executable, *arguments]
+    if sys.platform == "win32":
+        # There `execv` splits arguments at spaces, and ends the process that the terminal or
+        # Task Scheduler is waiting for.
+        logging.shutdown()  # an open log could not be rotated
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)
 
 
 def keep_running(host: Host, stop: threading.Event) -> bool:

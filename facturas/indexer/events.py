@@ -2,11 +2,13 @@
 
 import logging
 import os
+import sys
 import threading
 from dataclasses import dataclass, field
 
 from watchdog import events
 from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
 
 from facturas.sources.formats import is_litter
 from facturas.store.scope import SEPARATOR, is_within
@@ -31,6 +33,17 @@ class Hints:
         return self.everything or bool(self.shallow or self.deep)
 
 
+def _observer() -> BaseObserver:
+    if sys.platform == "win32":
+        from watchdog.observers import winapi
+        from watchdog.observers.read_directory_changes import WindowsApiObserver
+
+        # Or each reading of a file, our own too, would be taken for a write.
+        unread = winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
+        return WindowsApiObserver(notify_filter=unread)
+    return Observer()
+
+
 class _Complaints(logging.Handler):
     """Reads watchdog's log, the only place where it says that it has run out of watches."""
 
@@ -49,7 +62,7 @@ class Listener(events.FileSystemEventHandler):
     def __init__(self, root: bytes, wake: threading.Event) -> None:
         self._root, self._wake = root, wake
         self._hints, self._lock = Hints(), threading.Lock()
-        self._observer = Observer()
+        self._observer = _observer()
         self._complaints = _Complaints(self)
         self.reliable = True
 

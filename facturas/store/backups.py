@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from datetime import date, datetime
 from pathlib import Path
 
-from facturas.store import schema, sql
+from facturas.store import replacing, schema, sql
 from facturas.store.home import Home
 
 log = logging.getLogger("facturas")
@@ -62,10 +62,10 @@ def new_name(home: Home, kind: str = "") -> Path:
 def _replace_with_copy(home: Home, target: Path) -> None:
     """A crash leaves the earlier file or the new one, never half of one."""
     home.backups.mkdir(0o700, exist_ok=True)
-    (draft := home.backups / "unfinished").unlink(missing_ok=True)
+    replacing.remove(draft := home.backups / "unfinished")
     copy(home.journal, draft)
-    target.with_name(target.name + "-journal").unlink(missing_ok=True)
-    draft.replace(target)
+    replacing.remove(target.with_name(target.name + "-journal"))
+    replacing.replace(draft, target)
 
 
 @contextmanager
@@ -108,7 +108,7 @@ def keep_latest(home: Home) -> None:
                     return
                 # It may hold what the journal has lost, so it is not overwritten.
                 if set(checked_tokens(home.latest_backup)) - set(checked_tokens(home.journal)):
-                    home.latest_backup.rename(new_name(home, "kept"))
+                    replacing.replace(home.latest_backup, new_name(home, "kept"))
             except Damaged:
                 pass  # if it is the journal, copying it says so
         _replace_with_copy(home, home.latest_backup)

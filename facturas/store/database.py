@@ -13,6 +13,7 @@ from facturas.store import (
     entered,
     exchange_rates,
     meta,
+    replacing,
     revisions,
     schema,
     seen_events,
@@ -28,10 +29,14 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 class IndexLost(FacturasError):
     """The index was deleted or damaged and is now a new, empty one. Start the job again."""
 
-    def __init__(self) -> None:
+    def __init__(self, why: Sentence | None = None) -> None:
         super().__init__(
-            Sentence("The index was lost and is being rebuilt. Try again in a moment.")
+            why or Sentence("The index was lost and is being rebuilt. Try again in a moment.")
         )
+
+
+class _IndexInUse(IndexLost):
+    """It is damaged, and Windows will not remove it until every connection to it is closed."""
 
 
 class Store:
@@ -150,8 +155,16 @@ class Store:
         return db
 
     def _remove(self) -> None:
-        for ending in ("", "-wal", "-shm", "-journal"):
-            self.home.index.with_name(self.home.index.name + ending).unlink(missing_ok=True)
+        try:
+            for ending in ("", "-wal", "-shm", "-journal"):
+                replacing.remove(self.home.index.with_name(self.home.index.name + ending))
+        except replacing.InUse as error:
+            raise _IndexInUse(error.sentence) from error
+
+    def _remove_unless_rebuilt(self, identity: int | None) -> None:
+        with self.home.write_lock():
+            if identity == self._identity():
+                self._remove()
 
     def _identity(self) -> int | None:
         try:
@@ -164,14 +177,17 @@ class Store:
         identity = self._identity()
         try:
             yield
+        except _IndexInUse as error:
+            if locked:
+                raise
+            self._remove_unless_rebuilt(identity)  # this read may have been what held it
+            raise IndexLost from error
         except sqlite3.Error as error:
             code = schema.code_of(error)
             if code in _DAMAGED and locked:
                 self._remove()
             elif code in _DAMAGED:
-                with self.home.write_lock():
-                    if identity == self._identity():  # nobody has rebuilt it meanwhile
-                        self._remove()
+                self._remove_unless_rebuilt(identity)
             if code in _DAMAGED or (identity and identity != self._identity()):
                 raise IndexLost from error
             if code in schema.NO_ROOM:

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from facturas.domain.errors import FacturasError, cause_of
+from facturas.store import replacing
 
 _WRITE_PATIENCE = 120
 _SILENCE = 20  # seconds without a heartbeat after which a process is taken to be stuck
@@ -65,6 +66,8 @@ class Home:
             raise self._unwritable(error) from error
 
     def _unwritable(self, error: OSError) -> FacturasError:
+        if isinstance(error, replacing.InUse):
+            return FacturasError(error.sentence)
         return FacturasError(
             "Cannot write to {path}: {cause}. Free some disk space, or check its permissions.",
             path=self.path,
@@ -73,7 +76,10 @@ class Home:
 
     def roots(self) -> set[bytes]:
         """Kept outside the index, so that a rebuilt one covers the same folders."""
-        return set(self._roots.read_bytes().split(b"\0")[:-1]) if self._roots.exists() else set()
+        if not self._roots.exists():
+            return set()
+        # While it is being replaced, Windows does not let it be read either.
+        return set(replacing.patiently(self._roots, self._roots.read_bytes).split(b"\0")[:-1])
 
     def set_roots(self, roots: set[bytes]) -> None:
         """Call it under the write lock."""
@@ -81,7 +87,7 @@ class Home:
             draft = self._roots.with_suffix(".new")
             with self.writing_files():
                 draft.write_bytes(b"".join(root + b"\0" for root in sorted(roots)))
-                draft.replace(self._roots)
+                replacing.replace(draft, self._roots)
 
     def lock(self, name: str) -> BaseFileLock:
         self.create()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from facturas.domain.errors import FacturasError
-from facturas.store import backups, schema, seen_events, sql
+from facturas.store import backups, replacing, schema, seen_events, sql
 from facturas.store.home import Home
 from facturas.store.journal import STILL_CLOSED, Journal, add_event
 
@@ -53,7 +53,7 @@ def restore(home: Home, chosen: Path | None, accept_loss: bool) -> Restoration:
             )
         elif own is None:
             done.set_aside = _set_aside(home)
-            home.journal.unlink(missing_ok=True)
+            replacing.remove(home.journal)
         done.lost = len(seen - held)
         seen_events.write(home, sorted(held if accept_loss else seen | held), adding=False)
         # The list may have kept its size, so the index is told to compare again.
@@ -109,17 +109,17 @@ def _set_aside(home: Home) -> Path | None:
     if home.has_journal():
         shutil.copy(home.journal, kept := backups.new_name(home, "replaced"))
     # SQLite would roll an unfinished write of the old file back into the new one.
-    home.journal.with_name(home.journal.name + "-journal").unlink(missing_ok=True)
+    replacing.remove(home.journal.with_name(home.journal.name + "-journal"))
     return kept
 
 
 def _put_in_place(home: Home, source: Path, carry_over: bool) -> Path | None:
-    with tempfile.TemporaryDirectory(dir=home.path) as place:
+    with tempfile.TemporaryDirectory(dir=home.path, ignore_cleanup_errors=True) as place:
         restored = _migrated_copy(source, Path(place, "restored"))
         if carry_over:
             _carry_over(_migrated_copy(home.journal, Path(place, "present")), restored)
         kept = _set_aside(home)
-        restored.replace(home.journal)
+        replacing.replace(restored, home.journal)
         return kept
 
 

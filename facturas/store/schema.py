@@ -1,5 +1,6 @@
 """Opening a database, and bringing it to this release's schema."""
 
+import re
 import sqlite3
 from functools import cache
 from pathlib import Path
@@ -37,10 +38,15 @@ def migrations(name: str) -> list[Path]:
     return sorted((shipped("migrations") / name).glob("*.sql"))
 
 
+def uri_of(path: Path) -> str:
+    """SQLite takes no host, so the server of a share becomes a part of the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 def connect(path: Path) -> sqlite3.Connection:
     """Never creates the file, and leaves transactions to the caller."""
     need_recent_sqlite()
-    return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=60, isolation_level=None)
+    return sqlite3.connect(f"{uri_of(path)}?mode=rw", uri=True, timeout=60, isolation_level=None)
 
 
 def is_current(db: sqlite3.Connection, path: Path) -> bool:

@@ -1,5 +1,6 @@
 """The routes."""
 
+import mimetypes
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,8 @@ SCREENS: Screens = [
     *lists.SCREENS,
     *review.SCREENS,
 ]
+# Windows' registry may call them text/plain, and the browser would then refuse them.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _MOST_FIELDS = 10_000
 _GLANCE = 0.02  # seconds that a screen waits for news of the folders
 
@@ -82,6 +85,8 @@ def build_app(host: Host, door: Door) -> ASGIApp:
         visit = visit_of(request)
         return visit.render("error", 500, message=visit.wording.say("page", "failed"))
 
+    for ending, kind in _STATIC_TYPES.items():
+        mimetypes.add_type(kind, ending)
     static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     routes = [*(route(*screen) for screen in SCREENS), static]
     handlers = {404: astray, 405: astray, 500: failed}

@@ -7,6 +7,7 @@ import unicodedata
 
 from facturas.domain.errors import UsageError
 from facturas.indexer.disk import real_path
+from facturas.indexer.presence import is_misnamed
 
 StrPath = str | os.PathLike[str]
 
@@ -26,10 +27,22 @@ def printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
+def check_name(name: str) -> None:
+    """Of a file that is to be written."""
+    # Behind a dot, or `a:b.csv` would be the file `b.csv` on the drive `a:`.
+    if is_misnamed(os.fsencode(f".{os.sep}{name}")):
+        raise UsageError(
+            "Windows does not allow the name {name!r}. Choose one with only letters, digits and hyphens.",
+            name=name[:200],
+        )
+
+
 def resolved(typed: StrPath, base: bytes = b"") -> bytes:
     """The real path, with `..` and links followed."""
     text = os.path.expanduser(typed)
     try:
+        if "\0" in text:  # which Windows would let pass here
+            raise ValueError(text)
         unescaped = re.sub(
             rb"\\x([89a-f][0-9a-f])", lambda m: bytes.fromhex(m[1].decode()), os.fsencode(text)
         )

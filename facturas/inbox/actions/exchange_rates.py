@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from facturas.domain.errors import FacturasError, UsageError, cause_of
+from facturas.store import replacing
 from facturas.store.exchange_rates import table_in
 from facturas.store.home import Home
 
@@ -21,7 +22,7 @@ def add_rates(home: Home, path: Path) -> date:
     name = f"eurofxref-{table.last_day}-{hashlib.sha256(data).hexdigest()[:8]}"
     try:
         (unfinished := home.path / f"{name}.part").write_bytes(data)
-        unfinished.replace(home.path / f"{name}{ending}")
+        replacing.replace(unfinished, home.path / f"{name}{ending}")
     except OSError as error:
         raise FacturasError(
             "The rates could not be saved: {cause}.", cause=cause_of(error)

@@ -9,7 +9,7 @@ from typing import Any
 
 from facturas.domain.errors import FacturasError, UsageError, cause_of
 from facturas.inbox.access.arguments import author
-from facturas.inbox.access.paths import StrPath, resolved, shown
+from facturas.inbox.access.paths import StrPath, check_name, resolved, shown
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.questions.listing import counts_of, failed_checks
 from facturas.inbox.results import euros
@@ -170,6 +170,8 @@ def backup(workspace: Workspace, output: StrPath | None) -> Backup:
         raise UsageError(
             "Name a new file in that folder, such as {output}.", output=Path(output, "decisions.db")
         )
+    if output:
+        check_name(os.path.basename(output))
     # Otherwise the index is left alone, since a read-only home cannot open it.
     if not workspace.home.has_journal():
         with workspace.store.reading():

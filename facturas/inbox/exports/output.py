@@ -3,11 +3,13 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from facturas.domain.errors import FacturasError, Joined, UsageError, cause_of
-from facturas.inbox.access.paths import StrPath, resolved, shown
+from facturas.inbox.access.paths import StrPath, check_name, resolved, shown
 from facturas.inbox.access.workspace import Workspace
+from facturas.store import replacing
 
 
 def checked_path(
@@ -24,6 +26,7 @@ def checked_path(
         if anywhere
         else workspace.inside(folder or ".", os.path.isdir, "folder")
     )
+    check_name(name)
     path = os.path.join(parent, os.fsencode(name))
     if os.path.lexists(path):
         raise _exists_error(path)
@@ -50,7 +53,11 @@ def new_file(path: bytes) -> Iterator[str]:
             os.fsync(written.fileno())
         # Takes the name only if it is still free. A hard link would too, but shares have none.
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-        os.replace(temporary, path)
+        try:
+            replacing.replace(Path(os.fsdecode(temporary)), Path(os.fsdecode(path)))
+        except OSError:
+            _discard(path)
+            raise
     except FileExistsError as error:
         raise _exists_error(path) from error
     except OSError as error:
@@ -58,5 +65,10 @@ def new_file(path: bytes) -> Iterator[str]:
             "Cannot write {path}: {cause}.", path=shown(path), cause=cause_of(error)
         ) from error
     finally:
-        if temporary and os.path.exists(temporary):
-            os.unlink(temporary)
+        if temporary:
+            _discard(temporary)
+
+
+def _discard(path: bytes) -> None:
+    with suppress(OSError):  # the first error is the one to report
+        replacing.remove(Path(os.fsdecode(path)))
