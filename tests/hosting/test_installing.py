@@ -13,9 +13,10 @@ import pytest
 
 from facturas.hosting.shortcut import write_shortcut
 from facturas.store.home import shipped
+from tests.systems import linux_only
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+@linux_only("its unit and its menu")
 def test_service_install_writes_the_config_and_the_unit(office, run, monkeypatch):
     monkeypatch.setenv(
         "PATH", str(office.place)
@@ -61,6 +62,9 @@ def test_the_other_systems_get_their_own_files(office, run):
     assert task.findtext(".//{*}ExecutionTimeLimit") == "PT0S" and task.findtext(
         ".//{*}Arguments"
     ).endswith(f'"{odd}"')
+    assert int(task.findtext(".//{*}RestartOnFailure/{*}Count")) <= 255
+    assert task.findtext(".//{*}LogonTrigger/{*}Repetition/{*}Interval") == "PT5M"
+    assert task.findtext(".//{*}MultipleInstancesPolicy") == "IgnoreNew"
 
 
 def test_mcp_config_is_absolute_and_starts_a_server(office, run, monkeypatch):
@@ -90,7 +94,7 @@ def test_the_service_may_serve_the_page_on_every_system_with_no_folder(office, r
     assert "watch --web" in task.findtext(".//{*}Arguments")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+@linux_only("its unit and its menu")
 def test_a_shortcut_opens_the_page(office, run, monkeypatch):
     for name in ("PATH", "HOME", "APPDATA"):  # with no systemctl on the PATH
         monkeypatch.setenv(name, str(office.place))

@@ -1,6 +1,7 @@
 """Processes killed, a full disk, and many processes at once."""
 
 import json
+import os
 import random
 import re
 import sqlite3
@@ -16,8 +17,7 @@ from facturas.store import schema
 from tests.mcp.client import Stdio
 from tests.office import until
 from tests.papers import bill, plain_invoice
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+from tests.systems import not_on_windows
 
 
 def fill(office, count, folder=""):
@@ -29,7 +29,7 @@ def workers_of(process):
     with suppress(psutil.Error):
         return [
             c
-            for c in psutil.Process(process.pid).children()
+            for c in psutil.Process(process.pid).children(recursive=True)
             if "spawn_main" in " ".join(c.cmdline())
         ]
     return []
@@ -100,10 +100,11 @@ def test_kill_9_in_a_migration(office, statement):
         DIE_IN_MIGRATION.format(statement),
         *office.command("index", office.folder)[1:],
     ]
-    assert office.start(command=command).wait(60) == -9
+    assert office.start(command=command).wait(60) in (-9, 9)  # a signal, or on Windows a status
     assert office.vat().net_vat == -21
 
 
+@not_on_windows("has no limit on a file's size")
 def test_a_full_disk_is_an_error_that_leaves_the_index_sound(office):
     import resource
 
@@ -132,7 +133,9 @@ def test_a_service_two_servers_and_the_cli_share_one_home(office):
         scan = until(
             lambda s=server: (r := s.call("scan_folder", limit=200))["index"]["complete"] and r
         )
-        assert [row["path"].startswith(f"{folder}/") for row in scan["documents"]] == [True] * 60
+        assert [row["path"].startswith(f"{folder}{os.sep}") for row in scan["documents"]] == [
+            True
+        ] * 60
     # Each process says how many contents it parsed: together, each one once.
     until(lambda: read + sum(map(int, re.findall(r"(\d+) of them new", office.log))) >= 180)
     assert read + sum(map(int, re.findall(r"(\d+) of them new", office.log))) == 180

@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 import facturas
+from facturas.store import replacing
 from tests.office import until
 from tests.papers import bill, plain_invoice
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+from tests.systems import linux_only, needs_links
 
 
 def patched(office, code):
@@ -29,7 +29,8 @@ def patched(office, code):
     ]
 
 
-def test_files_come_and_go_and_sigterm_ends_it_cleanly(office, tmp_path_factory):
+@linux_only("systemd's socket")
+def test_it_reports_to_systemd_and_sigterm_ends_it_cleanly(office):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address := f"\0facturas-test-{os.getpid()}")
         systemd.settimeout(60)
@@ -37,30 +38,34 @@ def test_files_come_and_go_and_sigterm_ends_it_cleanly(office, tmp_path_factory)
             env=os.environ | {"NOTIFY_SOCKET": "@" + address[1:], "WATCHDOG_USEC": "3000000"}
         )
         assert (systemd.recv(99), systemd.recv(99)) == (b"READY=1", b"WATCHDOG=1")
-        office.put("a.pdf.part", bill()).rename(office.folder / "a.pdf")
-        office.holds(1)
-        outside = office.place / "4T" / "compras"
-        outside.mkdir(parents=True)
-        for n in range(3):
-            (outside / f"{n}.txt").write_bytes(plain_invoice(n))
-        outside.parent.rename(office.folder / "4T")
-        (office.folder / "4T").rename(office.folder / "T4")
-        office.holds(4)
-        office.assert_as_if_rebuilt()
-        (office.folder / "T4").rename(office.place / "out")
-        office.holds(1)
-        office.assert_as_if_rebuilt()
-        until(
-            lambda: (
-                not [
-                    c
-                    for c in psutil.Process(service.pid).children()
-                    if "spawn_main" in " ".join(c.cmdline())
-                ]
-            )
-        )
         service.terminate()
         assert service.wait(60) == 0
+
+
+def test_files_come_and_go(office):
+    service = office.watch()
+    office.put("a.pdf.part", bill()).rename(office.folder / "a.pdf")
+    office.holds(1)
+    outside = office.place / "4T" / "compras"
+    outside.mkdir(parents=True)
+    for n in range(3):
+        (outside / f"{n}.txt").write_bytes(plain_invoice(n))
+    outside.parent.rename(office.folder / "4T")
+    (office.folder / "4T").rename(office.folder / "T4")
+    office.holds(4)
+    office.assert_as_if_rebuilt()
+    (office.folder / "T4").rename(office.place / "out")
+    office.holds(1)
+    office.assert_as_if_rebuilt()
+    until(
+        lambda: (
+            not [
+                c
+                for c in psutil.Process(service.pid).children(recursive=True)
+                if "spawn_main" in " ".join(c.cmdline())
+            ]
+        )
+    )
     log = (office.home / "service.log").read_text()
     assert "indexed" in log and "Suministros" not in log and "ERROR" not in log
 
@@ -116,6 +121,7 @@ def test_a_folder_that_goes_away_keeps_its_rows_and_is_followed_when_back(office
 
 
 @pytest.mark.parametrize("inside", ["", "nas"])
+@linux_only("mount")
 def test_an_unmounted_share_is_offline_not_empty(office, inside):
     disk, point = office.place / "disk", office.folder / inside
     for folder in (disk, point):
@@ -138,6 +144,7 @@ def test_an_unmounted_share_is_offline_not_empty(office, inside):
 
 
 @pytest.mark.slow
+@linux_only("SIGSTOP")
 def test_a_burst_of_30000_files_whose_events_are_lost(office):
     service = office.watch()
     folders = [office.folder / str(n) for n in range(30)]
@@ -174,7 +181,10 @@ inotify_c.InotifyFD.add_callback = limited
 
 @pytest.mark.parametrize(
     ("code", "seconds"),
-    [(NO_EVENTS, 1), (WATCH_LIMIT.format(0), 300), (WATCH_LIMIT.format(1), 300)],
+    [
+        (NO_EVENTS, 1),
+        *(pytest.param(WATCH_LIMIT.format(n), 300, marks=linux_only("inotify")) for n in (0, 1)),
+    ],
     ids=["no events", "limit at start", "limit later"],
 )
 def test_without_events_the_sweep_finds_everything(office, code, seconds):
@@ -187,6 +197,7 @@ def test_without_events_the_sweep_finds_everything(office, code, seconds):
     office.assert_as_if_rebuilt()
 
 
+@linux_only("setpriv")
 def test_a_file_and_a_folder_without_permission_for_a_while(office):
     hidden = office.put("sub/b.pdf", bill("F-2")).parent
     # Root reads everything unless it gives up the capabilities to do so.
@@ -214,7 +225,7 @@ def test_a_lost_index_is_rebuilt_and_nothing_else_is_touched(office, fault):
     kept = {name: (office.home / name).read_bytes() for name in ("decisions.db", "config.toml")}
     before = office.log.count("indexed")
     index = office.home / "index.db"
-    index.unlink() if fault == "deleted" else index.write_bytes(b"garbage!" * 4096)
+    replacing.remove(index) if fault == "deleted" else index.write_bytes(b"garbage!" * 4096)
     until(lambda: office.log.count("indexed") > before)
     assert (office.vat().net_vat, bool(office.status().rebuilt_at)) == (-10.5, True)
     assert kept == {name: (office.home / name).read_bytes() for name in kept}
@@ -248,7 +259,7 @@ def test_a_killed_service_covers_nothing(office):
     assert (office.status().folders[0].watched, office.vat().net_vat) == (False, -21)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+@linux_only("setpriv")
 def test_a_home_that_cannot_be_locked_is_refused_at_the_start(office):
     office.inbox.sync()
     plain = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
@@ -259,6 +270,7 @@ def test_a_home_that_cannot_be_locked_is_refused_at_the_start(office):
     assert "Cannot write to" in office.log and "Traceback" not in office.log
 
 
+@needs_links
 def test_a_link_is_noticed_as_it_comes_and_goes(office):
     (outside := office.place / "outside").mkdir()
     office.watch()

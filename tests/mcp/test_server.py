@@ -13,6 +13,7 @@ import pytest
 from tests.mcp.client import Stdio
 from tests.office import PROGRAM, Office, until
 from tests.papers import CLIENT, OTHER, bill, plain_invoice
+from tests.systems import WINE, not_on_windows
 
 OWN = {"own_tax_id": CLIENT.tax_id}
 Q3 = OWN | {"quarter": "2026-Q3"}
@@ -79,7 +80,8 @@ def served(tmp_path_factory):
     (office.folder / "out").symlink_to(office.place)
     # Two names for one folder, as a mapped drive and its UNC name are, and a Windows code page.
     (drive := office.place / "Z").symlink_to(office.folder)
-    yield office, Stdio(office, drive, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    named = office.folder if WINE else drive  # which makes no links
+    yield office, Stdio(office, named, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     office.close()
 
 
@@ -88,7 +90,7 @@ def test_the_official_client_validates_every_tool_against_its_schema(office):
         arguments = [str(office.folder), "--allow-decisions", "--home", str(office.home)]
         async with mcp.Client(
             mcp.StdioServerParameters(
-                command=str(Path(PROGRAM).with_name("facturas-inbox-mcp")), args=arguments
+                command=str(Path(PROGRAM).with_stem("facturas-inbox-mcp")), args=arguments
             )
         ) as client:
             tools = (await client.list_tools()).tools
@@ -201,7 +203,9 @@ def test_a_large_inbox_gives_full_totals_in_a_short_answer(office):
     )
 
 
-@pytest.mark.parametrize("ending", ["stdin", "sigterm"])
+@pytest.mark.parametrize(
+    "ending", ["stdin", pytest.param("sigterm", marks=not_on_windows("has no SIGTERM to catch"))]
+)
 def test_the_demo_server_answers_and_leaves_cleanly(office, ending):
     server = Stdio(office, "--demo", env=os.environ | {"TMPDIR": str(office.folder)})
     assert until(lambda: server.call("vat_summary", **Q3)["net_vat"] == 243)

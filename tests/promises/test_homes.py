@@ -9,6 +9,7 @@ import pytest
 import facturas
 from tests.papers import CLIENT
 from tests.promises.write_home import EXAMPLE, HOMES, answers
+from tests.systems import stored_on_linux
 
 WORDING = {"reason", "message", "text", "label", "untrusted_snippet"}  # free to improve
 
@@ -27,12 +28,14 @@ def home(request, tmp_path):
     return Path(shutil.copytree(request.param, tmp_path / "old"))
 
 
+@stored_on_linux
 def test_it_gives_the_answers_that_it_gave(home):
     then = json.loads((home / "answers.json").read_text(encoding="utf-8"))
     assert (then["closed"]["closed"], then["closed"]["net_vat"]) == (True, 58.5)
     assert as_known_then(answers(facturas.Inbox(home=home)), then) == then
 
 
+@stored_on_linux
 def test_its_words_can_be_read_again(home):
     inbox = facturas.Inbox(home=home)
     (home / "rules.toml").write_text('[wordings]\ntotal = ["Monto final"]\n')

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.mcp.client import Stdio
-from tests.office import PROGRAM
+from tests.office import PROGRAM, until
 from tests.papers import bill
 
 
@@ -23,7 +23,8 @@ def test_demo():
 
 
 def test_serve_demo(office):
-    summary = Stdio(office, "--demo").call("vat_summary", own_tax_id="B87654323", quarter="2026-Q3")
+    server, period = Stdio(office, "--demo"), {"own_tax_id": "B87654323", "quarter": "2026-Q3"}
+    summary = until(lambda: (s := server.call("vat_summary", **period))["index"]["complete"] and s)
     assert summary["net_vat"] == 243
 
 
@@ -31,7 +32,8 @@ def test_watch_and_its_unit(office):
     office.put("a.pdf", bill())
     office.watch()
     assert office.status().counts.by_status == {"ok": 1}
-    assert "Type=notify" in office.run("service", "install", office.folder, "--print").stdout
+    unit = office.run("service", "install", office.folder, "--print", "--platform", "linux")
+    assert "Type=notify" in unit.stdout
 
 
 def test_review(office):

@@ -10,6 +10,7 @@ from facturas.store import upgrade
 from facturas.store.writer import IndexWriter
 from tests.papers import CLIENT
 from tests.promises.write_home import HOMES
+from tests.systems import stored_on_linux
 
 
 @pytest.fixture
@@ -25,10 +26,12 @@ def assert_whole(home):
     assert listed + summary.out_of_period + summary.not_invoices == 12
 
 
+@stored_on_linux
 def test_its_first_answer_accounts_for_every_file(home):
     assert_whole(home)
 
 
+@stored_on_linux
 def test_an_upgrade_that_is_stopped_goes_on_from_its_last_batch(home, monkeypatch):
     attach, done = IndexWriter.attach, []
 

@@ -9,6 +9,7 @@ import pytest
 
 from facturas.hosting.door import SESSION_SECONDS, Door
 from tests.office import Office
+from tests.systems import WINDOWS
 from tests.web.test_requests import Site
 
 
@@ -26,7 +27,7 @@ def test_a_bookmark_goes_on_working_but_an_old_token_alone_does_not(site):
     assert site.address.port == old.port and site.address.query != old.query
     assert site.ask("/").status == 200 and site.ask(f"/?{old.query}").status == 303
     assert site.ask(f"/?{old.query}", Cookie=None).status == 401
-    assert stat.S_IMODE((site.office.home / "page").stat().st_mode) == 0o600
+    assert WINDOWS or stat.S_IMODE((site.office.home / "page").stat().st_mode) == 0o600
 
 
 def test_open_gives_an_address_of_the_running_page_that_works_once(site, monkeypatch):

@@ -9,6 +9,7 @@ from facturas.inbox.access.paths import printable, resolved, shown
 from facturas.inbox.access.workspace import Workspace
 from facturas.inbox.exports.output import checked_path, new_file
 from facturas.store.scope import Scope
+from tests.systems import linux_only, needs_links
 
 
 @pytest.fixture
@@ -26,7 +27,14 @@ def workspace(place):
     return Workspace([place / "clientes", place / "otros"], place / "clientes" / "home")
 
 
-FORBIDDEN = ["../clientes-2", "home", "sub/../home", "link", "..", "missing"]
+FORBIDDEN = [
+    "../clientes-2",
+    "home",
+    "sub/../home",
+    pytest.param("link", marks=needs_links),
+    "..",
+    "missing",
+]
 
 
 @pytest.mark.parametrize("folder", ["sub", "home-2", "../otros"])
@@ -78,6 +86,7 @@ def test_an_output_needs_its_ending_and_a_printable_name(workspace, name):
         checked_path(workspace, name, (".csv", ".xlsx"), False)
 
 
+@needs_links
 def test_a_dangling_link_is_not_written_through(place, workspace):
     (link := place / "clientes" / "out.csv").symlink_to(place / "clientes-2" / "out.csv")
     with pytest.raises(FacturasError, match=r"out\.csv already exists"):
@@ -97,7 +106,7 @@ def test_a_file_that_appears_during_an_export_is_kept(place):
 @pytest.mark.parametrize(
     ("on_disk", "typed"),
     [
-        (b"n\xf1.txt", "n\\xf1.txt"),
+        pytest.param(b"n\xf1.txt", "n\\xf1.txt", marks=linux_only("names of any bytes")),
         ("n\u0303.txt".encode(), "\u00f1.txt"),
         ("\u00f1.txt".encode(), "n\u0303.txt"),
     ],

@@ -9,6 +9,7 @@ from facturas import UsageError
 from facturas.inbox.settling import DecisionRequest, Settling
 from facturas.inbox.vocabulary import copy_id
 from tests.papers import CLIENT, OTHER, SUPPLIER, bill
+from tests.systems import needs_links
 
 BUYER, SELLER = CLIENT.tax_id, SUPPLIER.tax_id
 EXCLUDE = DecisionRequest(exclude=True)
@@ -153,6 +154,7 @@ def test_a_date_moves_iva_or_withholding_between_quarters(office):
     assert [(q.effect, q.withheld_effect) for q in paid.quarters] == [(0, -15), (0, 15)]
 
 
+@needs_links
 def test_a_link_that_is_not_followed_can_be_excluded(office, run):
     (office.place / "elsewhere").mkdir()
     (office.folder / "linked").symlink_to(office.place / "elsewhere")
