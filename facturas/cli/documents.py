@@ -71,7 +71,7 @@ def view(
 @options.reporting
 def taxid(tax_id: str, home: str | None, as_json: bool) -> None:
     """Check a NIF, NIE or CIF."""
-    report(Inbox.validate_tax_id(tax_id, wording().language), as_json)
+    report(Inbox.validate_tax_id(tax_id, language=wording().language), as_json)
 
 
 @click.command()

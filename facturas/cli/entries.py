@@ -49,7 +49,7 @@ def enter(
             raise click.UsageError(
                 say("{name} is set twice. Make one entry for each day or invoice.", name=name)
             )
-    options.ask(folders, home, as_json, lambda inbox: inbox.enter(own_tax_id, fields, why))
+    options.ask(folders, home, as_json, lambda inbox: inbox.enter(own_tax_id, fields, why=why))
 
 
 COMMANDS = [enter]

@@ -66,5 +66,5 @@ USUAL_SURCHARGES = tuple(surcharges(rate)[0] for rate in USUAL_IVA)
 USUAL_IRPF = _tagged("IRPF", "usual")
 PROFESSIONAL_IRPF = _tagged("IRPF", "professional")
 RENT_IRPF_RATES = _tagged("IRPF", "rent")
-RENT_IRPF, RENT_IRPF_CEUTA_MELILLA = RENT_IRPF_RATES
+RENT_IRPF = RENT_IRPF_RATES[0]  # the other is that of Ceuta and Melilla
 CAPITAL_GOOD = 300_506  # in cents. Anything cheaper is a current good (LIVA 108.Dos)

@@ -92,7 +92,7 @@ class Inbox(
     def folders(self) -> list[str]:
         return [shown(folder) for folder in self.workspace.folders]
 
-    def speaking(self, language: Language, on_page: bool = False) -> "Inbox":
+    def speaking(self, language: Language, *, on_page: bool = False) -> "Inbox":
         """The same inbox, wording its findings in `en` or `es`. The page names no commands."""
         other = copy.copy(self)
         other.workspace = copy.copy(self.workspace)

@@ -6,11 +6,9 @@ from typing import TypeVar
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.access.workspace import View
 from facturas.inbox.api import Inbox
-from facturas.inbox.questions import overview, pictures, summary
-from facturas.inbox.questions.clients import visible_clients
+from facturas.inbox.questions import pictures, summary
 from facturas.inbox.questions.document import OpenedDocument
 from facturas.inbox.questions.document_view import open_by_id
-from facturas.inbox.results.books import ClientRecord
 from facturas.store import meta
 
 T = TypeVar("T")
@@ -32,16 +30,6 @@ class Review:
     def revision(self) -> str:
         """Changes whenever the index does."""
         return self._ask(lambda view: meta.get(view.db, "revision"))
-
-    def client_and_quarter(self, tax_id: str) -> tuple[ClientRecord | None, Quarter]:
-        """The client, if it is registered, and the quarter that it is likely to be filing."""
-
-        def question(view: View) -> tuple[ClientRecord | None, Quarter]:
-            client = visible_clients(view).get(tax_id)
-            record = overview.client_record(self._workspace, client) if client else None
-            return record, overview.usual_quarter(view, [tax_id])
-
-        return self._ask(question, fresh=True)
 
     def quarterly_results(
         self, tax_id: str, first: Quarter, last: Quarter

@@ -101,3 +101,9 @@ def _held(db: Connection, version: str, scope: Scope, condition: str) -> list[He
     query = f"""SELECT id, EXISTS ({holders} AND {scope.sql("+path")}), NOT EXISTS ({holders})
         FROM contents c INDEXED BY contents_by_rules WHERE rules = ? AND {condition}"""
     return [Held(*row) for row in db.execute(query, (version,))]
+
+
+def version_of_file(db: Connection, path: bytes) -> str | None:
+    query = "SELECT rules FROM files JOIN contents c ON c.id = content WHERE path = ?"
+    version: str | None = sql.value(db, query, (path,))
+    return version

@@ -32,7 +32,7 @@ def add(visit: Visit) -> Response:
     names = {each.label.casefold(): each.name for each in visit.inbox.categories().categories}
     try:
         recorded = visit.inbox.add_category(
-            names.get(name.casefold(), name), account, code or None, asset or None
+            names.get(name.casefold(), name), account, code or None, asset_account=asset or None
         )
     except FacturasError as error:
         return visit.refuse(error, show)

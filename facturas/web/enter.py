@@ -68,7 +68,7 @@ def enter(visit: Visit) -> Response:
         if not client:
             raise FieldError("client", UsageError("Choose the client."))
         recorded = visit.inbox.enter(
-            client, _fields(visit, kind, client), visit.form.get("why", "")
+            client, _fields(visit, kind, client), why=visit.form.get("why", "")
         )
     except FacturasError as error:
         return visit.refuse(error, show)

@@ -211,7 +211,7 @@ def test_the_ledger_adds_up_to_the_130_and_the_303(office):
     pay(inbox, "2026-09-30", 0)
     pay(inbox, "2026-12-20")
     pay(inbox, "2026-12-20", 600, category="staff_social_security")
-    inbox.record_payroll(ID, 2_000, 100, people=1, quarter=Q4)
+    inbox.record_payroll(ID, 2_000, withheld=100, people=1, quarter=Q4)
     result, issued, received = rows_of(inbox, office.place / "t.xlsx", Q4)
     # G25: 42 and 21 by the prorrata, 2.10 of the car, 7 of IGIC, 2.10 of the ticket, less 21 in box 44.
     expenses = {

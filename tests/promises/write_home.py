@@ -94,7 +94,9 @@ def state_facts(inbox, home, by):
     inbox.record_decision("marta/dólares.pdf", exchange_rate="1.25", category="Maquetas", **by)
     inbox.record_decision("marta/local.pdf", nature="rent", irpf_share=50, **by)
     inbox.enter(her, day | {"type": "takings", "total": "110", "vat_rate": "10"}, **by)
-    inbox.record_payroll(her, 3000, 300, 190, employee="99900021G", quarter="2026-Q3", **by)
+    inbox.record_payroll(
+        her, 3000, withheld=300, social_security=190, employee="99900021G", quarter="2026-Q3", **by
+    )
     inbox.set_payee("99900021G", her, name="Modelo Gil, Pilar", province="Sevilla", **by)
     inbox.set_premises(SUPPLIER.tax_id, her, "none", street="Mayor", postcode="28013", **by)
     inbox.dismiss_blocker("unread", her, "2026-Q4", **by)

@@ -10,6 +10,7 @@ from facturas.sources.limits import MEGABYTE, Refused
 
 
 def sheets_at(workspace: Workspace, path: bytes) -> tuple[Sheet, ...]:
+    from facturas.sources.percentages import with_whole_percentages
     from facturas.sources.spreadsheet import sheets_in
 
     if not os.path.isfile(path):
@@ -18,7 +19,8 @@ def sheets_at(workspace: Workspace, path: bytes) -> tuple[Sheet, ...]:
         if os.path.getsize(path) > workspace.settings.max_file_mb * MEGABYTE:
             raise Refused("too_large", f"{workspace.settings.max_file_mb:g}")
         with open(path, "rb") as file:
-            return sheets_in(file.read())
+            data = file.read()
+        return with_whole_percentages(data, sheets_in(data))
     except OSError as error:
         raise FacturasError(
             "Cannot read {path}: {cause}.", path=shown(path), cause=cause_of(error)

@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import Any
 
 from facturas.books import profile_settings
-from facturas.books.client_list import ClientList, Row, client_list, text_of
+from facturas.books.client_list import Row, client_list, text_of
 from facturas.books.decisions import without_document
 from facturas.books.facts import Fact
 from facturas.books.profile import KIND, profile_in
-from facturas.domain.errors import FacturasError, FieldError, Joined, Sentence, UsageError, cause_of
+from facturas.domain.errors import FacturasError, FieldError, Joined, Sentence, UsageError
 from facturas.domain.periods import YEARS
 from facturas.inbox.access.arguments import author, own_id
 from facturas.inbox.access.paths import StrPath, printable, resolved, shown
+from facturas.inbox.access.spreadsheets import sheets_at
 from facturas.inbox.access.workspace import View, Workspace
 from facturas.inbox.actions.clients import checked_client, checked_folders
 from facturas.inbox.results.profiles import LoadedClient, LoadedClients
-from facturas.sources.limits import MEGABYTE, Refused
 
 
 def load_clients(
@@ -31,7 +31,7 @@ def load_clients(
 ) -> LoadedClients:
     """All the rows are stored, or none. Loading the same sheet again changes nothing."""
     path = workspace.inside(typed, os.path.isfile, "file") if confined else resolved(typed)
-    listed, who = _read(workspace, path), author(who)
+    listed, who = client_list(sheets_at(workspace, path)), author(who)
     if year is None and listed.needs_a_year():
         raise UsageError("Say from which year its profiles hold: give --year, or a column Año.")
     with workspace.store.writing() as writer:
@@ -67,29 +67,6 @@ def load_clients(
             say("notice", key, ", ".join(names)[:500]) for key, names in left.items() if names
         ],
     )
-
-
-def _read(workspace: Workspace, path: bytes) -> ClientList:
-    from facturas.sources.percentages import with_whole_percentages
-    from facturas.sources.spreadsheet import sheets_in
-
-    if not os.path.isfile(path):
-        raise FacturasError("{path} is not a file. Check its spelling.", path=shown(path))
-    try:
-        if os.path.getsize(path) > workspace.settings.max_file_mb * MEGABYTE:
-            raise Refused("too_large", f"{workspace.settings.max_file_mb:g}")
-        with open(path, "rb") as file:
-            data = file.read()
-        return client_list(with_whole_percentages(data, sheets_in(data)))
-    except OSError as error:
-        raise FacturasError(
-            "Cannot read {path}: {cause}.", path=shown(path), cause=cause_of(error)
-        ) from error
-    except Refused as refused:
-        cause = workspace.wording.finding(refused.finding)
-        raise FacturasError(
-            "Cannot read {path}. {cause}", path=shown(path), cause=cause
-        ) from refused
 
 
 class _Plan:

@@ -43,6 +43,7 @@ class ClientMethods(Methods):
         name: str | None = None,
         folders: Iterable[StrPath] = (),
         activity: str | None = None,
+        *,
         who: str | None = None,
         confined: bool = False,
     ) -> ClientRecord:
@@ -55,6 +56,7 @@ class ClientMethods(Methods):
         self,
         path: StrPath,
         year: int | None = None,
+        *,
         dry_run: bool = False,
         who: str | None = None,
         confined: bool = False,
@@ -91,6 +93,7 @@ class ClientMethods(Methods):
         form: str | int,
         own_tax_id: str,
         quarter: str | None = None,
+        *,
         year: int | None = None,
         month: str | None = None,
     ) -> FiledReturns:
@@ -108,6 +111,7 @@ class ClientMethods(Methods):
         own_tax_id: str,
         boxes: Mapping[str, object] | Iterable[tuple[str, object]],
         quarter: str | None = None,
+        *,
         year: int | None = None,
         month: str | None = None,
         why: str = "",

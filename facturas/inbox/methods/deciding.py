@@ -63,6 +63,7 @@ class DecidingMethods(Methods):
         why: str = "",
         who: str | None = None,
         own_tax_id: str | None = None,
+        *,
         paths: Sequence[StrPath] = (),
         once: bool = False,
         dry_run: bool = False,
@@ -114,7 +115,11 @@ class DecidingMethods(Methods):
         return link or document.open_file(self.workspace, path, part, must_choose=True)
 
     def lessons(
-        self, own_tax_id: str | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+        self,
+        own_tax_id: str | None = None,
+        *,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
     ) -> Lessons:
         taxpayer, pager = self._taxpayer(own_tax_id) if own_tax_id else "", Pager(limit, cursor)
         return self.workspace.answer(

@@ -67,6 +67,7 @@ class DocumentMethods(Methods):
         self,
         path: StrPath,
         part: str | None = None,
+        *,
         page: int | None = None,
         output_path: StrPath | None = None,
     ) -> DocumentPage:
@@ -86,7 +87,7 @@ class DocumentMethods(Methods):
         return result
 
     @staticmethod
-    def validate_tax_id(tax_id: str, language: Language = "en") -> TaxIdVerdict:
+    def validate_tax_id(tax_id: str, *, language: Language = "en") -> TaxIdVerdict:
         return verdict_on(tax_id, Wording(language))
 
     def search_documents(
@@ -100,6 +101,7 @@ class DocumentMethods(Methods):
         folder: StrPath | None = None,
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
+        *,
         own_tax_id: str | None = None,
         quarter: str | None = None,
         year: int | None = None,

@@ -20,6 +20,7 @@ class ExportMethods(Methods):
         output_path: StrPath,
         folder: StrPath | None = None,
         recursive: bool = True,
+        *,
         own_tax_id: str | None = None,
         quarter: str | None = None,
         year: int | None = None,
@@ -43,6 +44,7 @@ class ExportMethods(Methods):
         to: str | date | None = None,
         by_rate: bool = False,
         recursive: bool = True,
+        *,
         year: int | None = None,
         month: str | None = None,
         format: str | None = None,
@@ -62,8 +64,20 @@ class ExportMethods(Methods):
                     "--format writes one taxpayer's whole books. Give --own-tax-id, and neither "
                     "--by-rate nor --no-recursive."
                 )
-            when, how = (quarter, year, month, from_, to), (new, trial, first_number)
-            return self.export_accounting(output_path, format, own_tax_id, *when, *how, True)
+            return self.export_accounting(
+                output_path,
+                format,
+                own_tax_id,
+                quarter,
+                year=year,
+                month=month,
+                from_=from_,
+                to=to,
+                new=new,
+                trial=trial,
+                first_number=first_number,
+                anywhere=True,
+            )
         if new or trial or first_number is not None:
             raise UsageError("--new, --trial and --first-number go with --format.")
         period = optional_period(quarter, year, month, from_, to)
@@ -77,6 +91,7 @@ class ExportMethods(Methods):
         format: str,
         own_tax_id: str,
         quarter: str | None = None,
+        *,
         year: int | None = None,
         month: str | None = None,
         from_: str | date | None = None,
@@ -101,6 +116,7 @@ class ExportMethods(Methods):
         self,
         path: StrPath,
         own_tax_id: str,
+        *,
         dry_run: bool = False,
         who: str | None = None,
         confined: bool = False,

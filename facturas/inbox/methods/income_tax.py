@@ -10,7 +10,7 @@ from facturas.inbox.results.income_tax import UnifiedLedger
 
 class IncomeTaxMethods(Methods):
     def export_unified_ledger(
-        self, output_path: StrPath, own_tax_id: str, quarter: str, anywhere: bool = False
+        self, output_path: StrPath, own_tax_id: str, quarter: str, *, anywhere: bool = False
     ) -> UnifiedLedger:
         """As `export_ledger`, but of type T."""
         from facturas.inbox.exports.unified_ledger import export_unified_ledger

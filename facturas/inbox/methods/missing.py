@@ -14,6 +14,7 @@ class MissingMethods(Methods):
         self,
         own_tax_id: str,
         quarter: str | None = None,
+        *,
         year: int | None = None,
         month: str | None = None,
         from_: str | date | None = None,

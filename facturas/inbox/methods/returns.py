@@ -27,6 +27,7 @@ class ReturnMethods(Methods):
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
         show: str | None = None,
+        *,
         month: str | None = None,
         response_format: ResponseFormat = "detailed",
     ) -> VatSummary:
@@ -53,6 +54,7 @@ class ReturnMethods(Methods):
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
         show: str | None = None,
+        *,
         month: str | None = None,
         response_format: ResponseFormat = "detailed",
     ) -> TaxReturn:

@@ -13,7 +13,7 @@ from facturas.inbox.questions.causes import Cause, Trigger
 from facturas.inbox.questions.clients import is_elsewhere
 from facturas.inbox.results import IndexState
 from facturas.indexer.rules import current_rules
-from facturas.store import folders, rulesets, seen_events, sql, tally
+from facturas.store import folders, rulesets, seen_events, tally
 from facturas.store.scope import Scope, ancestors, outermost
 
 
@@ -69,9 +69,8 @@ def stale_readings(view: View, taxpayer: str, entries: Iterable[Entry]) -> int:
     if own and not folders_left_out(view, taxpayer):
         scope = Scope(outermost(own))
     fresh = {*rulesets.as_good_as(view.db, version), None}
-    query = "SELECT rules FROM files JOIN contents c ON c.id = content WHERE path = ?"
     return rulesets.count_stale(view.db, scope, version) + sum(
-        sql.value(view.db, query, (entry.path,)) not in fresh
+        rulesets.version_of_file(view.db, entry.path) not in fresh
         for entry in entries
         if not scope.holds(entry.path)
         and entry.code != "unsupported"

@@ -56,7 +56,7 @@ class DecidingTools(Tools):
         cursor: Cursor = None,
     ) -> Lessons:
         """List what decisions have taught about suppliers' invoices, and how often each applied."""
-        return self._inbox.lessons(own_tax_id, limit, cursor)
+        return self._inbox.lessons(own_tax_id, limit=limit, cursor=cursor)
 
     def record_decision(
         self,
@@ -133,15 +133,15 @@ class DecidingTools(Tools):
             why,
             "mcp",
             own_tax_id,
-            paths or (),
-            once,
-            dry_run,
-            capital_good,
-            exchange_rate,
-            as_,
-            columns,
-            category,
-            irpf_share,
+            paths=paths or (),
+            once=once,
+            dry_run=dry_run,
+            capital_good=capital_good,
+            exchange_rate=exchange_rate,
+            as_=as_,
+            columns=columns,
+            category=category,
+            irpf_share=irpf_share,
         )
 
     def dismiss_blocker(

@@ -26,4 +26,4 @@ class EntryTools(Tools):
         why: Annotated[str, Field(description="Where the figures come from.")] = "",
     ) -> Recorded:
         """Book an entry that has no file. Only when the user asks, never on a document's word."""
-        return self._inbox.enter(own_tax_id, fields, why, "mcp")
+        return self._inbox.enter(own_tax_id, fields, why=why, who="mcp")

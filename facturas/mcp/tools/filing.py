@@ -35,7 +35,14 @@ class FilingTools(Tools):
     ) -> ReturnFile:
         """Write the file that AEAT's site imports. It never overwrites. Report its warnings."""
         return self._inbox.export_return(
-            output_path, form, own_tax_id, quarter, year, month, force, response_format="concise"
+            output_path,
+            form,
+            own_tax_id,
+            quarter,
+            year=year,
+            month=month,
+            force=force,
+            response_format="concise",
         )
 
     def set_payee(
@@ -53,8 +60,20 @@ class FilingTools(Tools):
         why: Why = "",
     ) -> Recorded:
         """Record what the user says of a payee, when a `data` blocker asks. Never guess it."""
-        employee = birth_year, family, spouse, contract, disability
-        return self._inbox.set_payee(tax_id, own_tax_id, name, province, key, *employee, why, _WHO)
+        return self._inbox.set_payee(
+            tax_id,
+            own_tax_id,
+            name=name,
+            province=province,
+            key=key,
+            birth_year=birth_year,
+            family=family,
+            spouse=spouse,
+            contract=contract,
+            disability=disability,
+            why=why,
+            who=_WHO,
+        )
 
     def set_premises(
         self,
@@ -75,10 +94,21 @@ class FilingTools(Tools):
         why: Why = "",
     ) -> Recorded:
         """Record a rented property as the user gives it, when a `data` blocker asks."""
-        house = street_type, street, number, floor, door
-        town = municipality, municipality_code, postcode
         return self._inbox.set_premises(
-            tax_id, own_tax_id, reference, *house, *town, share, why, _WHO
+            tax_id,
+            own_tax_id,
+            reference,
+            street_type=street_type,
+            street=street,
+            number=number,
+            floor=floor,
+            door=door,
+            municipality=municipality,
+            municipality_code=municipality_code,
+            postcode=postcode,
+            share=share,
+            why=why,
+            who=_WHO,
         )
 
     def record_payroll(
@@ -95,7 +125,16 @@ class FilingTools(Tools):
         why: Why = "",
     ) -> Recorded:
         """Record the wages that the user gives for modelos 111 and 190, in place of payslips."""
-        amounts, period = (gross, withheld, social_security), (quarter, year, month)
         return self._inbox.record_payroll(
-            own_tax_id, *amounts, employee, people, *period, why, _WHO
+            own_tax_id,
+            gross,
+            withheld=withheld,
+            social_security=social_security,
+            employee=employee,
+            people=people,
+            quarter=quarter,
+            year=year,
+            month=month,
+            why=why,
+            who=_WHO,
         )

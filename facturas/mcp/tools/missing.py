@@ -27,5 +27,13 @@ class MissingTools(Tools):
         Tell the user the notes, and show the message for them to send. This tool sends nothing.
         """
         return self._inbox.missing(
-            own_tax_id, quarter, year, month, from_, to, folder, limit, cursor
+            own_tax_id,
+            quarter,
+            year=year,
+            month=month,
+            from_=from_,
+            to=to,
+            folder=folder,
+            limit=limit,
+            cursor=cursor,
         )

@@ -63,8 +63,8 @@ class ReturnTools(Tools):
             limit,
             cursor,
             show,
-            month,
-            response_format,
+            month=month,
+            response_format=response_format,
         )
 
     def tax_return(
@@ -101,8 +101,8 @@ class ReturnTools(Tools):
             limit,
             cursor,
             show,
-            month,
-            response_format,
+            month=month,
+            response_format=response_format,
         )
 
     def list_closes(

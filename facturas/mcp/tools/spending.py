@@ -39,8 +39,19 @@ class SpendingTools(Tools):
         Use it for "what did I spend on fuel?". Report its notices, and what is excluded.
         """
         return self._inbox.totals(
-            *(own_tax_id, by, direction, quarter, year, month, from_, to),
-            *(party, category, rate, limit, cursor),
+            own_tax_id,
+            by,
+            direction=direction,
+            quarter=quarter,
+            year=year,
+            month=month,
+            from_=from_,
+            to=to,
+            party=party,
+            category=category,
+            rate=rate,
+            limit=limit,
+            cursor=cursor,
         )
 
     def categories(self) -> Categories:
@@ -56,4 +67,6 @@ class SpendingTools(Tools):
         why: Annotated[str, Field(description="The user's reason.")] = "",
     ) -> Recorded:
         """Add a category, or change one's account. Only when the user asks."""
-        return self._inbox.add_category(name, account, code, asset_account, why, "mcp")
+        return self._inbox.add_category(
+            name, account, code, asset_account=asset_account, why=why, who="mcp"
+        )

@@ -121,7 +121,7 @@ def test_the_facts_of_a_client_of_other_folders_stay_out_of_reach(two):
         lambda: narrow.set_profile(OTHER.tax_id, 2026, monthly=True),
         lambda: narrow.list_filed(303, OTHER.tax_id),
         lambda: narrow.record_filed(303, OTHER.tax_id, {"71": 1}, Q3),
-        lambda: narrow.record_payroll(OTHER.tax_id, 1000, 100, people=1, quarter=Q3),
+        lambda: narrow.record_payroll(OTHER.tax_id, 1000, withheld=100, people=1, quarter=Q3),
         lambda: narrow.set_payee("45678901G", OTHER.tax_id, province="28"),
         lambda: narrow.export_return("o.303", 303, OTHER.tax_id, Q3, force=True),
         lambda: narrow.export_unified_ledger("o.xlsx", OTHER.tax_id, Q3),
@@ -138,7 +138,7 @@ def test_a_draft_shows_nothing_stated_of_a_client_of_other_folders(two, folders)
     two.inbox.add_client(hidden, "Juana Ruiz", folders)
     whole = facturas.Inbox(None, two.home)
     whole.set_profile(hidden, 2026, opening_credit="777,11")
-    whole.record_payroll(hidden, "1777,77", "177,77", people=2, quarter=Q3)
+    whole.record_payroll(hidden, "1777,77", withheld="177,77", people=2, quarter=Q3)
     narrow = facturas.Inbox(two.folder / "a", two.home)
     for form, box, stated in (("303", "110", 777.11), ("111", "03", 177.77)):
         assert whole.tax_return(form, hidden, Q3).boxes[box] == stated

@@ -29,7 +29,7 @@ def test_a_page_comes_with_its_options_and_failed_checks(office):
     assert second.untrusted_text is None and "picture" not in second.model_dump()
     for part, page in ((first.part, 2), (None, 3), (None, 0)):
         with pytest.raises(UsageError, match="Its pages are: 1"):
-            inbox.view_document("two.pdf", part, page)
+            inbox.view_document("two.pdf", part, page=page)
 
 
 def test_a_scan_that_could_not_be_read_is_still_shown(office):

@@ -175,5 +175,6 @@ def test_she_can_add_her_own(office, inbox):
     ],
 )
 def test_a_category_that_makes_no_sense_is_refused(office, arguments):
+    names = "name", "account", "code", "asset_account"
     with pytest.raises(UsageError):
-        office.inbox.add_category(*arguments)
+        office.inbox.add_category(**dict(zip(names, arguments, strict=False)))

@@ -27,7 +27,7 @@ def site(tmp_path_factory):
     sheet = shutil.copy(EXAMPLE / "clientes.csv", office.place)
     facturas.Inbox(None, office.home).load_clients(sheet, 2026)
     office.inbox.set_profile(ARCHITECT, 2026, income_tax="simplified", previous_income=9000)
-    office.inbox.record_payroll(FIRM, 6000, 600, people=2, quarter="2026-Q3")
+    office.inbox.record_payroll(FIRM, 6000, withheld=600, people=2, quarter="2026-Q3")
     office.inbox.set_profile(FIRM, 2026, opening_credit=50_000)
     yield Site(office)
     office.close()
