@@ -62,18 +62,24 @@ def _start(megabytes: float, background: bool) -> None:
     import facturas.indexer.parse  # noqa: F401
 
     gc.freeze()
-    threading.Thread(target=_guard, args=(megabytes * 2**20,), daemon=True).start()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_past, args=(megabytes * 2**20,), daemon=True).start()
 
 
-def _guard(limit: float) -> None:
-    """Ends the worker if it uses too much memory or its parent dies. Only Linux has a limit to set."""
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+    os._exit(1)
+
+
+def _end_past(limit: float) -> None:
+    """Ends the worker if it uses too much memory. Only Linux has a limit to set."""
     import psutil
 
-    parent, process = parent_process(), psutil.Process()
-    while parent and not connection.wait([parent.sentinel], 0.05):
-        if process.memory_info().rss > limit:
-            os._exit(_OUT_OF_MEMORY)
-    os._exit(1)
+    process = psutil.Process()
+    while process.memory_info().rss <= limit:
+        time.sleep(0.05)
+    os._exit(_OUT_OF_MEMORY)
 
 
 class _Process(SpawnProcess):

@@ -134,7 +134,7 @@ SERIAL = re.compile(r"[A-Z]{1,12}[/-]?\d{2,4}[/-]\d{2,8}")
 
 def awaited_after(line: str) -> re.Pattern[str] | None:
     """How the next line must start, if this one ends in the middle of a value."""
-    if " " not in line and line[-1:] not in "-/":
+    if line[-1:] not in "-/" and (" " not in line or line[-1].isdecimal()):
         return None
     cut = _CUT_SHORT.search(line, len(line) - 24)
     return _WRAPPED[(cut.lastindex or 1) - 1][1] if cut else None

@@ -85,12 +85,19 @@ def is_one_picture(document: Any, number: int) -> bool:
     return Drawing(document[number - 1]).picture_share > _WHOLE_PAGE
 
 
-def render(document: Any, number: int, dpi: int, pixels: int, grey: bool = False) -> "Image":
-    """A page as a picture, at a lower resolution if it would pass the number of pixels."""
-    page = document[number - 1]
+def render(document: Any, number: int, dpi: int, pixels: int) -> "Image":
+    picture: Image = _drawn(document[number - 1], dpi, pixels).to_pil().convert("RGB")
+    return picture
+
+
+def grey_levels(document: Any, number: int, dpi: int, pixels: int) -> memoryview:
+    """A page as rows of bytes, with none of the copies that making a picture takes."""
+    bitmap = _drawn(document[number - 1], dpi, pixels, force_bitmap_format=pdfium.FPDFBitmap_Gray)
+    return memoryview(bitmap.buffer).cast("B").cast("B", (bitmap.height, bitmap.stride))
+
+
+def _drawn(page: Any, dpi: int, pixels: int, **options: Any) -> Any:
+    """At a lower resolution if it would pass the number of pixels."""
     width, height = page.get_size()
     scale = min(dpi / 72, math.sqrt(pixels / max(width * height, 1)))
-    picture: Image = (
-        page.render(scale=scale, grayscale=grey).to_pil().convert("L" if grey else "RGB")
-    )
-    return picture
+    return page.render(scale=scale, **options)

@@ -47,18 +47,18 @@ def pages_of_one_picture(item: Item, numbers: Collection[int]) -> list[int]:
 
 
 def with_codes(item: Item, member: Member, numbers: Collection[int]) -> Member:
-    """Of a PDF. Its pages take half the time to draw in grey."""
+    """Of a PDF."""
     with pdf.opened(item.data) as document:
-        codes = {n: _codes(pdf.render(document, n, _CODE_DPI, _PIXELS, grey=True)) for n in numbers}
+        codes = {n: _codes(pdf.grey_levels(document, n, _CODE_DPI, _PIXELS)) for n in numbers}
     pages = [replace(p, codes=codes[p.number]) if p.number in codes else p for p in member.pages]
     return replace(member, pages=tuple(pages))
 
 
-def _codes(picture: "Image") -> tuple[str, ...]:
+def _codes(grey: "Image | memoryview") -> tuple[str, ...]:
     import zxingcpp
 
     found = zxingcpp.read_barcodes(
-        picture.convert("L"), formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+        grey, formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
     )
     return tuple(sorted({code.text[:500] for code in found}))
 
@@ -80,6 +80,6 @@ def _recognised(item: Item, page: Page) -> Page:
         words=exact + words,
         scanned=False,
         ocr=True,
-        codes=_codes(picture),
+        codes=_codes(picture.convert("L")),
         bend=bend,
     )

@@ -1,6 +1,7 @@
 """The document's number, and the numbers of the documents that it refers to."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from facturas.domain.findings import Anchor
@@ -74,15 +75,14 @@ def anchor_of_number(number: Number) -> Anchor:
     return anchor_of(number.token, number.caption, number.printed)
 
 
-def _options(text: Text, weighed: list[Weighed[Number]]) -> list[Option]:
+def _options(text: Text, weighed: list[Weighed[Number]]) -> Iterator[Option]:
     """The likely ones, and then those that stand near the date or the title."""
     possible = [w for w in weighed if not (w.candidate.away or w.candidate.inside_text)]
     possible = [w for w in possible if not w.candidate.other_role or w.score > 0]
     possible.sort(key=lambda w: (w.score < OFFERED_NUMBER, not w.candidate.near_date_or_title))
-    return [
-        option_of(number.token, number.caption, _with_series(text, number), score, number.printed)
-        for score, number, _ in possible[:10]
-    ]
+    for score, number, _ in possible[:10]:
+        value = _with_series(text, number)
+        yield option_of(number.token, number.caption, value, score, number.printed)
 
 
 def referred_number(numbers: list[Number], own: str | None, *concepts: str) -> str | None:
