@@ -7,21 +7,12 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from facturas.sources.pdf_calls import kind_of, object_on
+
 _SMALLEST_SCAN = 0.04  # of the page: a small ticket on A4
 _DEPTH = 8  # of forms inside forms
 _LETTER_SEGMENTS = 10  # a rule or a box has fewer
 _FEWEST_OUTLINES = 150  # segments: about a tax id drawn as outlines
-
-
-def _unchecked(function: Any) -> Any:
-    """ctypes takes longer to check these calls' arguments than pdfium takes to answer."""
-    copy = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
-    copy.restype = function.restype
-    return copy
-
-
-_object_on = _unchecked(pdfium.FPDFPage_GetObject)
-_kind_of = _unchecked(pdfium.FPDFPageObj_GetType)
 
 
 class Drawing:
@@ -34,12 +25,12 @@ class Drawing:
         self._beneath = 0  # how many of the texts are drawn before a large picture
         self.picture_share = 0.0  # of the page's area
         width, height = page.get_size()
-        own = map(_object_on, repeat(page.raw), range(pdfium.FPDFPage_CountObjects(page)))
+        own = map(object_on, repeat(page.raw), range(pdfium.FPDFPage_CountObjects(page)))
         self._collect(own, 1 / max(width * height, 1), _DEPTH)
 
     def _collect(self, objects: Iterator[Any], scale: float, depth: int) -> None:
         for drawn in objects:
-            kind = _kind_of(drawn)
+            kind = kind_of(drawn)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
                 self._texts.append(drawn)
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:

@@ -8,10 +8,11 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from facturas.domain.content import UNITS_PER_POINT, Word
+from facturas.sources.pdf_calls import font_size, loose_box, matrix_of
 
 _WORD = re.compile(r"[^\s\x00]+")
 # pdfium reports a hyphen at the end of a line as U+FFFE or U+0002, and drops the line break.
-_HYPHENS = str.maketrans({"\ufffe": "-", "\x02": "-", "\xad": "-"})
+_HYPHENS = "\ufffe\x02\xad"
 _Box = tuple[float, float, float, float]  # left, top, right, bottom, with y growing upwards
 
 
@@ -19,17 +20,18 @@ def page_words(page: Any, text_page: Any) -> tuple[Word, ...]:
     """Two boxes a word; only a word that is turned or oddly wide is taken apart."""
     left, _, _, top = page.get_bbox()
     handle, rect = text_page.raw, pdfium.FS_RECTF()
-    loose_box, unit = pdfium.FPDFText_GetLooseCharBox, UNITS_PER_POINT
+    into_rect, unit = ctypes.byref(rect), UNITS_PER_POINT
     lines: dict[tuple[float, float], tuple[int, int] | None] = {}
     words: list[Word] = []
     for found in _WORD.finditer(_text(handle)):
         start, end = found.span()
-        loose_box(handle, start, rect)
+        loose_box(handle, start, into_rect)
         x0, heights = rect.left, (rect.top, rect.bottom)
         if heights not in lines:
-            lines[heights] = None if _angle(handle, start) else _line(handle, start, heights, top)
+            angle, size = _angle_and_size(handle, start)
+            lines[heights] = None if angle else _line(handle, start, size, heights, top)
         line = lines[heights]
-        loose_box(handle, end - 1, rect)
+        loose_box(handle, end - 1, into_rect)
         x1, x2 = int((x0 - left) * unit), int((rect.right - left) * unit)
         if (
             line
@@ -55,13 +57,11 @@ def on_shown_page(page: Any, words: list[Word]) -> tuple[Word, ...]:
 
 
 def _line(
-    handle: Any, index: int, heights: tuple[float, float], page_top: float
+    handle: Any, index: int, size: float, heights: tuple[float, float], page_top: float
 ) -> tuple[int, int]:
     """Top and bottom from the baseline and the type size, as boxes differ from font to font."""
-    x, y, matrix = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX()
+    x, y = ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
-    pdfium.FPDFText_GetMatrix(handle, index, matrix)
-    size = abs(pdfium.FPDFText_GetFontSize(handle, index) * matrix.d)
     if size < 0.4 * (heights[0] - heights[1]):  # a Type 3 font may hold its scale itself
         size = heights[0] - heights[1]
     baseline = page_top - y.value
@@ -79,7 +79,9 @@ def _text(handle: Any) -> str:
     if len(text) != count:  # it left out control characters, or wrote surrogate pairs
         codes = (pdfium.FPDFText_GetUnicode(handle, index) for index in range(count))
         text = "".join(chr(c) if c < 0xD800 or 0xDFFF < c <= 0xFFFF else " " for c in codes)
-    return text.translate(_HYPHENS)
+    for hyphen in _HYPHENS:
+        text = text.replace(hyphen, "-")
+    return text
 
 
 def _by_character(handle: Any, text: str, start: int, left: float, top: float) -> list[Word]:
@@ -87,15 +89,15 @@ def _by_character(handle: Any, text: str, start: int, left: float, top: float) -
     rect = pdfium.FS_RECTF()
     boxes: list[_Box] = []
     for index in range(start, start + len(text)):
-        pdfium.FPDFText_GetLooseCharBox(handle, index, rect)
+        loose_box(handle, index, ctypes.byref(rect))
         boxes.append((rect.left, rect.top, rect.right, rect.bottom))
     words, first = [], 0
     for index in range(1, len(text) + 1):
         if index == len(text) or _apart(boxes[index - 1], boxes[index]):
-            angle = _angle(handle, start + first)
+            angle, size = _angle_and_size(handle, start + first)
             word = _word(text[first:index], boxes[first], boxes[index - 1], angle, left, top)
             if not angle:
-                line = _line(handle, start + first, boxes[first][1::2], top)
+                line = _line(handle, start + first, size, boxes[first][1::2], top)
                 word = word._replace(top=line[0], bottom=line[1])
             words.append(word)
             first = index
@@ -109,12 +111,12 @@ def _apart(one: _Box, other: _Box) -> bool:
     return max(across, down) > 0.8 * max(sides)
 
 
-def _angle(handle: Any, index: int) -> float:
-    """The direction of the baseline. pdfium's own angle takes slanted type for turned type."""
-    matrix = pdfium.FS_MATRIX()
-    pdfium.FPDFText_GetMatrix(handle, index, matrix)
-    flipped = 180 if pdfium.FPDFText_GetFontSize(handle, index) < 0 else 0
-    return round(math.degrees(math.atan2(-matrix.b, matrix.a)) + flipped, 1) % 360
+def _angle_and_size(handle: Any, index: int) -> tuple[float, float]:
+    """The angle is the baseline's. pdfium's own takes slanted type for turned type."""
+    matrix, size = pdfium.FS_MATRIX(), font_size(handle, index)
+    matrix_of(handle, index, ctypes.byref(matrix))
+    angle = math.degrees(math.atan2(-matrix.b, matrix.a)) + (180 if size < 0 else 0)
+    return round(angle, 1) % 360 if angle else 0.0, abs(size * matrix.d)
 
 
 def _word(text: str, first: _Box, last: _Box, angle: float, left: float, top: float) -> Word:

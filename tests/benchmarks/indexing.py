@@ -43,7 +43,10 @@ def run(place, options):
             command[:1] = [python.absolute(), "-m", "facturas"]
         return cost(command, cwd=office.place, preexec_fn=lambda: os.sched_setaffinity(0, allowed))
 
-    _, words_alone = cost([sys.executable, "-c", FETCH_WORDS, office.folder])
+    def words_alone(python):
+        return cost([python, "-c", FETCH_WORDS, office.folder], cwd=office.place)[1]
+
+    fetching = words_alone(sys.executable)
     small, _ = first_index(office.folder / "0")
     on_one_core, _ = first_index(office.folder, cores=1)
     baseline = options.baseline and first_index(office.folder, python=options.baseline)[1]
@@ -55,9 +58,11 @@ def run(place, options):
         "ms",
         15,
     )
-    report("  CPU, against pypdfium2 fetching the words alone", cpu / words_alone, "times", 3)
+    report("  CPU, against pypdfium2 fetching the words alone", cpu / fetching, "times", 3)
     if baseline:
         report("  CPU, against the baseline release", cpu / baseline, "times", 1)
+        fetching = words_alone(options.baseline.absolute())
+        report("  CPU, against the baseline release's words alone", cpu / fetching, "times")
     report("  two cores against one", on_one_core / wall, "times", 1.7, at_least=True)
     report("  against a tenth of the files", wall / small, "times", 11)
     (office.home / "rules.toml").write_text('[wordings]\ntotal = ["Montante"]')
