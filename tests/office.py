@@ -69,6 +69,7 @@ class Office:
         """As `put`, but parsed here beforehand, which spares a test of the books its workers."""
         workspace = self.inbox.workspace
         with workspace.store.writing() as writer:
+            current_rules(workspace.home).remember(writer.db)
             for name, data in files.items():
                 loaded = disk.load(os.fsencode(self.put(name, data)), workspace.settings)
                 if not loaded.cause:

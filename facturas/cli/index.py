@@ -19,12 +19,14 @@ def index(folders: tuple[str, ...], home: str | None, as_json: bool) -> None:
 @click.command()
 @options.folders
 @click.option("--dry-run", is_flag=True, help="Report what would change, and change nothing.")
-@click.option("--full", is_flag=True, help="Read from the files, not from the stored words.")
+@click.option(
+    "--full", is_flag=True, help="Read everything, from the files and not from the stored words."
+)
 @options.reporting
 def reindex(
     folders: tuple[str, ...], dry_run: bool, full: bool, home: str | None, as_json: bool
 ) -> None:
-    """Read everything again under today's rules, and report what changes."""
+    """Read again what new rules concern, and report each return that moves."""
     ask(folders, home, as_json, lambda inbox: inbox.reindex(dry_run, full))
 
 

@@ -20,6 +20,7 @@ _STAGES = {
     "read": Sentence("Reading"),
     "ocr": Sentence("Reading pictures"),
     "reindex": Sentence("Reading again"),
+    "returns": Sentence("Comparing the returns"),
     "verify": Sentence("Hashing"),
 }
 

@@ -122,7 +122,7 @@ class Host:
         inbox = self.inbox.speaking(language, on_page=True)
 
         def report(stage: str, done: int, total: int) -> None:
-            job.done, job.total = done, total
+            job.done, job.total = (0, 0) if stage == "returns" else (done, total)
 
         def work() -> None:
             try:

@@ -1,44 +1,35 @@
-"""Reading everything again under today's rules, and saying what that changes."""
+"""Bringing the index under today's rules, and saying what that changes."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from facturas.books.entry import BLANK, UNDATED, Entry
-from facturas.books.totals import Totals, totals_of
-from facturas.domain.periods import Quarter
+from facturas.books import entered
+from facturas.books.entry import Entry
 from facturas.indexer import disk, jobs
 from facturas.indexer.disk import Loaded
 from facturas.indexer.formerly import unread_id
 from facturas.indexer.ocr import recognise
+from facturas.indexer.planning import plan_for
 from facturas.indexer.rules import Rules, checked_rules, has_ocr
 from facturas.indexer.salvage import salvaged
 from facturas.indexer.settings import Settings
 from facturas.indexer.sync import Progress
 from facturas.indexer.work import refused
 from facturas.indexer.workers import Failure, Workers, worker_count
-from facturas.store import contents, documents, entries, files
+from facturas.store import contents, documents, entries, files, meta, rulesets, tally
 from facturas.store.contents import Content
 from facturas.store.database import Store
 from facturas.store.derive import Deriver
 from facturas.store.documents import StoredDocument
-from facturas.store.entered import with_entered
 from facturas.store.formerly import awaits_reindex
-from facturas.store.periods import live_books
 from facturas.store.scope import Scope
+from facturas.store.writer import IndexWriter
 
 _BATCH = 50
-
-
-class MovedQuarter(NamedTuple):
-    taxpayer: str
-    quarter: Quarter
-    before: Totals
-    after: Totals
 
 
 class _Reread(NamedTuple):
@@ -46,15 +37,26 @@ class _Reread(NamedTuple):
     new: Content
     # The files that get another content, since their kind is read now. Else all keep theirs.
     paths: tuple[bytes, ...] = ()
+    is_read: bool = True  # if not, its readings stand and only its rows are derived again
+    awaits_file: bool = False  # its stored words do not tell all, and its file is out of reach
+
+
+class Move(NamedTuple):
+    """A content whose documents or entries change."""
+
+    job: _Reread
+    entries: set[Entry]  # those that go, and those that come
 
 
 @dataclass(slots=True)
 class ReindexReport:
-    documents: int = 0
+    documents: int = 0  # in the folders
+    read: int = 0
+    derived: int = 0  # without reading them
     changed: list[tuple[StoredDocument | None, StoredDocument | None]] = field(
         default_factory=list
     )  # before and after
-    quarters: list[MovedQuarter] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
 
 
 def _holds_einvoice(content: Content) -> bool:
@@ -69,43 +71,68 @@ def _holds_unread(content: Content, path: bytes) -> bool:
     return any(awaits_reindex(reading, path) for reading in content.plain_readings)
 
 
+def _count(rows: Iterable[StoredDocument]) -> int:
+    return sum(row.status != "unsupported" for row in rows)
+
+
 class Reindex:
+    """Call `compare`, and then `finish`. Between them, the index still has the old figures.
+
+    Each content carries the version of its rules, so one that is stopped leaves the rest stale.
+    """
+
     def __init__(
         self, store: Store, settings: Settings, scope: Scope, full: bool, dry_run: bool
     ) -> None:
-        self._store, self._settings, self._scope, self._full, self._dry_run = (
-            store,
-            settings,
-            scope,
-            full,
-            dry_run,
-        )
+        """`scope` comes with its entries that have no file."""
+        self._store, self._settings, self._scope = store, settings, scope
+        self._full, self._dry_run = full, dry_run
         self._rules: Rules = checked_rules(store.home)
-        self._report = ReindexReport()
-        self._before: list[Entry] = []
-        self._after: list[Entry] = []
+        with store.reading() as (db, _):
+            self._birth = meta.get(db, "birth")
+            self._plan = plan_for(db, scope, self._rules, full)
+            self._report = ReindexReport(tally.counts(db, Scope(scope.folders), "type:").total())
 
-    def run(self, progress: Progress) -> ReindexReport:
-        """Changed readings are written last, since the report compares them with the stored ones."""
-        moving: list[_Reread] = []
-        with self._store.reading() as (db, _):
-            ids = contents.ids_in(db, self._scope)
-        results, done = self._reread(iter(ids)), 0
+    def compare(self, progress: Progress) -> ReindexReport:
+        """Stores all that comes out the same."""
+        results = chain(self._reread(iter(self._plan.read)), self._unread(self._plan.derive))
+        done, total = 0, len(self._plan.read) + len(self._plan.derive)
         while batch := list(islice(results, _BATCH)):
             with self._store.reading() as (db, journal):
                 deriver = Deriver(journal)
-                differs = [self._compare(db, deriver, each) for each in batch]
-            moving += [pair for pair, differ in zip(batch, differs, strict=True) if differ]
-            self._write([pair for pair, differ in zip(batch, differs, strict=True) if not differ])
-            progress("reindex", done := min(done + len(batch), len(ids)), len(ids))
+                moves = [self._compare(db, deriver, each) for each in batch]
+            self._report.moves += filter(None, moves)
+            self._write([job for job, move in zip(batch, moves, strict=True) if not move])
+            progress("reindex", done := min(done + len(batch), total), total)
         self._report.changed.sort(key=lambda pair: next(filter(None, pair)).place)
-        self._move_quarters()
-        for first in range(0, len(moving), _BATCH):
-            self._write(moving[first : first + _BATCH])
         return self._report
 
+    def finish(self) -> None:
+        jobs = [move.job for move in self._report.moves]
+        for first in range(0, len(jobs), _BATCH):
+            self._write(jobs[first : first + _BATCH])
+        if self._plan.carry and not self._dry_run:
+            with self._store.writing(self._birth) as writer:
+                self._rules.remember(writer.db)
+                for use in self._plan.carry:
+                    rulesets.carry(writer.db, use, self._rules.version)
+
+    def rehearse(self, writer: IndexWriter, moves: Iterable[Move]) -> None:
+        """Makes some moves in a transaction that the caller will not commit."""
+        for move in moves:
+            self._apply(writer, move.job)
+        writer.write_counts()
+
+    def _unread(self, ids: list[str]) -> Iterator[_Reread]:
+        for first in range(0, len(ids), _BATCH):
+            with self._store.reading() as (db, _):
+                stored = [contents.load(db, id) for id in ids[first : first + _BATCH]]
+            for old in filter(None, stored):
+                new = old if old.rules == entered.KIND else replace(old, rules=self._rules.version)
+                yield _Reread(old, new, is_read=False)
+
     def _reread(self, ids: Iterator[str]) -> Iterator[_Reread]:
-        size = worker_count(self._settings)
+        size = min(worker_count(self._settings), 1 + len(self._plan.read) // 50)
         waiting: dict[str, tuple[_Reread, Loaded | None, bytes]] = {}
         for_ocr: list[tuple[_Reread, bytes]] = []
         with Workers(self._settings, size) as workers:
@@ -145,17 +172,19 @@ class Reindex:
             stored = [
                 (c, files.paths_holding(db, id)) for id in ids if (c := contents.load(db, id))
             ]
-        for content, paths in stored:
-            paths = [path for path in paths if self._scope.holds(path)]
+        for content, everywhere in stored:
+            paths = [path for path in everywhere if self._scope.holds(path)]
+            has_unread = any(_holds_unread(content, path) for path in everywhere)
             if not content.id.endswith(":unsupported"):
                 loaded, path = self._from_disk(content, paths)
-                yield _Reread(content, content), loaded, path
+                awaits = not loaded and (has_unread or _holds_einvoice(content))
+                yield _Reread(content, content, awaits_file=awaits), loaded, path
                 continue
             readable = self._now_readable(content, paths)
             for loaded, holders in readable:
                 yield _Reread(content, content, tuple(holders)), loaded, holders[0]
             if not readable:
-                yield _Reread(content, content), None, b""
+                yield _Reread(content, content, awaits_file=has_unread), None, b""
 
     def _now_readable(self, old: Content, paths: list[bytes]) -> list[tuple[Loaded, list[bytes]]]:
         """The same bytes may lie under endings of several formats."""
@@ -172,6 +201,8 @@ class Reindex:
         if isinstance(result, Failure) and loaded:
             result = salvaged(result, loaded, self._settings, self._rules) or result
         if isinstance(result, Content):
+            if job.awaits_file:  # with no sketch, the next reindex tries it again
+                result.sketch = None
             return result
         # The stored words are kept, since later rules may manage to read them.
         kept = None if job.paths else job.old
@@ -212,69 +243,45 @@ class Reindex:
                 )
                 yield job._replace(new=new or job.new)
 
-    def _compare(self, db: Connection, deriver: Deriver, job: _Reread) -> bool:
-        differs, content = False, job.new
+    def _compare(self, db: Connection, deriver: Deriver, job: _Reread) -> Move | None:
+        report, content = self._report, job.new
+        differs, moved = False, set[Entry]()
         for path in job.paths or filter(self._scope.holds, files.paths_holding(db, content.id)):
             derived = list(deriver.derive(path, content))
             old = {row.part: row for row in documents.of_file(db, path)}
             new = {row.part: row for row in map(documents.row_of, derived)}
-            self._report.documents += sum(row.status != "unsupported" for row in new.values())
+            if not entered.is_entered(path):
+                report.documents += _count(new.values()) - _count(old.values())
+                report.read += _count(new.values()) if job.is_read else 0
+                report.derived += 0 if job.is_read else _count(new.values())
             pairs = [(old.get(part), new.get(part)) for part in old | new]
             changed = [(a, b) for a, b in pairs if not a or not b or a.substance != b.substance]
-            self._report.changed += changed
-            before, after = entries.of_file(db, path), [e for each in derived for e in each.entries]
-            if set(before) != set(after):
-                self._before += before
-                self._after += after
-            differs |= bool(changed) or set(before) != set(after)
-        return differs
+            report.changed += changed
+            differs |= bool(changed)
+            moved |= set(entries.of_file(db, path)) ^ {e for each in derived for e in each.entries}
+        return Move(job, moved) if differs or moved else None
 
-    def _move_quarters(self) -> None:
-        paths = {entry.path for entry in (*self._before, *self._after)}
-        touched: dict[str, set[Quarter]] = defaultdict(set)
-        incoming: dict[str, list[Entry]] = defaultdict(list)
-        for entry in (*self._before, *self._after):
-            if entry.taxpayer and entry.day not in (BLANK, UNDATED):
-                touched[entry.taxpayer].add(Quarter.of_text(entry.day))
-        for entry in self._after:
-            incoming[entry.taxpayer].append(entry)
-        with self._store.reading() as (db, journal):
-            scope = with_entered(db, journal, self._scope, False)
-            for taxpayer, quarter in sorted(
-                (t, q) for t, quarters in touched.items() for q in quarters
-            ):
-                days = str(quarter.first), str(quarter.period.last)
-
-                def edit(
-                    found: list[Entry],
-                    inside: bool,
-                    days: tuple[str, str] = days,
-                    new: list[Entry] = incoming[taxpayer],
-                ) -> list[Entry]:
-                    kept = [entry for entry in found if entry.path not in paths]
-                    return kept + [e for e in new if (days[0] <= e.day <= days[1]) == inside]
-
-                before, after = (
-                    totals_of(
-                        live_books(
-                            db, journal, scope, taxpayer, quarter.period, how
-                        ).settled.counted
-                    )
-                    for how in (None, edit)
-                )
-                # An exempt sale or a reverse charge moves the return, but not what is to pay.
-                if before != after:
-                    self._report.quarters.append(MovedQuarter(taxpayer, quarter, before, after))
-
-    def _write(self, reread: list[_Reread]) -> None:
-        if self._dry_run or not reread:
+    def _write(self, jobs: list[_Reread]) -> None:
+        if self._dry_run or not jobs:
             return
-        with self._store.writing() as writer:
-            for old, new, paths in reread:
-                # Meanwhile OCR may have read it, or a file may have changed.
-                if still := set(paths) and set(paths) & set(files.paths_holding(writer.db, old.id)):
-                    writer.replace_content(new)
-                    for path in sorted(still):
-                        writer.attach(path, new)
-                elif not paths and (now := contents.load(writer.db, old.id)) and now.ocr == old.ocr:
-                    writer.replace_content(new)
+        with self._store.writing(self._birth) as writer:
+            self._rules.remember(writer.db)
+            for job in jobs:
+                self._apply(writer, job)
+
+    def _apply(self, writer: IndexWriter, job: _Reread) -> None:
+        """Meanwhile OCR may have read it, or a file may have changed."""
+        db, old, new, paths = writer.db, job.old, job.new, job.paths
+        if paths:
+            if still := set(paths) & set(files.paths_holding(db, old.id)):
+                writer.replace_content(new)
+                for path in sorted(still):
+                    writer.attach(path, new)
+        elif not (now := contents.load(db, old.id)) or now.ocr != old.ocr:
+            return
+        elif job.is_read:
+            writer.replace_content(new)
+        elif now.packed_readings == old.packed_readings:
+            contents.restamp(db, new.id, new.rules)
+            for path in files.paths_holding(db, new.id):
+                writer.attach(path, new)

@@ -1,6 +1,5 @@
 """One taxpayer's books for a period: today's entries, or those frozen when a quarter was closed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
@@ -41,18 +40,9 @@ class Books:
 
 
 def live_books(
-    db: Connection,
-    journal: Journal,
-    scope: Scope,
-    taxpayer: str,
-    period: Period,
-    edit: Callable[[list[Entry], bool], list[Entry]] | None = None,
+    db: Connection, journal: Journal, scope: Scope, taxpayer: str, period: Period
 ) -> Books:
-    """Today's entries, whatever was filed.
-
-    For a dry run, `edit` replaces entries. It is called with those of the period and True, and
-    then with the related ones from other periods and False.
-    """
+    """Today's entries, whatever was filed."""
     found = entries.in_period(db, scope, taxpayer, period)
     undated = len([e for e in found if e.day == UNDATED and e.side != "misfiled"])
     every_close = journal.closed_quarters_of(taxpayer)
@@ -63,12 +53,11 @@ def live_books(
         moved = map(move_to_own_day, entries.moved(db, scope, taxpayer))
         found = [e for e in found if not e.own_day]
         found += [e for e in moved if days[0] <= e.day <= days[1] or e.day == UNDATED]
-    found = edit(found, True) if edit else found
     own = [entry for entry in found if entry.side != "misfiled"]
     own = receipts.counted_once(db, scope, taxpayer, own)
     related = entries.related(db, scope, taxpayer, period, own)
     related = list(map(move_to_own_day, related)) if hidden else related
-    settled = settle(own, edit(related, False) if edit else related)
+    settled = settle(own, related)
     settled.counted = with_originals_prorrata(db, journal, scope, taxpayer, settled.counted)
     return Books(
         settled,

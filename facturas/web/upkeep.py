@@ -13,6 +13,7 @@ from facturas.inbox.office.pulse import has_lost_its_journal
 from facturas.inbox.office.registering import names_of_clients
 from facturas.web.guard import let_in
 from facturas.web.pages import Screens, Visit, download, see
+from facturas.web.when import When
 
 
 def folders(visit: Visit) -> Response:
@@ -25,6 +26,8 @@ def folders(visit: Visit) -> Response:
         job=job,
         failed=failed,
         names=names_of_clients(visit.inbox),
+        named=When.named,
+        in_words=lambda when: when.in_words(visit.wording),
     )
 
 

@@ -5,7 +5,16 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["answers", "indexing", "storing", "service", "scans", "spreadsheets", "lessons"]
+NAMES = [
+    "answers",
+    "indexing",
+    "reindexing",
+    "storing",
+    "service",
+    "scans",
+    "spreadsheets",
+    "lessons",
+]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", choices=NAMES, action="append")

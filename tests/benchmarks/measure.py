@@ -39,7 +39,7 @@ def cost(command, **options):
         return usage.ru_utime + usage.ru_stime
 
     before, began = spent(), time.perf_counter()
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, **options)
+    process = psutil.Popen(command, **{"stdout": subprocess.DEVNULL} | options)
     workers = {}
     # Workers are killed, not waited for, so their time would not reach the parent's account.
     while process.poll() is None:

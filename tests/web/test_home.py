@@ -120,7 +120,8 @@ def test_stale_readings_are_read_again(site):
     (site.office.home / "rules.toml").write_text('[wordings]\nnumber = ["Correlativo"]')
     assert 'href="/folders#readings"' in site.ask(HOME).text
     assert site.ask("/reindex", {"form_id": "2"}).status == 303
-    assert "Documents read again: 5" in site.ask("/folders").text
+    said = site.ask("/folders").text
+    assert "Documents read again: 0" in said and "concerns them: 5" in said
     assert "older rules" not in site.ask(HOME).text and site.office.status().index.stale == 0
 
 

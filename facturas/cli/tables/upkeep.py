@@ -19,6 +19,7 @@ from facturas.inbox.results.upkeep import (
     IndexStatus,
     Reindexed,
     Restored,
+    ReturnChange,
 )
 
 _MOST_CHANGES = 1000
@@ -40,13 +41,18 @@ def show_indexed(result: Indexed) -> None:
 def show_reindexed(result: Reindexed) -> None:
     name = Names(change.path for change in result.changed)
     count = len({(change.path, change.part) for change in result.changed})
-    documents = many(result.documents, "document")
+    documents = many(result.read_again, "document")
     line(
         say("{documents} read again; {count} would change.", documents=documents, count=count)
         if result.dry_run
         else say("{documents} read again; {count} changed.", documents=documents, count=count),
         "bold",
     )
+    if result.derived_again:
+        documents = many(result.derived_again, "document")
+        line(say("Booked again from what was read before: {documents}.", documents=documents))
+    if rest := result.documents - result.read_again - result.derived_again:
+        line(say("Not read again, since no change of rules concerns them: {count}.", count=rest))
     table(
         "",
         ["File", "Field", "Before", "After"],
@@ -60,20 +66,14 @@ def show_reindexed(result: Reindexed) -> None:
             for c in result.changed[:_MOST_CHANGES]
         ],
     )
-    if len(result.changed) > _MOST_CHANGES:
-        line(
-            say(
-                "And {changes}; --json lists all.",
-                changes=many(len(result.changed) - _MOST_CHANGES, "more change"),
-            )
-        )
+    _say_if_cut(len(result.changed))
     table(
         say("Quarters"),
         ["Tax id", "Quarter", "Before", "After", "Documents"],
         [
             (
                 q.own_tax_id,
-                when(q.quarter),
+                when(q.quarter) + say(" (closed)") * q.closed,
                 q.before,
                 q.after,
                 say("{before} to {after}", before=q.documents_before, after=q.documents_after),
@@ -81,7 +81,31 @@ def show_reindexed(result: Reindexed) -> None:
             for q in result.quarters
         ],
     )
+    _show_returns(result.returns)
     name.explain()
+
+
+def _show_returns(returns: list[ReturnChange]) -> None:
+    rows = [
+        (
+            *(("", "", "") if position else (moved.own_tax_id, moved.form, when(moved.period))),
+            f"{box.box} {when(code(box.part))}" if box.part else box.box,
+            box.label,
+            box.before,
+            box.after,
+        )
+        for moved in returns
+        for position, box in enumerate(moved.boxes)
+    ]
+    headings = ["Tax id", "Form", "Period", "Box", "", "Before", "After"]
+    table(say("Returns that move"), headings, rows[:_MOST_CHANGES])
+    _say_if_cut(len(rows))
+
+
+def _say_if_cut(count: int) -> None:
+    if count > _MOST_CHANGES:
+        changes = many(count - _MOST_CHANGES, "more change")
+        line(say("And {changes}; --json lists all.", changes=changes))
 
 
 def show_status(result: IndexStatus) -> None:

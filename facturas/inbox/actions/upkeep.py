@@ -18,7 +18,6 @@ from facturas.inbox.results.upkeep import (
     FieldChange,
     Forgotten,
     Indexed,
-    QuarterChange,
     Reindexed,
     Restored,
 )
@@ -68,37 +67,33 @@ def index(workspace: Workspace) -> Indexed:
 
 
 def reindex(workspace: Workspace, dry_run: bool, full: bool) -> Reindexed:
+    from facturas.inbox.actions.moved_returns import what_moves
     from facturas.indexer.reindex import Reindex
 
     workspace.need_folders()
-    report = workspace.retrying(
-        lambda: Reindex(workspace.store, workspace.settings, workspace.scope, full, dry_run).run(
-            workspace.progress
+
+    def run() -> Reindexed:
+        scope = workspace.answer(workspace.scope, lambda view: view.scope, fresh=False)
+        job = Reindex(workspace.store, workspace.settings, scope, full, dry_run)
+        report = job.compare(workspace.progress)
+        quarters, returns = what_moves(workspace, job, report.moves)
+        job.finish()
+        unread = {old.path for old, _ in report.changed if old and old.status == "unsupported"}
+        wording = workspace.wording
+        return Reindexed(
+            dry_run=dry_run,
+            documents=report.documents,
+            changed=[c for pair in report.changed for c in _changes(*pair, unread, wording)],
+            quarters=quarters,
+            returns=returns,
+            read_again=report.read,
+            derived_again=report.derived,
         )
-    )
+
+    result = workspace.retrying(run)
     if full and not dry_run:  # new rules may have found pictures that need OCR
         workspace.retrying(lambda: workspace.sync(workspace.scope))
-    unread = {old.path for old, _ in report.changed if old and old.status == "unsupported"}
-    return Reindexed(
-        dry_run=dry_run,
-        documents=report.documents,
-        changed=[
-            change
-            for pair in report.changed
-            for change in _changes(*pair, unread, workspace.wording)
-        ],
-        quarters=[
-            QuarterChange(
-                own_tax_id=taxpayer,
-                quarter=str(quarter),
-                before=before.net / 100,
-                after=after.net / 100,
-                documents_before=before.accrued.documents + before.deductible.documents,
-                documents_after=after.accrued.documents + after.deductible.documents,
-            )
-            for taxpayer, quarter, before, after in report.quarters
-        ],
-    )
+    return result
 
 
 def _compared(row: StoredDocument | None, wording: Wording) -> dict[str, Any]:

@@ -32,13 +32,33 @@ class QuarterChange(Result):
     after: float
     documents_before: int = 0  # that count
     documents_after: int = 0
+    closed: bool = False  # then these are today's figures, and what was filed stays
+
+
+class BoxChange(Result):
+    box: str  # or the id of a row
+    part: str | None = None  # of a row, such as one quarter of the 347
+    label: str  # of a row, the party's name
+    tax_id: str | None = None  # of a row's party
+    before: int | float  # euros, or a number of people
+    after: int | float
+
+
+class ReturnChange(Result):
+    own_tax_id: str
+    form: str
+    period: str
+    boxes: list[BoxChange]
 
 
 class Reindexed(Result):
     dry_run: bool
-    documents: int
+    documents: int  # in the folders
     changed: list[FieldChange]
     quarters: list[QuarterChange]
+    returns: list[ReturnChange] = Field(default_factory=list)
+    read_again: int = 0  # the documents that the change could concern
+    derived_again: int = 0  # those that were booked again, with no reading
 
 
 class FolderStatus(Result):
