@@ -58,6 +58,7 @@ def running_code(spare: Path) -> Code:
     code = code_of(files)
     for place in places:
         with suppress(OSError):  # a file that is cut short is no JSON, and is written again
+            place.parent.mkdir(exist_ok=True)
             place.write_text(json.dumps({key: code}), encoding="utf-8")
             break
     return code

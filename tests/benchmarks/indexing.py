@@ -1,4 +1,4 @@
-"""The first index and the reindex of real PDF files."""
+"""The first index of real PDF files."""
 
 import os
 import shutil
@@ -65,7 +65,3 @@ def run(place, options):
         report("  CPU, against the baseline release's words alone", cpu / fetching, "times")
     report("  two cores against one", on_one_core / wall, "times", 1.7, at_least=True)
     report("  against a tenth of the files", wall / small, "times", 11)
-    (office.home / "rules.toml").write_text('[wordings]\ntotal = ["Montante"]')
-    office.folder.rename(office.place / "away")  # so it cannot open a file
-    again, _ = cost(office.command("reindex"))
-    report("reindex, against the first index", again / wall, "times", 1)

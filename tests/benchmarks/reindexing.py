@@ -12,7 +12,6 @@ from tests.office import Office
 
 DOCUMENTS = 2000
 HELD_BY_NONE = '[wordings]\ntotal = ["Montante definitivo a liquidar"]'
-HELD_BY_MOST = '[wordings]\n"base net" = ["Factura"]'
 
 
 def run(place, options):
@@ -20,9 +19,9 @@ def run(place, options):
     on_the_large_index(place, options)
 
 
-def reindexed(office, wordings):
+def reindexed(office):
     """Its wall-clock and CPU seconds, and how many documents it read again."""
-    (office.home / "rules.toml").write_text(wordings)
+    (office.home / "rules.toml").write_text(HELD_BY_NONE)
     assert office.status().index.stale
     with (output := office.place / "reindexed.json").open("w") as file:
         wall, cpu = cost(office.command("reindex", office.folder, "--json"), stdout=file)
@@ -35,15 +34,11 @@ def against_the_first_index(place, options):
     office = Office(place / "reindexing")
     for n, data in enumerate(invoices(Namespace(corpus=options.corpus, files=DOCUMENTS))):
         office.put(f"{n // 100}/{n}.pdf", data)
+    office.status()  # the digests of new code are worked out once, and that is no part of either
     _, first = cost(office.command("index", office.folder))
-    _, cpu, read = reindexed(office, HELD_BY_NONE)
+    _, cpu, read = reindexed(office)
     report(f"reindex of {DOCUMENTS:,} for a wording that none holds, CPU", cpu, "s")
     report("  the first index, against it", first / cpu, "times", 10, at_least=True)
-    report("  documents read again", read, "")
-    _, cpu, read = reindexed(office, HELD_BY_MOST)
-    report(
-        "reindex for a wording that most hold, CPU against the first index", cpu / first, "times"
-    )
     report("  documents read again", read, "")
 
 
@@ -59,7 +54,7 @@ def on_the_large_index(place, options):
     with workspace.store.writing() as writer:  # no reader made its readings, so any code will do
         writer.db.execute("UPDATE rulesets SET reading = ?, books = ?", (code.reading, code.books))
     try:
-        wall, cpu, read = reindexed(office, HELD_BY_NONE)
+        wall, cpu, read = reindexed(office)
     finally:
         (office.home / "rules.toml").unlink()
         office.inbox.reindex()

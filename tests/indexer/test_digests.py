@@ -67,7 +67,7 @@ def test_nothing_that_reads_imports_what_counts_as_the_books():
 
 
 def test_digests_are_kept_in_the_home_if_the_installation_is_read_only(tmp_path, monkeypatch):
-    monkeypatch.setattr(digests, "cache_from_source", lambda _: tmp_path / "absent" / "a.pyc")
+    monkeypatch.setattr(digests, "cache_from_source", lambda _: tmp_path / "out/of/reach.pyc")
     monkeypatch.setattr(digests, "running_files", lambda: FILES)
     code, spare = digests.running_code.__wrapped__, tmp_path / "digests.json"
     spare.write_text('{"cut sh')

@@ -22,7 +22,7 @@ from facturas.inbox.questions.returns import history_of
 from facturas.inbox.results.upkeep import BoxChange, QuarterChange, ReturnChange
 from facturas.inbox.wording import Wording
 from facturas.indexer.reindex import Move, Reindex
-from facturas.store import affected
+from facturas.store import affected, entries
 from facturas.store.periods import live_books
 
 # The taxpayers in one rehearsal, which keeps other writers waiting: those whose returns are
@@ -100,12 +100,25 @@ def _days(view: View, touched: _Touched) -> set[date]:
     }
     days.update(day for _, day in affected.days_of_related(view.db, view.scope, touched.entries))
     known = (date.fromisoformat(day) for day in days if day and day not in (BLANK, UNDATED))
-    return {day for day in known if day.year in YEARS}
+    own = {day for day in known if day.year in YEARS}
+    return own | {*_across_new_year(view, touched.taxpayer, own)}
+
+
+def _across_new_year(view: View, taxpayer: str, days: set[date]) -> Iterator[date]:
+    """For each neighbouring year that has an entry within reach of these days, the day of one."""
+    for year in {day.year for day in days}:
+        within = [day for day in days if day.year == year]
+        for first, last in (
+            (min(within) - _REACH, date(year - 1, 12, 31)),
+            (date(year + 1, 1, 1), max(within) + _REACH),
+        ):
+            found = entries.last_day(view.db, view.scope, taxpayer, str(last))
+            if found and found >= str(first) and int(found[:4]) in YEARS:
+                yield date.fromisoformat(found)
 
 
 def _figures(view: View, touched: _Touched, days: set[date]) -> _Figures:
-    years = {(day + step * _REACH).year for day in days for step in (-1, 0, 1)}.intersection(YEARS)
-    quarters = {}
+    years, quarters = {day.year for day in days}, {}
     for quarter in (Quarter(year, number) for year in sorted(years) for number in range(1, 5)):
         books = live_books(view.db, view.journal, view.scope, touched.taxpayer, quarter.period)
         quarters[quarter] = totals_of(books.settled.counted), bool(books.closed_quarters)

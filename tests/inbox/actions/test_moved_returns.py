@@ -13,7 +13,7 @@ from facturas.indexer import rules
 from facturas.store import derive
 from tests.indexer.test_proportion import CORRELATIVO, captioned, stored, word
 from tests.office import Office, until
-from tests.papers import CLIENT, bill
+from tests.papers import CLIENT, bill, sale
 from tests.web.test_requests import Site
 
 FRENCH = Party("Tissus Imaginaires SARL", "FR40303265045")
@@ -113,6 +113,15 @@ def test_a_closed_quarters_return_stays_as_filed(office):
     (quarter,) = (each for each in report.quarters if each.own_tax_id == CLIENT.tax_id)
     assert (quarter.before, quarter.after, quarter.closed) == (-10.5, -21, True)
     assert ("303", "2026-Q3") not in [(moved.form, moved.period) for moved in report.returns]
+
+
+def test_a_credit_is_followed_into_the_next_year(office):
+    with under_older_books(lambda entry: halved(entry) if entry.number == "F-1" else entry):
+        inbox = office.add({"a.pdf": bill(day="2025-06-15"), "v.pdf": sale(day="2026-05-15")})
+        inbox.add_client(CLIENT.tax_id, CLIENT.name, [office.folder])
+        before = inbox.tax_return("303", CLIENT.tax_id, "2026-Q2").boxes["71"]
+    moved = reported(inbox.reindex())
+    assert moved[CLIENT.tax_id, "303", "2026-Q2", "71", None] == (before, 0) == (10.5, 0)
 
 
 def with_a_new_wording(office):
