@@ -2,6 +2,7 @@
 
 import shutil
 from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -88,6 +89,28 @@ def test_the_firm_counts_each_sale_once_and_its_machine_apart(inbox):
 def test_the_retailer_deducts_nothing(inbox):
     summaries = [inbox.vat_summary(RETAILER, quarter) for quarter in QUARTERS]
     assert [(s.net_vat, [e.total for e in s.included]) for s in summaries] == [(0, [3155])] * 4
+
+
+def test_what_a_change_is_said_to_move_is_what_moves_under_a_prorrata(inbox):
+    def results():
+        return [Decimal(str(inbox.vat_summary(ACADEMY, each).net_vat)) for each in QUARTERS]
+
+    def checked(change):
+        before, recorded = results(), change()
+        moved = {q: now - then for q, now, then in zip(QUARTERS, results(), before, strict=True)}
+        said = {each.quarter: Decimal(str(each.effect)) for each in recorded.quarters}
+        assert said == {quarter: effect for quarter, effect in moved.items() if effect}
+        assert "2026-Q4" in said
+        return recorded.decision.number
+
+    sale = inbox.search_documents(number="AE-02").documents[0].path
+    changes = [
+        lambda: inbox.set_profile(ACADEMY, 2026, prorrata=80),
+        lambda: inbox.record_decision(sale, exclude=True),
+        lambda: inbox.set_profile(ACADEMY, 2026, final_prorrata=61),
+    ]
+    for number in reversed(list(map(checked, changes))):
+        checked(partial(inbox.undo, number))
 
 
 def test_the_academy_deducts_by_its_prorrata(inbox):

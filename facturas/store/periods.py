@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from facturas.books import profile, prorrata
 from facturas.books.closing import Change, ClosedQuarter, changes, move_to_own_day
 from facturas.books.entry import UNDATED, Entry
+from facturas.books.facts import Fact
 from facturas.books.remarks import Hold, Remark
 from facturas.books.settle import Settled, settle
 from facturas.books.totals import totals_of
@@ -78,11 +79,20 @@ def books_of(
 
 
 def open_books(
-    db: Connection, journal: Journal, scope: Scope, taxpayer: str, period: Period
+    db: Connection,
+    journal: Journal,
+    scope: Scope,
+    taxpayer: str,
+    period: Period,
+    facts: list[Fact] | None = None,
 ) -> Books:
-    """What a return would hold today: the live entries, with the year's end of the prorrata."""
+    """What a return would hold today: the live entries, with the year's end of the prorrata.
+
+    `facts` are those of the profile, if not the ones in force.
+    """
     books = live_books(db, journal, scope, taxpayer, period)
-    if not (facts := journal.facts(profile.KIND, taxpayer)):
+    facts = journal.facts(profile.KIND, taxpayer) if facts is None else facts
+    if not facts:
         return books
     closed = {each.quarter for each in books.closed_quarters}
     open_years = {quarter.year for quarter in Quarter.within(period) if quarter not in closed}

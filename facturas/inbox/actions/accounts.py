@@ -33,7 +33,7 @@ def load_accounts(
         profile = Profiles(view.journal).of(taxpayer, date.max.year)
         return view.journal.facts(KIND, taxpayer), profile.account_digits
 
-    facts, digits = answer_about(workspace, taxpayer, known)
+    facts, digits = answer_about(workspace, taxpayer, known, fresh=False)
     earlier = listed_in(facts)
     found = chart_list(
         sheets_at(workspace, path), digits or len(next(reversed(earlier), "")) or None

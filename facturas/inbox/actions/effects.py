@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from facturas.books import profile, prorrata
 from facturas.books.decisions import Decision
 from facturas.books.entry import BLANK, UNDATED, Entry
+from facturas.books.facts import Fact
 from facturas.books.receipts import RECEIPT
 from facturas.books.totals import totals_of
 from facturas.books.waiting import QUEUED
-from facturas.domain.money import WHOLE
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.paging import DEFAULT_LIMIT
 from facturas.inbox.access.paths import shown
@@ -23,7 +24,7 @@ from facturas.inbox.wording import Wording
 from facturas.store import affected, contents, entries, lists
 from facturas.store.derive import Deriver
 from facturas.store.documents import Place
-from facturas.store.periods import live_books, live_withheld
+from facturas.store.periods import live_withheld, open_books
 from facturas.store.writer import IndexWriter
 
 
@@ -35,10 +36,11 @@ class _Figures:
     withheld: int
     closed: bool
     waiting: set[Place]
+    adjustment: int  # box 44
 
     @property
     def net(self) -> int:
-        return totals_of(self.counted.values()).net
+        return totals_of(self.counted.values()).net - self.adjustment
 
     def share(self, place: Place) -> int | None:
         return totals_of([self.counted[place]]).net if place in self.counted else None
@@ -48,7 +50,6 @@ class _Figures:
 class Effects:
     quarters: list[MovedQuarter] = field(default_factory=list)
     documents: list[MovedDocument] = field(default_factory=list)  # without the one at hand
-    prorated: bool = False  # so the last period's box 44 may move too
     settled: int = 0  # other documents that no longer wait
 
     def in_words(self, wording: Wording) -> list[str]:
@@ -63,7 +64,6 @@ class Effects:
                 said.append(
                     wording.say("notice", key, *where, _signed(moved.withheld_effect, wording))
                 )
-        said += [wording.say("notice", "moves_without_44")] * self.prorated
         if count := len({(each.path, each.part) for each in self.documents}):
             said.append(wording.say("notice", "moves_others", count))
         return said
@@ -97,7 +97,11 @@ def apply_and_measure(
 ) -> Effects:
     """Call it when the journal has the decision, or its undoing, and the index does not yet."""
     touched, withholds = _quarters_touched(view, decisions)
-    before = [_figures(view, *each, withholds) for each in touched]
+    earlier = {
+        taxpayer: _profile_before(view, taxpayer, decisions) for taxpayer in {t for t, _ in touched}
+    }
+    touched = _with_year_ends(view, touched, earlier)
+    before = [_figures(view, t, quarter, withholds, earlier[t]) for t, quarter in touched]
     writer.catch_up()
     effects = Effects()
     settled = {place for old in before for place in old.waiting}.difference(at_hand)
@@ -105,8 +109,6 @@ def apply_and_measure(
         new = _figures(view, taxpayer, quarter, withholds)
         settled -= new.waiting
         if (old.net, old.withheld) != (new.net, new.withheld):
-            counted = (*old.counted.values(), *new.counted.values())
-            effects.prorated |= any(entry.prorrata != WHOLE for entry in counted)
             effects.quarters.append(
                 MovedQuarter(
                     own_tax_id=taxpayer,
@@ -156,11 +158,34 @@ def _quarters_touched(
     return sorted(touched), any(entry.withheld_on for entry in found)
 
 
-def _figures(view: View, taxpayer: str, quarter: Quarter, withholds: bool) -> _Figures:
+def _profile_before(view: View, taxpayer: str, decisions: Sequence[Decision]) -> list[Fact]:
+    """Without those just recorded, and with those just undone."""
+    numbers = {fact.number for fact in view.journal.facts(profile.KIND, taxpayer)}
+    numbers ^= {decision.number for decision in decisions}
+    ever = view.journal.facts(profile.KIND, taxpayer, undone_too=True)
+    return [fact for fact in ever if fact.number in numbers]
+
+
+def _with_year_ends(
+    view: View, touched: list[tuple[str, Quarter]], earlier: dict[str, list[Fact]]
+) -> list[tuple[str, Quarter]]:
+    """Under a prorrata, any document of a year may move its last quarter."""
+    ends = {
+        (taxpayer, Quarter(year, 4))
+        for taxpayer, year in {(taxpayer, quarter.year) for taxpayer, quarter in touched}
+        for facts in (earlier[taxpayer], view.journal.facts(profile.KIND, taxpayer))
+        if prorrata.applies(profile.profile_in(facts, year))
+    }
+    return sorted({*touched, *ends})
+
+
+def _figures(
+    view: View, taxpayer: str, quarter: Quarter, withholds: bool, facts: list[Fact] | None = None
+) -> _Figures:
     db, scope, period = view.db, view.scope, quarter.period
-    books, withheld = live_books(db, view.journal, scope, taxpayer, period), 0
+    books, withheld = open_books(db, view.journal, scope, taxpayer, period, facts), 0
     if withholds:
         withheld = sum(entry.irpf for entry in live_withheld(db, scope, taxpayer, period).sound)
     counted = {entry.place: entry for entry in books.settled.counted}
     waiting = {e.place for e in books.settled.left_out if e.code in QUEUED or e.code == RECEIPT}
-    return _Figures(counted, withheld, bool(books.closed_quarters), waiting)
+    return _Figures(counted, withheld, bool(books.closed_quarters), waiting, books.adjustment)

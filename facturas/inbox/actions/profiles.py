@@ -31,7 +31,9 @@ def set_profile(
     if not settings:
         raise UsageError("Give at least one setting of the profile.", "bad_nothing")
     fact = profile_settings.as_fact(taxpayer, year, settings)
-    earlier = answer_about(workspace, taxpayer, lambda view: view.journal.facts(KIND, taxpayer))
+    earlier = answer_about(
+        workspace, taxpayer, lambda view: view.journal.facts(KIND, taxpayer), fresh=False
+    )
     profile_settings.check_profile(profile_in([*earlier, fact], year), year)
     recorded = record_facts(workspace, [fact], why, who)
     now = workspace.answer(
@@ -62,7 +64,7 @@ def record_filed(
 ) -> Recorded:
     if not (boxes := parse_boxes(form, typed)):
         raise UsageError("Give at least one box, such as 71=400.", "bad_nothing")
-    answer_about(workspace, taxpayer, lambda view: None)
+    answer_about(workspace, taxpayer, lambda view: None, fresh=False)
     fact = declared.as_fact(taxpayer, form, period, name_of(period), boxes, in_units(form, boxes))
     recorded = record_facts(workspace, [fact], why, who)
     recorded.notices += workspace.answer(

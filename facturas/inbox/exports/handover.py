@@ -27,7 +27,7 @@ def hand_over(workspace: Workspace, asked: Asked, target: Target, who: str) -> H
 
     workspace.need_folders()
     # This only makes sure that the books are these folders' to export.
-    answer_about(workspace, asked.taxpayer, lambda view: None)
+    answer_about(workspace, asked.taxpayer, lambda view: None, fresh=False)
     selection, files, answer = workspace.answer(workspace.scope, prepare)
     with target.written(files):
         if files and not asked.trial:

@@ -70,7 +70,10 @@ class ClientMethods(Methods):
         taxpayer = self._taxpayer(own_tax_id)
         wanted = date.today().year if year is None else year_period(year).first.year
         return answer_about(
-            self.workspace, taxpayer, lambda view: client_profile(view, taxpayer, wanted)
+            self.workspace,
+            taxpayer,
+            lambda view: client_profile(view, taxpayer, wanted),
+            fresh=False,
         )
 
     def set_profile(
@@ -102,7 +105,10 @@ class ClientMethods(Methods):
         given = (quarter, year, month) != (None, None, None)
         period = _period(quarter, year, month) if given else ALL_TIME
         return answer_about(
-            self.workspace, taxpayer, lambda view: filed_returns(view, taxpayer, name, period)
+            self.workspace,
+            taxpayer,
+            lambda view: filed_returns(view, taxpayer, name, period),
+            fresh=False,
         )
 
     def record_filed(

@@ -128,5 +128,5 @@ class FilingMethods(Methods):
         return self._record(fact, why, who)
 
     def _record(self, fact: Fact, why: str, who: str | None) -> Recorded:
-        answer_about(self.workspace, fact.taxpayer, lambda view: None)
+        answer_about(self.workspace, fact.taxpayer, lambda view: None, fresh=False)
         return record_facts(self.workspace, [fact], why, who)

@@ -40,8 +40,13 @@ def is_elsewhere(view: View, tax_id: str) -> bool:
     return not is_in_view(view, tax_id) and (tax_id in view.clients or has_entries(view.db, tax_id))
 
 
-def answer_about(workspace: Workspace, tax_id: str, question: Callable[[View], T]) -> T:
-    """For what the journal holds of a taxpayer, which no folder confines by itself."""
+def answer_about(
+    workspace: Workspace, tax_id: str, question: Callable[[View], T], fresh: bool = True
+) -> T:
+    """For what the journal holds of a taxpayer, which no folder confines by itself.
+
+    A question that reads no document need not be `fresh`.
+    """
 
     def guarded(view: View) -> T:
         if is_elsewhere(view, tax_id):
@@ -52,8 +57,9 @@ def answer_about(workspace: Workspace, tax_id: str, question: Callable[[View], T
             )
         return question(view)
 
-    hidden = workspace.answer(workspace.scope, lambda view: is_elsewhere(view, tax_id), False)
-    return workspace.answer(workspace.scope, guarded, fresh=hidden)
+    # Its first document may not have been read yet.
+    fresh = fresh or workspace.answer(workspace.scope, lambda v: is_elsewhere(v, tax_id), False)
+    return workspace.answer(workspace.scope, guarded, fresh)
 
 
 def taxpayer_named(workspace: Workspace, typed: str) -> str:
