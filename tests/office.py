@@ -1,5 +1,6 @@
 """A folder of invoices with its own home, driven as a user would drive it."""
 
+import itertools
 import json
 import os
 import shutil
@@ -15,16 +16,18 @@ from facturas.indexer.parse import parse
 from facturas.indexer.rules import current_rules
 from facturas.store import contents
 from tests.papers import CLIENT
+from tests.systems import WINDOWS, WINE
 
 PROGRAM = os.environ.get("FACTURAS_PROGRAM") or shutil.which(
     "facturas", path=Path(sys.executable).parent
 )
 LONG_AGO = 1_700_000_000
+_WRITES = itertools.count()
 
 
 def until(condition, seconds=60):
     """Waits for something that must happen. How long it takes is the benchmarks' business."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds * (3 if WINE else 1)
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
@@ -62,7 +65,9 @@ class Office:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data.pdf() if isinstance(data, Bill) else data)
-        os.utime(path, (LONG_AGO, LONG_AGO))
+        # Windows shows no time of change, so there each write needs a time of its own.
+        modified = LONG_AGO * 10**9 + (next(_WRITES) * 1000 if WINDOWS else 0)
+        os.utime(path, ns=(modified, modified))
         return path
 
     def add(self, files):

@@ -100,9 +100,8 @@ def search(
 ) -> None:
     """Find documents by words, party, number, amount, dates or taxpayer."""
     # Other commands take their folders as arguments, so a folder's path is taken as one here too.
-    named = [
-        word for word in words if os.sep in word and os.path.isdir(word) and word.strip(os.sep)
-    ]
+    paths = (word for word in words if {"/", os.sep} & set(word) and word.strip("/" + os.sep))
+    named = list(filter(os.path.isdir, paths))
     query = " ".join(word for word in words if word not in named)
     ask([*folders, *named], home, as_json, lambda inbox: inbox.search_documents(query, **arguments))
 

@@ -83,7 +83,8 @@ class Host:
         folder, home = resolved(typed), os.fsencode(self.home.path)
         if not os.path.isabs(os.path.expanduser(typed)) or not os.path.isdir(folder):
             raise UsageError("There is no folder {path}. Give its whole path.", path=typed[:200])
-        if folder == os.fsencode(os.sep) or is_within(folder, home):
+        system = os.fsencode(os.environ.get("SYSTEMDRIVE", "") + os.sep)
+        if folder == system or is_within(folder, home):
             raise UsageError(
                 "Choose the folder that holds the clients' papers, not {path}.", path=shown(folder)
             )

@@ -1,18 +1,22 @@
 """Paths that mean something else to Windows."""
 
 import os
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path, PureWindowsPath
 
 import pytest
 
 import facturas
+from facturas.hosting.host import Host
 from facturas.store.backups import checked_tokens
 from facturas.store.schema import uri_of
 from tests.office import Office
 from tests.papers import bill
 from tests.systems import windows_only
 
+CHECKOUT = Path(__file__).parents[2]
 SHARE = os.environ.get("FACTURAS_TEST_SHARE")
 
 
@@ -37,3 +41,29 @@ def test_an_output_gets_no_name_that_windows_takes_for_something_else(office, na
         with pytest.raises(facturas.UsageError, match="Windows does not allow"):
             write(f"{office.folder}/{name}")
     assert sorted(os.listdir(office.folder)) == ["a.pdf", "sub"]
+
+
+def test_the_whole_system_disk_is_no_folder_to_watch(office):
+    with pytest.raises(facturas.UsageError, match="Choose the folder that holds"):
+        Host(office.inbox).add_folder(office.place.anchor)
+
+
+def test_a_folder_may_be_typed_with_either_slash_and_is_said_once(office, run):
+    office.add({"a.pdf": bill()})
+    assert "a.pdf" in run("search", "Suministros", office.folder.as_posix())
+    assert f"{os.sep}a.pdf" not in run("scan", office.folder)
+
+
+def test_a_decision_needs_no_account_name(office, monkeypatch):
+    for name in ("LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.delenv(name, raising=False)
+    assert office.add({"a.pdf": bill()}).record_decision("a.pdf", deductible=50).decision.who
+
+
+@pytest.mark.skipif(
+    not (shutil.which("git") and (CHECKOUT / ".git").exists()), reason="needs git and a clone"
+)
+def test_a_clone_on_windows_keeps_the_bytes_of_the_examples():
+    name = "examples/inbox/compras/catering.pdf"
+    command = ["git", "-c", "core.autocrlf=true", "cat-file", "--filters", f"HEAD:{name}"]
+    assert subprocess.check_output(command, cwd=CHECKOUT) == (CHECKOUT / name).read_bytes()

@@ -1,5 +1,7 @@
 """Documents as tables."""
 
+import os
+
 from facturas.cli.language import code, field, many, say, when, wording
 from facturas.cli.screen import Names, footer, line, table
 from facturas.cli.tables.parts import ShownBy, as_text, counts_text
@@ -17,7 +19,7 @@ from facturas.inbox.results.pages import DocumentPage
 
 
 def show_scan(result: Scan) -> None:
-    name = Names([result.folder + "/", *(row.path for row in result.documents)])
+    name = Names([os.path.join(result.folder, ""), *(row.path for row in result.documents)])
     line(
         f"{many(result.total_documents, 'document')}: {counts_text(result.counts.by_status) or say('none')}",
         "bold",

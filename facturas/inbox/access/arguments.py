@@ -28,7 +28,7 @@ def period_between(
 
 def author(who: str | None) -> str:
     """Who the journal says did it: the given name, else the account's."""
-    with suppress(OSError, KeyError):  # a service may run under an account with no name
+    with suppress(OSError, KeyError, ImportError):  # a service's account may have no name
         return checked_text("who", who or getpass.getuser(), 200)
     return "unknown"
 
