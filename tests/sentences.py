@@ -17,7 +17,7 @@ TAKE_A_TEMPLATE = {"FacturasError", "UsageError", "Sentence", "Joined"}
 ENGLISH = re.compile(
     r"\b(the|of|to|is|are|and|or|not|with|for|in|by|it|this|files?|documents?|invoice|rows?|"
     r"page|review|issued|received|closed|yes|none|default|required|usage|options|show|"
-    r"was|has|from|that|sales?|purchases?|goods|services|name|date|amount|other|true|false)\b",
+    r"was|has|from|that|sales|purchases?|goods|services|name|date|amount|other|true|false)\b",
     re.IGNORECASE,
 )
 

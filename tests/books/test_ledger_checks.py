@@ -51,4 +51,5 @@ def test_warnings(booked, warning):
 
 
 def test_every_warning_has_its_words():
-    assert {warning for _, warning in CASES if warning} == catalogue()["ledger"].keys()
+    """The last is of the unified ledger alone."""
+    assert {warning for _, warning in CASES if warning} | {"payee"} == catalogue()["ledger"].keys()

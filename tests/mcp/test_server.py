@@ -38,7 +38,7 @@ MORE = {
     "export_ledger": Q3 | {"output_path": "libros.xlsx"},
     "list_closes": {"own_tax_id": CLIENT.tax_id},
     "dismiss_blocker": Q3 | {"code": "no_sales"},
-    "undo": {"number": 1},
+    "undo": {"number": 2},  # the dismissal
     "record_decision": {
         "path": "Álvarez Muñoz/nº 12.pdf",
         "fields": {"total": 121},
@@ -101,8 +101,9 @@ def test_the_official_client_validates_every_tool_against_its_schema(office):
 
     furnish(office)
     office.put("clientes.csv", b"NIF;Nombre\n12345678Z;Ana Ejemplo\n")
+    office.put("ana/nota.txt", b"Aviso")
     office.put("plan.csv", b"Cuenta;Nombre\n41000007;Ana\n")
-    office.inbox.add_client("12345678Z", "Ana Ejemplo", activity="A05411")
+    office.inbox.add_client("12345678Z", "Ana Ejemplo", ["ana"], activity="A05411")
     office.inbox.set_profile("12345678Z", 2026, income_tax="simplified", first_year=True)
     tools, results = asyncio.run(session())
     assert {tool.name for tool in tools} == set(results)

@@ -82,6 +82,13 @@ def test_it_goes_on_after_a_refused_form_and_a_restart(site, page):
     expect(page).to_have_url(re.compile("/clients/new$"))
 
 
+def test_a_box_that_loses_its_last_invoice_does_not_go_on_showing_it(site, page):
+    enter(page, site, f"/client/{CLIENT.tax_id}?quarter=2026-Q3&box=09")
+    expect(page.locator("main")).to_contain_text("v.pdf")
+    (site.office.folder / "Demo/v.pdf").unlink()
+    expect(page.locator("main:not(.stale)", has_text="v.pdf")).to_have_count(0)
+
+
 def test_it_says_when_what_is_on_view_goes_and_when_it_is_shut_out(site, page):
     enter(page, site, site.document("Demo/b.pdf"))
     (path := site.office.folder / "Demo/b.pdf").rename(away := site.office.place / "b.pdf")
@@ -90,10 +97,3 @@ def test_it_says_when_what_is_on_view_goes_and_when_it_is_shut_out(site, page):
     expect(page.locator("#alert-gone")).to_be_hidden()
     site.ask("/shut-out", {"a": ""})
     expect(page.locator("#alert-locked")).to_be_visible()
-
-
-def test_a_box_that_loses_its_last_invoice_does_not_go_on_showing_it(site, page):
-    enter(page, site, f"/client/{CLIENT.tax_id}?quarter=2026-Q3&box=09")
-    expect(page.locator("main")).to_contain_text("v.pdf")
-    (site.office.folder / "Demo/v.pdf").unlink()
-    expect(page.locator("main:not(.stale)", has_text="v.pdf")).to_have_count(0)

@@ -1,7 +1,9 @@
 """Writing CSV and XLSX, in which a document's text never becomes a formula."""
 
 import csv
+import errno
 import io
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
@@ -34,6 +36,7 @@ def write_xlsx(
     header_rows: int,
     widths: Sequence[int],
 ) -> None:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)
@@ -42,11 +45,19 @@ def write_xlsx(
     try:
         _fill(book, sheets, header_rows, widths)
         book.save(packed)
-    except BaseException:
+    except BaseException as error:
         _discard(book)
+        if isinstance(error, SerialisationError):  # how lxml reports a write that failed
+            raise _as_os_error(str(error)) from error
         raise
     with open(name, "wb") as file:
         file.write(packed.getbuffer())
+
+
+def _as_os_error(name: str) -> OSError:
+    """From libxml2's name for it, such as IO_ENOSPC."""
+    number = getattr(errno, name.removeprefix("IO_"), errno.EIO)
+    return OSError(number, os.strerror(number))
 
 
 def _discard(book: Any) -> None:
@@ -54,11 +65,13 @@ def _discard(book: Any) -> None:
 
     Left alone they keep a full disk full, and each prints a traceback when it is collected.
     """
+    from lxml.etree import LxmlError
+
     for sheet in book.worksheets:
         writer = sheet._writer
         steps = [sheet._rows.close] if sheet._rows else []
         for step in [*steps, writer.close, writer.cleanup] if writer else []:
-            with suppress(OSError, ValueError, StopIteration, RuntimeError):
+            with suppress(OSError, ValueError, StopIteration, RuntimeError, LxmlError):
                 step()
 
 

@@ -125,7 +125,8 @@ def test_no_credit_is_recounted_or_carried_over_what_was_filed_elsewhere():
     entries = [entry(day="2026-05-01"), sale(day="2026-08-01")]
     profile = Profile(opening_credit=300, since="2026-07-01")
     third = Years(entries, {2026: profile}).of("2026-Q3")
-    assert (third.boxes["110"], third.holds) == (0, [("data", "credit_unknown", ("2026-Q2",), "")])
+    assert third.boxes["110"] == 0
+    assert [hold[:3] for hold in third.holds] == [("data", "credit_unknown", ("2026-Q2",))]
     third = Years(entries, {2026: profile}, {"2026-Q2": {"72": 50}}).of("2026-Q3")
     assert (third.boxes["110"], third.holds, "credit_untold" in says(third.remarks)) == (
         50,

@@ -64,6 +64,6 @@ def test_the_page_shows_them(office):
     inbox.set_profile(ID, 2026, scheme="surcharge")
     site = Site(office)
     page = site.ask("/?quarter=2026-Q3").text
-    assert '115: <time datetime="2026-10-20">20/10/2026</time>' in page
+    assert "/form/115?" in page and '<time datetime="2026-10-20">20/10/2026</time>' in page
     assert "Recargo" in page and page.count("<time") == 1 and "Holidays are not known" in page
     assert site.ask(f"/client/{ID}?quarter=2026-Q3").status == 200

@@ -91,7 +91,10 @@ def test_everything_that_a_quarter_lacks_and_the_message(office, run):
         ("bank_debit", LANDLORD.tax_id, "2026-08"),
         ("bank_debit", None, "2026-08"),
     ]
-    assert (answer.items[4].vat_amount, answer.notes) == (10.5, [])
+    assert (answer.items[4].vat_amount, [note.code for note in answer.notes]) == (
+        10.5,
+        ["set_aside"],
+    )
     assert "would deduct 10.50 of IVA" in answer.items[4].detail
     assert answer.message == MESSAGE
     spanish = inbox.speaking("es").missing("Gestoría Demo", Q3)
