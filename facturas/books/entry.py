@@ -42,6 +42,10 @@ OUTSIDE_IVA = frozenset(
     {"igic", "ipsi", "foreign_vat", "import_goods", "surcharge_regime", "vat_not_itemised"}
     | {"farm_scheme", "expired", "oss", "oss_purchase", "retailer_sale"}
 )
+# Of those, the ones that charge another tax than Spanish IVA, each with that tax.
+OTHER_TAXES = {"igic": "igic", "ipsi": "ipsi"} | dict.fromkeys(
+    ("foreign_vat", "oss", "oss_purchase"), "foreign"
+)
 
 
 class Line(NamedTuple):

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from facturas.books.entry import OUTSIDE_IVA, Entry, Line
+from facturas.books.entry import OTHER_TAXES, OUTSIDE_IVA, Entry, Line
 from facturas.books.exchange import Conversion
 from facturas.domain.invoice import compact
 from facturas.domain.money import rate_text
 
 Grouping = Literal["party", "month", "category", "rate"]
 NO_KEY = "none"  # of what has no party, category or rate
-_OTHER_TAXES = {"igic": "igic", "ipsi": "ipsi", "foreign_vat": "foreign", "oss": "foreign"}
 
 
 @dataclass(slots=True)
@@ -69,7 +68,7 @@ def _party(entry: Entry, line: Line) -> str:
 def _rate(entry: Entry, line: Line) -> str:
     if line.rate is None:
         return NO_KEY
-    tax = _OTHER_TAXES.get(entry.code) if line.vat else None
+    tax = OTHER_TAXES.get(entry.code) if line.vat else None
     return f"{tax} {rate_text(line.rate)}" if tax else rate_text(line.rate)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from facturas.books import accrual, income, ledger
 from facturas.books.entered import is_cost
-from facturas.books.entry import Entry, Line
+from facturas.books.entry import OTHER_TAXES, Entry, Line
 from facturas.books.income import Assessed
 from facturas.books.income_year import IncomeYear
 from facturas.books.ledger import Cell, Column
@@ -29,7 +29,6 @@ _SALES = {
     "oss": ("17", "N2"),
     "foreign_vat": ("17", "N2"),
 }
-_NOT_IVA = ("igic", "ipsi", "oss", "foreign_vat", "oss_purchase")  # their tax has no column
 _NOT_IMPORTED = ("07", "15")  # schemes that AEAT's mapping to modelo 130 passes over
 
 
@@ -91,7 +90,7 @@ def for_iva(entry: Entry) -> Entry:
     is_later = accrual.has_iva_later(entry)  # the next year's ledger has its IVA
     if not entry.code and not is_later:
         return entry
-    if is_later or entry.code in _NOT_IVA:
+    if is_later or entry.code in OTHER_TAXES:  # their tax has no column
         entry = entry._replace(lines=tuple(Line(0, line.base, 0) for line in entry.lines))
     return entry._replace(deductible=0, regime="domestic")
 

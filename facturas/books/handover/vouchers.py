@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from facturas.books.entered import is_cost
-from facturas.books.entry import Entry, Regime
+from facturas.books.entry import OTHER_TAXES, Entry, Regime
 from facturas.books.handover import wanted
 from facturas.books.handover.wanted import Wanted
 from facturas.books.income import is_durable
@@ -19,8 +19,6 @@ from facturas.domain.categories import Category
 from facturas.domain.income_tax import figures_for
 from facturas.domain.money import divide
 
-# The tax on these sales is owed, but not in modelo 303. On the others outside it, it is income.
-_OTHER_TAXES = ("igic", "ipsi", "foreign_vat", "oss")
 Role = Literal["party", "ledger", "input", "output", "surcharge", "withheld"]
 
 
@@ -164,7 +162,8 @@ def prorrata_voucher(taxpayer: str, year: int, cents: int) -> Voucher:
 
 def _outside_iva(entry: Entry, account: Wanted) -> list[Item]:
     charged = sum(line.charged for line in entry.lines)
-    if entry.side == "issued" and entry.code in _OTHER_TAXES:
+    # That tax is owed, though not in modelo 303. On the other sales outside it, it is income.
+    if entry.side == "issued" and entry.code in OTHER_TAXES:
         tax = Item("outside", wanted.group("4759"), charged - entry.base)
         return [Item("outside", account, entry.base), tax]
     return [Item("outside", account, charged if entry.lines else (entry.total or 0) + entry.irpf)]
