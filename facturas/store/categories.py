@@ -17,8 +17,9 @@ def in_force(journal: Journal) -> dict[str, Category]:
 
 
 def ever(journal: Journal) -> dict[str, Category]:
-    """With those that were undone, which decisions may still name."""
-    return categorising.known(journal.facts(categorising.KIND, "", undone_too=True))
+    """With those that were undone, which decisions may still name. What is in force wins."""
+    undone_too = categorising.known(journal.facts(categorising.KIND, "", undone_too=True))
+    return undone_too | in_force(journal)
 
 
 class Categoriser:
