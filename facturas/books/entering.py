@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from facturas.books.choices import SETTINGS, Choices
-from facturas.books.corrections import corrected, one_of, parse_fields
+from facturas.books.corrections import FIELDS, corrected, one_of, parse_fields
 from facturas.books.entered import COSTS, KIND, is_cost, is_entered, is_takings, owner_and_name
 from facturas.books.facts import Fact
 from facturas.domain.categories import Category
@@ -79,12 +79,16 @@ def _cost(taxpayer: str, fields: Fields) -> Formulas:
         )
     if "total" not in fields:
         raise _missing("total", "an entry needs an amount.")
-    if fields.get("issuer_tax_id") == taxpayer:
-        raise _missing("issuer_tax_id", "that is who was paid. Leave it out if you do not know.")
+    _check_payee(taxpayer, fields)
     if not fields.setdefault("category", COSTS[kind]):
         raise _missing("category", "say what the expense is, such as category=interest.")
     fields["type"] = "other"
     return {}
+
+
+def _check_payee(taxpayer: str, fields: Fields) -> None:
+    if fields.get("issuer_tax_id") == taxpayer:
+        raise _missing("issuer_tax_id", "that is who was paid. Leave it out if you do not know.")
 
 
 # For each `type` that can be entered, what checks its fields and fills in the rest.
@@ -248,6 +252,26 @@ def _read(fields: Fields) -> Reading:
 def reading_of(fact: Fact) -> Reading:
     evidence = {name: Evidence(formula=text) for name, text in fact.value["formulas"].items()}
     return replace(_read(fact.value["fields"]), evidence=evidence)
+
+
+def check_correction(path: bytes, type: str, typed: Mapping[str, object]) -> None:
+    """A cost or payroll is booked from a few fields, so a correction of another would be ignored."""
+    if is_cost(path, type):
+        allowed: tuple[str, ...] = (*_COST_FIELDS, "base_amount")
+    elif is_entered(path) and type == "payroll":
+        allowed = _PAYROLL_FIELDS
+    else:
+        return
+    if odd := next((name for name in typed if name not in allowed), None):
+        raise _missing(
+            odd,
+            "this entry has only {fields}. For anything else, undo it and enter it again.",
+            fields=", ".join(name for name in allowed if name in FIELDS),
+        )
+    if is_cost(path, type):
+        _check_payee(
+            owner_and_name(path)[0], parse_fields({n: as_typed(v) for n, v in typed.items()})
+        )
 
 
 def with_what_follows(

@@ -164,3 +164,40 @@ def test_missing_keeps_to_the_month_and_counts_the_debits_set_aside(office):
     assert [note.detail for note in found.notes if note.code == "set_aside"] == [
         "Debits taken for wages, which need no invoice: 2, for 100.00."
     ]
+
+
+def test_an_undone_change_of_a_category_leaves_the_ledger(office):
+    inbox = books(office, paper("P-1", "12/02/2026", 100))
+    inbox.record_decision("P-1.txt", category="repairs")
+    changed = inbox.add_category("repairs", "629", "G37")
+    assert rows_of(inbox, office.place / "a.xlsx", Q1)[2][0]["G"] == "G37"
+    inbox.undo(changed.decision.number)
+    assert rows_of(inbox, office.place / "b.xlsx", Q1)[2][0]["G"] == "G13"
+
+
+def test_an_entry_refuses_the_corrections_that_it_would_ignore(office):
+    inbox = books(office, {})
+    cost = pay(inbox, "2026-03-15", 1_000, category="professionals").document.path
+    wages = {"type": "payroll", "base_amount": 2_000, "irpf_amount": 200, "employees": 2}
+    payroll = pay(inbox, "2026-04-30", 1_700, **wages).document.path
+    for path, field, value in (
+        *((each, "currency", "USD") for each in (cost, payroll)),
+        *((each, "type", "proforma") for each in (cost, payroll)),
+        *((each, "vat_21", "210") for each in (cost, payroll)),
+        (cost, "irpf_amount", "150"),
+        (cost, "issuer_tax_id", ID),
+    ):
+        with pytest.raises(UsageError, match=f"^{field}: (this entry has only|that is who)"):
+            inbox.record_decision(path, fields={field: value})
+    inbox.record_decision(cost, fields={"base_amount": "800", "issuer_tax_id": SUPPLIER.tax_id})
+    assert expenses(inbox) == (800, [])
+
+
+def test_the_books_as_a_spreadsheet_count_the_costs_that_they_leave_out(office):
+    inbox = books(office, paper("P-1", "12/02/2026", 100))
+    pay(inbox, "2026-03-31")
+    pay(inbox, "2026-04-30")
+    result = inbox.export(office.place / "a.csv", ID, Q1)
+    assert (result.rows, result.excluded_counts) == (1, {"entered_cost": 1})
+    asked = "--own-tax-id", ID, "--quarter", Q1, "--output", office.place / "b.csv"
+    assert "no invoice are left out: 1" in office.run("export", office.folder, *asked).stdout

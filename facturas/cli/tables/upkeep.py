@@ -214,11 +214,19 @@ def show_exported(result: Exported) -> None:
             output_path=result.output_path,
         )
     )
-    if result.excluded_counts:
+    counts = dict(result.excluded_counts)
+    if costs := counts.pop("entered_cost", 0):
+        line(
+            say(
+                "Costs with no invoice are left out: {costs}. `facturas totals` sums them.",
+                costs=costs,
+            )
+        )
+    if counts:
         line(
             say(
                 "Left out: {excluded_counts}. `facturas vat` gives each one's reason.",
-                excluded_counts=counts_text(result.excluded_counts),
+                excluded_counts=counts_text(counts),
             )
         )
     if result.changes_since_close:

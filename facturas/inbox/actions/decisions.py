@@ -58,6 +58,7 @@ def preview_decision(
     view: View, file: OpenedDocument, request: DecisionRequest
 ) -> tuple[Decision, Derived]:
     """The decision, not yet stored, and the document as it would leave it."""
+    entering.check_correction(file.path, file.document.reading.type, request.fields)
     fields = entering.with_what_follows(file.path, file.document.reading.invoice, request.fields)
     choices = parse_choices(fields, request.settings, request.accept, request.exclude)
     if request.reach != "document":

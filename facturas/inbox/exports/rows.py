@@ -21,7 +21,7 @@ from facturas.inbox.questions.names import with_known_names
 from facturas.inbox.questions.readiness import readiness
 from facturas.inbox.results.upkeep import Exported
 from facturas.inbox.wording import Wording
-from facturas.store import documents
+from facturas.store import costs, documents
 from facturas.store.documents import StoredDocument
 from facturas.store.periods import books_of
 
@@ -142,6 +142,7 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
     settled = account.books.settled
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
     left_out += account.unplaced.counts
+    left_out += Counter(entered_cost=len(costs.entered_in(view.db, view.scope, taxpayer, period)))
     outside = [entry for entry in settled.left_out if entry.code in OUTSIDE_IVA]  # never frozen
     named = with_known_names(view, taxpayer, settled.counted, books.closed_quarters)
     named += with_known_names(view, taxpayer, outside)
