@@ -1,6 +1,7 @@
 """Entered costs that may count twice: beside their invoice, or a quarter's beside its months'."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from facturas.books.entered import is_cost
 from facturas.books.entry import Entry
@@ -10,25 +11,56 @@ INVOICED, MAYBE_INVOICED = "cost_invoiced", "maybe_invoiced"  # a code, and a no
 _MARGIN = 0.1  # a monthly fee may change during the period
 
 
-def beside_invoices(costs: Sequence[Entry], standing: Iterable[Entry]) -> list[Entry]:
-    """The same costs. One is left out once its supplier's invoice of that day and amount has come.
+class Pair(NamedTuple):
+    cost: Entry
+    invoice: Entry
+    is_sure: bool
 
-    One that is only alike, within its month, is noted. An invoice stands for one cost.
+
+def likely_invoices(costs: Iterable[Entry], entries: Iterable[Entry]) -> list[Entry]:
+    """Those with the month and amount of one of the costs. A close or `received` moves the day on
+    which an invoice counts, so its own date is compared.
     """
-    amounts = {cost.base for cost in costs if cost.base}
-    invoices = [
+    wanted = {(cost.day[:7], cost.base) for cost in costs if cost.base}
+    months = {month for month, _ in wanted}
+    return [
         entry
-        for entry in (standing if amounts else ())
+        for entry in (entries if wanted else ())
         if entry.side == "received" and entry.type != "other"
-        if entry.total in amounts or entry.base in amounts
+        if (month := _month(entry)) in months
+        if (month, entry.total) in wanted or (month, entry.base) in wanted
     ]
-    found = dict(enumerate(costs))
+
+
+def pairs_among(costs: Sequence[Entry], standing: Iterable[Entry]) -> list[Pair]:
+    """A supplier's invoice of a cost's day and amount is surely its own, and one that is only
+    alike, within its month, may be. An invoice stands for one cost.
+    """
+    # In one order, whichever period is asked about.
+    invoices = sorted(likely_invoices(costs, standing), key=lambda e: (e.issue_date or "", e.key))
+    found: dict[Entry, Pair] = {}
     for is_sure, matches in ((True, _is_its_invoice), (False, _may_be_its_invoice)):
-        for n, cost in found.items():
-            if not cost.code and (invoice := next((e for e in invoices if matches(cost, e)), None)):
-                invoices.remove(invoice)
-                found[n] = cost._replace(code=INVOICED) if is_sure else cost.noting(MAYBE_INVOICED)
+        for cost in sorted(costs if invoices else (), key=lambda cost: (cost.day, cost.path)):
+            if cost not in found and (own := next((e for e in invoices if matches(cost, e)), None)):
+                invoices.remove(own)
+                found[cost] = Pair(cost, own, is_sure)
     return list(found.values())
+
+
+def marked(costs: Iterable[Entry], pairs: Iterable[Pair]) -> Iterator[Entry]:
+    """The same costs. One is left out once its invoice has come, and noted if it may have."""
+    is_sure = {pair.cost.path: pair.is_sure for pair in pairs}
+    for cost in costs:
+        if cost.path not in is_sure:
+            yield cost
+        else:
+            yield (
+                cost._replace(code=INVOICED) if is_sure[cost.path] else cost.noting(MAYBE_INVOICED)
+            )
+
+
+def _month(invoice: Entry) -> str:
+    return (invoice.issue_date or invoice.day)[:7]
 
 
 def _is_its_invoice(cost: Entry, invoice: Entry) -> bool:
@@ -37,7 +69,7 @@ def _is_its_invoice(cost: Entry, invoice: Entry) -> bool:
 
 
 def _may_be_its_invoice(cost: Entry, invoice: Entry) -> bool:
-    if cost.day[:7] != invoice.day[:7] or cost.base not in (invoice.base, invoice.total):
+    if cost.day[:7] != _month(invoice) or cost.base not in (invoice.base, invoice.total):
         return False
     if cost.counterparty:
         return cost.counterparty == invoice.counterparty

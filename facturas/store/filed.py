@@ -7,9 +7,12 @@ from datetime import date
 from sqlite3 import Connection
 
 from facturas.books.closing import Change, ClosedQuarter
-from facturas.books.entry import Entry
+from facturas.books.entered import is_entered
+from facturas.books.entry import TO_REVIEW, Entry
+from facturas.books.kept import not_superseded
 from facturas.books.settle import Settled
-from facturas.store import entries, folders, sql
+from facturas.books.spending import why_not_summed
+from facturas.store import documents, entries, folders, sql
 from facturas.store.journal import Journal
 from facturas.store.scope import Scope, is_within
 
@@ -98,17 +101,62 @@ def _locate(
             found.append(entry._replace(path=copy.path, ordinal=copy.ordinal, part=copy.part))
         else:
             absent.append(entry)
-    comparable = found.copy()
+    lost, removed = _without_a_file(db, journal, scope, frozen, absent, _PAST_ANY_FILE)
+    return found + lost, found + removed
+
+
+def kept_outside_303(
+    db: Connection,
+    journal: Journal,
+    scope: Scope,
+    filed: Sequence[Entry],
+    outside: Sequence[Entry],
+    today: Sequence[Entry],
+) -> tuple[list[Entry], list[Entry]]:
+    """Those of a close's entries `outside` the 303 that no file in scope holds; and of them, the
+    ones that were removed. While it has a file, such an entry follows it.
+    """
+    here = {name for entry in today for name in _names(entry)}
+    absent = [
+        entry
+        for entry in outside
+        if here.isdisjoint(_names(entry)) and not is_entered(entry.path)  # which was undone
+        if not documents.copies(db, scope, *_names(entry))
+    ]
+    if not absent:
+        return [], []
+    frozen = [*filed, *outside]
+    known = {name for entry in frozen for name in _names(entry)}
+    newcomers = (e for e in today if e.code in TO_REVIEW or not why_not_summed(e))
+    absent = not_superseded(absent, (e for e in newcomers if known.isdisjoint(_names(e))))
+    return _without_a_file(db, journal, scope, frozen, absent, 2 * _PAST_ANY_FILE)
+
+
+def _names(entry: Entry) -> tuple[str, ...]:
+    """Different tickets with no number may share a key."""
+    return (entry.document,) if entry.key.startswith("?") else (entry.document, entry.key)
+
+
+def _without_a_file(
+    db: Connection,
+    journal: Journal,
+    scope: Scope,
+    frozen: Sequence[Entry],
+    absent: list[Entry],
+    first_ordinal: int,
+) -> tuple[list[Entry], list[Entry]]:
+    """The absent ones, as an answer may name them; and those that are not merely out of sight."""
+    found, removed = [], []
     away = _folders_away(db, journal, scope, frozen, absent) if absent else []
     for number, entry in enumerate(absent):
         inside = scope.holds(entry.path)
         path = entry.path if inside else os.path.join(_ELSEWHERE, os.path.basename(entry.path))
-        found.append(entry._replace(path=path, ordinal=_PAST_ANY_FILE + number))
+        found.append(entry._replace(path=path, ordinal=first_ordinal + number))
         if not any(is_within(entry.path, folder) for folder in away) and (
             inside or not _lies_elsewhere(db, scope, entry)
         ):
-            comparable.append(found[-1])
-    return found, comparable
+            removed.append(found[-1])
+    return found, removed
 
 
 def _folders_away(

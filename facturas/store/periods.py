@@ -1,6 +1,6 @@
 """One taxpayer's books for a period: today's entries, or those frozen when a quarter was closed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
 from facturas.books import profile, prorrata
@@ -12,7 +12,7 @@ from facturas.books.settle import Settled, settle
 from facturas.books.totals import totals_of
 from facturas.domain.periods import Period, Quarter, year_period
 from facturas.store import entries, receipts
-from facturas.store.filed import closes_in_view, put_filed
+from facturas.store.filed import closes_in_view, kept_outside_303, put_filed
 from facturas.store.journal import Journal
 from facturas.store.prorrata import doubts_on, with_originals_prorrata, year_end_of
 from facturas.store.scope import Scope
@@ -29,6 +29,8 @@ class Books:
     year_ends: dict[int, prorrata.YearEnd] = field(default_factory=dict)  # as they stand today
     remarks: list[Remark] = field(default_factory=list)
     holds: list[Hold] = field(default_factory=list)
+    # What stood outside the 303 at a close, and is now in no file that the answer sees.
+    kept: list[Entry] = field(default_factory=list)
 
     @property
     def adjustment(self) -> int:
@@ -75,7 +77,7 @@ def live_books(
 def books_of(
     db: Connection, journal: Journal, scope: Scope, taxpayer: str, period: Period
 ) -> Books:
-    return _as_filed(db, journal, scope, period, open_books(db, journal, scope, taxpayer, period))
+    return as_filed(db, journal, scope, period, open_books(db, journal, scope, taxpayer, period))
 
 
 def open_books(
@@ -123,24 +125,35 @@ def open_books(
 def _year_end(
     db: Connection, journal: Journal, scope: Scope, taxpayer: str, year: int, said: profile.Profile
 ) -> prorrata.YearEnd:
-    def as_filed(period: Period) -> tuple[Settled, list[Change], list[ClosedQuarter]]:
-        books = _as_filed(
+    def filed_in(period: Period) -> tuple[Settled, list[Change], list[ClosedQuarter]]:
+        books = as_filed(
             db, journal, scope, period, live_books(db, journal, scope, taxpayer, period)
         )
         return books.settled, books.changes, books.closed_quarters
 
     today = live_books(db, journal, scope, taxpayer, year_period(year)).settled.counted
-    return year_end_of(journal, taxpayer, year, said, today, as_filed)
+    return year_end_of(journal, taxpayer, year, said, today, filed_in)
 
 
-def _as_filed(
-    db: Connection, journal: Journal, scope: Scope, period: Period, books: Books
-) -> Books:
+def as_filed(db: Connection, journal: Journal, scope: Scope, period: Period, today: Books) -> Books:
+    """With each closed quarter's entries in place of today's, which stay as they are."""
+    if not today.closed_quarters:
+        return today
+    books = replace(
+        today,
+        settled=replace(today.settled),
+        changes=[],
+        kept=[],
+        adjustments={**today.adjustments},
+    )
     by_quarter: dict[tuple[str, str], list[Entry]] = {}
+    outside: list[Entry] = []
     for closed in books.closed_quarters:
         span = closed.quarter.period
         days = str(max(span.first, period.first)), str(min(span.last, period.last))
         by_quarter.setdefault(days, []).extend(journal.frozen_entries(closed.number))
+        stood = journal.entries_outside_303(closed.number)
+        outside += [entry for entry in stood if days[0] <= entry.day <= days[1]]
         if closed.quarter.number == 4 and period.last >= span.last:
             books.adjustments.pop(closed.quarter.year, None)
             draft = journal.filed_draft(closed.number, "303")
@@ -153,6 +166,12 @@ def _as_filed(
         books.changes += put_filed(
             db, journal, scope, books.settled, [*filed.values()], live, changes
         )
+    if outside:
+        counted = [entry for frozen in by_quarter.values() for entry in frozen]
+        outside = [*{(entry.key, entry.document): entry for entry in outside}.values()]
+        there = [*today.settled.counted, *today.settled.left_out]
+        books.kept, removed = kept_outside_303(db, journal, scope, counted, outside, there)
+        books.changes += [Change("removed", entry, 0) for entry in removed]
     return books
 
 

@@ -1,12 +1,14 @@
 """What other periods' documents change in a period's expenses, though not in its IVA."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from sqlite3 import Connection
 
 from facturas.books import accrual, categorising, swaps
-from facturas.books.entry import Entry
+from facturas.books.entry import TO_REVIEW, UNDATED, Entry
+from facturas.books.kept import FILE_GONE
 from facturas.books.settle import Settled, settle
+from facturas.books.spending import why_not_summed
 from facturas.books.swaps import Swap
 from facturas.domain.periods import Period
 from facturas.store import entries, missing
@@ -16,20 +18,26 @@ from facturas.store.periods import live_books
 from facturas.store.scope import Scope
 
 
-def swaps_around(db: Connection, scope: Scope, taxpayer: str, period: Period) -> list[Swap]:
-    """All whose ticket or invoice is of the period, and some others."""
+def swaps_around(
+    db: Connection, scope: Scope, taxpayer: str, period: Period, kept: Sequence[Entry] = ()
+) -> list[Swap]:
+    """All whose ticket or invoice is of the period, and some others.
+
+    `kept` are the documents that only a close still has: a ticket is often thrown away for its invoice.
+    """
     reach = timedelta(swaps.SWAP_DAYS)
     around = Period(period.first - reach, period.last + reach)
     query = f"""SELECT counterparty FROM entries INDEXED BY entries_bought
         WHERE side != 'issued' AND taxpayer = ? AND day BETWEEN ? AND ? GROUP BY counterparty
         HAVING max(code IN {swaps.CODES}) AND NOT min(code IN {swaps.CODES})"""
     found = db.execute(query, (taxpayer, str(around.first), str(around.last)))
-    if not (sellers := [seller for (seller,) in found if seller]):
+    kept = [entry for entry in kept if entry.side == "received"]
+    if not (sellers := {*(seller for (seller,) in found), *(e.counterparty for e in kept)} - {""}):
         return []
     bought = missing.bought_from(db, scope, taxpayer, around, sellers)
     settled = settle(entry for entry in bought if entry.side == "received")
-    tickets = [entry for entry in settled.left_out if entry.code in swaps.CODES]
-    return swaps.swaps_among(tickets, settled.sound)
+    tickets = [entry for entry in (*settled.left_out, *kept) if entry.code in swaps.CODES]
+    return swaps.swaps_among(tickets, [*settled.sound, *kept])
 
 
 def with_swaps(
@@ -38,7 +46,8 @@ def with_swaps(
     """The same entries, with each replaced ticket marked."""
     if not any(entry.code in swaps.CODES for entry in left_out):
         return left_out
-    return swaps.marked(left_out, swaps_around(db, scope, taxpayer, period))
+    kept = [entry for entry in left_out if FILE_GONE in entry.notes]
+    return swaps.marked(left_out, swaps_around(db, scope, taxpayer, period, kept))
 
 
 def booked_in_later_years(
@@ -59,6 +68,18 @@ def booked_in_later_years(
         list(map(accrual.in_its_own_year, wanted(each))) for each in (later.counted, later.left_out)
     )
     return Settled(counted, left_out, later.copies)
+
+
+def booked_later(db: Connection, scope: Scope, taxpayer: str, period: Period) -> set[str]:
+    """The keys of the purchases dated in the period that count, or wait, in a later one."""
+    first, last = str(period.first), str(period.last)
+    found = entries.displaced(db, scope, taxpayer, first, last)
+    return {
+        entry.key
+        for entry in found
+        if entry.side == "received" and entry.day > last and entry.day != UNDATED
+        if entry.code in TO_REVIEW or not why_not_summed(entry)
+    }
 
 
 def like_their_originals(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from facturas.books import excuse
 from facturas.books.entry import Entry
 from facturas.books.income_year import IncomeYear, income_year, not_covered
+from facturas.books.kept import FILE_GONE
 from facturas.books.profile import Profile
 from facturas.books.prorrata import as_text
 from facturas.books.remarks import Hold, Remark
@@ -20,7 +21,7 @@ _ON_PAGE = ("01", "02", "03", "04", "05", "06", "07", "12", "13", "14", "15", "1
 ROWS: tuple[tuple[str | None, str | None], ...] = tuple((None, box) for box in _ON_PAGE)
 SUMS = {"03": {"01": 1, "02": -1}}
 _GIVEN = ("01", "02", "06", "13")  # every other box follows from these and from earlier returns
-_KEPT_NOTES = ("ecb_rate", "twin_excluded")  # the others are about the IVA
+_KEPT_NOTES = (FILE_GONE, "ecb_rate", "twin_excluded")  # the others are about the IVA
 _EXCUSED = "130_excused"
 
 

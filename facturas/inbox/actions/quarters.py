@@ -3,8 +3,10 @@
 from datetime import date
 
 from facturas.books.closing import ClosedQuarter, FiledReturn
+from facturas.books.entry import UNDATED, Entry
 from facturas.books.returns import Draft
 from facturas.books.returns.forms import FORMS
+from facturas.books.spending import why_not_summed
 from facturas.domain.errors import FacturasError, Sentence
 from facturas.domain.periods import Quarter, filing_periods
 from facturas.inbox.access.arguments import author
@@ -17,8 +19,10 @@ from facturas.store import affected, entries
 from facturas.store.filed import closes_in_view
 from facturas.store.filed_returns import stored_name
 from facturas.store.journal import UNREAD
+from facturas.store.journal.closes import OUTSIDE_303
 from facturas.store.periods import open_books
 from facturas.store.scope import Scope
+from facturas.store.spending import with_swaps
 
 
 def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None) -> None:
@@ -46,6 +50,8 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
         drafts = _drafts(history, quarter)
         if books.adjustment:  # a year too early for the 303's draft must keep it too
             drafts.setdefault("303", FiledReturn(Draft({"44": books.adjustment})))
+        if outside := _outside_303(view, taxpayer, quarter, settled.left_out):
+            drafts[OUTSIDE_303] = FiledReturn(Draft(), with_known_names(view, taxpayer, outside))
         writer.journal.close_quarter(
             ClosedQuarter(0, taxpayer, quarter, folders, "", author(who)),
             with_known_names(view, taxpayer, settled.counted),
@@ -53,6 +59,16 @@ def close(workspace: Workspace, taxpayer: str, quarter: Quarter, who: str | None
             drafts,
             _unassigned(history, quarter),
         )
+
+
+def _outside_303(view: View, taxpayer: str, quarter: Quarter, left_out: list[Entry]) -> list[Entry]:
+    """Such as a retailer's sales, invoices with IGIC, and the tickets that no invoice replaces."""
+    marked = with_swaps(view.db, view.scope, taxpayer, quarter.period, left_out)
+    return [
+        entry
+        for entry, swapped in zip(left_out, marked, strict=True)
+        if entry.day != UNDATED and not why_not_summed(swapped)
+    ]
 
 
 def _check_open(view: View, taxpayer: str, quarter: Quarter) -> None:

@@ -8,6 +8,7 @@ from facturas.books.entry import Entry
 from facturas.books.handover.marks import Mark
 from facturas.books.handover.vouchers import Voucher, is_equipment, low_value
 from facturas.books.handover.wanted import group
+from facturas.books.kept import FILE_GONE
 from facturas.books.repeated_costs import MAYBE_INVOICED, totals_of_others
 from facturas.domain.money import WHOLE
 from facturas.domain.periods import ALL_TIME
@@ -45,6 +46,7 @@ def answer_to(
     warned = [(each.entry, code) for each in vouchers for code in _warnings(selection, each)]
     repeated = {e.key for e in totals_of_others(v.entry for v in selection.daybook.vouchers)}
     warned += [(each.entry, "total_too") for each in vouchers if each.entry.key in repeated]
+    warned += [(entry, "maybe_entered") for entry in _maybe_entered(selection)]
     categorised = [each.entry for each in vouchers if each.entry.path]
     proposed = sum(entry.proposed for entry in categorised)
     missing = sum(not entry.category for entry in categorised)
@@ -96,6 +98,16 @@ def _rarest_first(warned: list[tuple[Entry, str]]) -> list[tuple[Entry, str]]:
     return sorted(warned, key=lambda pair: (counts[pair[1]], pair[1]))
 
 
+def _maybe_entered(selection: Selection) -> list[Entry]:
+    """The invoices whose possible cost is not in these files, where it would bear the warning."""
+    written = {voucher.entry.key for voucher in selection.vouchers}
+    return [
+        invoice
+        for cost, invoice, is_sure in selection.daybook.pairs
+        if not is_sure and invoice.key in written and cost.key not in written
+    ]
+
+
 def _warnings(selection: Selection, voucher: Voucher) -> Iterator[str]:
     entry = voucher.entry
     yield from selection.asked.program.warnings(voucher)
@@ -111,6 +123,8 @@ def _warnings(selection: Selection, voucher: Voucher) -> Iterator[str]:
         yield "maybe_replaced"
     if MAYBE_INVOICED in entry.notes:
         yield "maybe_invoiced"
+    if FILE_GONE in entry.notes:
+        yield "file_gone"
     if accrual.is_of_earlier_year(entry):
         yield "earlier_year"
     if not (voucher.is_sale or entry.capital_good or entry.is_correction):
@@ -153,6 +167,7 @@ def _changes(wording: Wording, selection: Selection) -> Iterator[ChangedSince]:
         )
     for mark in selection.gone:
         says = "swapped" if mark.key in selection.daybook.replaced else "gone"
+        says = "invoiced" if mark.key in selection.daybook.invoiced else says
         yield ChangedSince(
             path=None,
             invoice_number=mark.number or None,

@@ -143,7 +143,8 @@ def export_books(view: View, path: bytes, taxpayer: str, period: Period, by_rate
     left_out = Counter(entry.code for entry in settled.left_out if entry.code not in OUTSIDE_IVA)
     left_out += account.unplaced.counts
     left_out += Counter(entered_cost=len(costs.entered_in(view.db, view.scope, taxpayer, period)))
-    outside = [entry for entry in settled.left_out if entry.code in OUTSIDE_IVA]  # never frozen
+    # These follow their files, for as long as they have one.
+    outside = [entry for entry in (*settled.left_out, *books.kept) if entry.code in OUTSIDE_IVA]
     named = with_known_names(view, taxpayer, settled.counted, books.closed_quarters)
     named += with_known_names(view, taxpayer, outside)
     rows = (

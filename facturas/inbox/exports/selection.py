@@ -72,10 +72,9 @@ class Selection:
         copies = self.daybook.account.books.settled.copies
         compared = marks.compare(today, marks.marks_in(self._exports), copies)
         days = str(asked.period.first), str(asked.period.last)
+        replaced = self.daybook.replaced | self.daybook.invoiced
         self.gone = [
-            mark
-            for mark in compared.unmatched
-            if days[0] <= mark.day <= days[1] or mark.key in self.daybook.replaced
+            m for m in compared.unmatched if days[0] <= m.day <= days[1] or m.key in replaced
         ]
         self.changed: list[tuple[Voucher, Mark, Mark]] = []  # as it was, and as it is
         self.refused: list[tuple[Voucher, str]] = []

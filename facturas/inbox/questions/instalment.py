@@ -2,23 +2,20 @@
 
 from dataclasses import replace
 
-from facturas.books import accrual, spending
+from facturas.books import accrual
 from facturas.books.entered import is_cost
 from facturas.books.entry import Entry
 from facturas.books.income_year import span_for
 from facturas.books.remarks import Remark
-from facturas.books.repeated_costs import beside_invoices
 from facturas.books.returns import Draft, Filing
 from facturas.books.returns.instalment import RESULT, draft_130, is_a_return
 from facturas.books.settle import Settled
 from facturas.domain.periods import Period, Quarter
 from facturas.inbox.questions.accounting import Account, ReturnAccount
 from facturas.inbox.questions.history import StoredHistory
-from facturas.inbox.questions.selections import files_gone
-from facturas.store import costs
+from facturas.inbox.questions.spent import as_of_today, spending_of
 from facturas.store.documents import Place
-from facturas.store.periods import Books, books_of, open_books
-from facturas.store.spending import booked_in_later_years, like_their_originals, with_swaps
+from facturas.store.periods import Books, open_books
 
 FORM = "130"
 
@@ -49,28 +46,11 @@ def gathered(history: StoredHistory, quarter: Quarter) -> tuple[Account, Books, 
     """
     view, taxpayer = history.view, history.taxpayer
     span = span_for(quarter, history.profile(quarter.year))
-    where = view.db, view.journal, view.scope, taxpayer, span
-    today = open_books(*where)
-    filed = books_of(*where) if today.closed_quarters else today
+    today = open_books(view.db, view.journal, view.scope, taxpayer, span)
     whole = Account(view, taxpayer, span, today)
-    late = booked_in_later_years(*where)
-    counted = [*today.settled.counted, *late.counted, *files_gone(view, filed, today.settled)]
-    standing = Settled(counted, [], late.copies | today.settled.copies)
-    left_out = [*today.settled.left_out, *late.left_out]
-    for entry in with_swaps(view.db, view.scope, taxpayer, span, left_out):
-        # A ticket counts only if a person says so, and until then its doubts do not matter.
-        unclaimed = entry.code == "no_buyer" and not entry.irpf_share
-        is_dated = str(span.first) <= entry.day <= str(span.last)
-        if (code := spending.why_not_summed(entry)) and not unclaimed:
-            standing.left_out.append(entry._replace(code=code))
-        elif is_dated and not code:
-            standing.counted.append(entry)
-        else:
-            standing.left_out.append(entry)
-    standing.counted = like_their_originals(view.db, view.journal, view.scope, standing.counted)
-    claimed = (entry for entry in standing.counted if entry.code != "no_buyer" or entry.irpf_share)
-    for cost in beside_invoices(costs.entered_in(view.db, view.scope, taxpayer, span), claimed):
-        (standing.left_out if cost.code else standing.counted).append(cost)
+    found, filed = as_of_today(view, taxpayer, span, today)
+    spent = spending_of(view, taxpayer, span, found, by_claim=True)
+    standing = Settled(spent.counted, spent.left_out, found.copies)
     filing = Filing(
         standing.counted,
         quarter.period,

@@ -42,6 +42,7 @@ def files_gone(view: View, filed: Books, today: Settled) -> list[Entry]:
         change.entry
         for change in filed.changes
         if change.kind == "removed"
+        and change.entry.code != "no_buyer"
         and change.entry.key not in there
         and not documents.copies(view.db, view.scope, change.entry.document)
     ]

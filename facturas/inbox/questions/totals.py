@@ -9,7 +9,8 @@ from typing import Any
 from facturas.books import accrual, spending, swaps
 from facturas.books.entered import is_cost
 from facturas.books.entry import BLANK, Entry, Line
-from facturas.books.repeated_costs import MAYBE_INVOICED, beside_invoices, totals_of_others
+from facturas.books.kept import FILE_GONE
+from facturas.books.repeated_costs import MAYBE_INVOICED, totals_of_others
 from facturas.books.spending import NO_KEY, Grouping, Sum
 from facturas.domain import taxid
 from facturas.domain.invoice import compact
@@ -19,16 +20,16 @@ from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.categories import category_named, label_of
+from facturas.inbox.questions.gaps import folders_left_out
 from facturas.inbox.questions.names import known_names
-from facturas.inbox.questions.selections import files_gone
+from facturas.inbox.questions.spent import as_of_today, spending_of
 from facturas.inbox.questions.summary import place_of, reason_for
 from facturas.inbox.results import Notice
 from facturas.inbox.results.books import Dates, Direction
 from facturas.inbox.results.spending import Group, Previous, Totals
-from facturas.store import costs
 from facturas.store.documents import START
-from facturas.store.periods import books_of, live_books
-from facturas.store.spending import booked_in_later_years, like_their_originals, with_swaps
+from facturas.store.periods import live_books
+from facturas.store.spending import booked_later
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,33 +54,24 @@ class Spent:
 
 def spent_in(view: View, taxpayer: str, period: Period, direction: Direction) -> Spent:
     """From today's documents, since a close freezes the IVA and not what each purchase was."""
-    where = view.db, view.journal, view.scope, taxpayer, period
-    books = live_books(*where)
-    gone = files_gone(view, books_of(*where), books.settled) if books.closed_quarters else []
+    books = live_books(view.db, view.journal, view.scope, taxpayer, period)
     account = Account(view, taxpayer, period, books)
-    settled, summed, left_out = account.books.settled, [], []
-    counted, others = [*settled.counted, *gone], settled.left_out
-    if direction == "received":
-        late = booked_in_later_years(*where)
-        counted += late.counted
-        others = with_swaps(view.db, view.scope, taxpayer, period, others + late.left_out)
-    for entry in (*counted, *others):
+    found, _ = as_of_today(view, taxpayer, period, account.books)
+    found.counted, found.left_out = (
+        [entry for entry in each if entry.side == direction]
+        for each in (found.counted, found.left_out)
+    )
+    standing = spending_of(view, taxpayer, period, found)
+    summed, left_out = [], [entry for entry in standing.left_out if entry.side == direction]
+    for entry in standing.counted:
         if entry.side != direction:
             continue
-        if (entry.code or entry.conversion) and (code := spending.why_not_summed(entry)):
-            left_out.append(entry._replace(code=code))
-        elif entry.day == entry.issue_date or not accrual.is_of_earlier_year(entry):
+        if entry.day == entry.issue_date or not accrual.is_of_earlier_year(entry):
             summed.append(entry)
         elif (entry.issue_date or "") >= str(period.first):
             summed.append(accrual.in_its_own_year(entry))
         else:
             left_out.append(entry._replace(code=accrual.EARLIER_YEAR))
-    summed = like_their_originals(view.db, view.journal, view.scope, summed)
-    if direction == "received":
-        for cost in beside_invoices(
-            costs.entered_in(view.db, view.scope, taxpayer, period), summed
-        ):
-            (left_out if cost.code else summed).append(cost)
     return Spent(account, summed, left_out)
 
 
@@ -121,7 +113,7 @@ def totals(view: View, pager: Pager, asked: Asked) -> Totals:
         previous=Previous(**_amounts(before), period=_dates(earlier), left_out=len(then.left_out)),
         excluded=_excluded(view, pager, now),
         excluded_counts=dict(sorted(counts.items())),
-        notices=_notices(view, asked, now.summed, whole),
+        notices=_notices(view, asked, now, whole),
         next_cursor=pager.next_cursor,
         index=view.state(asked.taxpayer),
     )
@@ -219,10 +211,17 @@ def _excluded(view: View, pager: Pager, spent: Spent) -> list[Notice]:
     ]
 
 
-def _notices(view: View, asked: Asked, summed: list[Entry], whole: Sum) -> list[str]:
+def _notices(view: View, asked: Asked, spent: Spent, whole: Sum) -> list[str]:
+    summed = spent.summed
     say, by_category = view.wording.say, asked.by == "category" or bool(asked.category)
     entered = [e for e in summed if is_cost(e.path, e.type)]
+    later = set()
+    if asked.direction == "received":
+        later = booked_later(view.db, view.scope, asked.taxpayer, asked.period)
     counts = {
+        "partial": len(folders_left_out(view, asked.taxpayer)),
+        "booked_later": len(later and later - {e.key for e in (*summed, *spent.left_out)}),
+        "file_gone": sum(FILE_GONE in e.notes for e in summed),
         "proposed": whole.proposed * by_category,
         "uncategorised": sum(not e.category for e in summed) * bool(asked.category),
         "late": sum(bool(e.own_day) for e in summed),

@@ -1,23 +1,30 @@
 """A period's documents as balanced entries, and those that make none."""
 
 from dataclasses import dataclass
+from datetime import timedelta
+from sqlite3 import Connection
 
 from facturas.books import swaps
+from facturas.books.entered import is_cost
 from facturas.books.entry import Entry
 from facturas.books.handover.marks import key_of
 from facturas.books.handover.vouchers import Voucher, prorrata_voucher, voucher_of
+from facturas.books.kept import FILE_GONE
 from facturas.books.payees import Payees
-from facturas.books.repeated_costs import beside_invoices
+from facturas.books.repeated_costs import Pair
 from facturas.books.returns import payee_rows
-from facturas.books.spending import why_not_summed
+from facturas.books.settle import Settled
 from facturas.domain.periods import Period
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.accounting import Account
 from facturas.inbox.questions.names import with_known_names
 from facturas.inbox.questions.returns import history_of
-from facturas.store import categories, costs
+from facturas.inbox.questions.spent import spending_of
+from facturas.store import categories
+from facturas.store.journal import Journal
 from facturas.store.periods import books_of, live_books
-from facturas.store.spending import like_their_originals, swaps_around
+from facturas.store.scope import Scope
+from facturas.store.spending import swaps_around
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,27 +33,28 @@ class Daybook:
     vouchers: list[Voucher]  # by day
     left_out: list[Entry]
     replaced: set[str]  # the keys of the tickets that its invoices replace, of whichever period
+    pairs: list[Pair]  # its invoices that are, or may be, an entered cost's of whichever period
+
+    @property
+    def invoiced(self) -> set[str]:
+        """The keys of the entered costs that its invoices replace."""
+        return {key_of(pair.cost) for pair in self.pairs if pair.is_sure}
 
 
 def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
     """Closed quarters are as they were filed, so the IVA accounts always agree with modelo 303."""
     where = view.db, view.journal, view.scope, taxpayer, period
     account = Account(view, taxpayer, period, books_of(*where))
-    books, left_out = account.books, []
-    standing = {key_of(entry): entry for entry in books.settled.counted}
-    found = swaps_around(view.db, view.scope, taxpayer, period)
-    for entry in swaps.marked(books.settled.left_out, found):
-        if code := why_not_summed(entry) or ("duplicate" if key_of(entry) in standing else ""):
-            left_out.append(entry._replace(code=code))
-        else:
-            standing[key_of(entry)] = entry
-    entries = with_known_names(view, taxpayer, standing.values())
+    books, settled = account.books, account.books.settled
+    kept = [entry.noting(FILE_GONE) for entry in books.kept]
+    counted = [*{key_of(entry): entry for entry in settled.counted}.values()]
     if books.closed_quarters:
         today = live_books(*where).settled
-        entries = _with_categories_of([*today.left_out, *today.counted], entries)
-    entries = like_their_originals(view.db, view.journal, view.scope, entries)
-    for cost in beside_invoices(costs.entered_in(view.db, view.scope, taxpayer, period), entries):
-        (left_out if cost.code else entries).append(cost)
+        counted = _with_categories_of([*today.left_out, *today.counted], counted)
+    spent = spending_of(view, taxpayer, period, Settled(counted, [*settled.left_out, *kept]))
+    entries = [entry for entry in spent.counted if not is_cost(entry.path, entry.type)]
+    entries = with_known_names(view, taxpayer, entries)
+    entries += [entry for entry in spent.counted if is_cost(entry.path, entry.type)]
     history, known = history_of(view, taxpayer), categories.in_force(view.journal)
     originals = history.originals([entry for entry in entries if entry.is_correction])
     payees = Payees.known_to(history)
@@ -61,8 +69,21 @@ def daybook_of(view: View, taxpayer: str, period: Period) -> Daybook:
         prorrata_voucher(taxpayer, y, cents) for y, cents in books.adjustments.items() if cents
     ]
     vouchers.sort(key=lambda each: (each.entry.day, not each.is_invoice, each.entry.key))
+    standing = set(map(key_of, entries))
+    pairs = [pair for pair in spent.pairs if key_of(pair.invoice) in standing]
+    found = swaps_around(view.db, view.scope, taxpayer, period, kept + _kept_before(*where))
     replaced = {key_of(s.ticket) for s in found if s.is_sure and key_of(s.invoice) in standing}
-    return Daybook(account, vouchers, left_out, replaced)
+    return Daybook(account, vouchers, spent.left_out, replaced, pairs)
+
+
+def _kept_before(
+    db: Connection, journal: Journal, scope: Scope, taxpayer: str, period: Period
+) -> list[Entry]:
+    """Among them, the tickets with no file that an invoice of the period may replace."""
+    if not journal.closed_quarters_of(taxpayer):
+        return []
+    before = Period(period.first - timedelta(swaps.SWAP_DAYS), period.first - timedelta(1))
+    return books_of(db, journal, scope, taxpayer, before).kept
 
 
 def _with_categories_of(today: list[Entry], entries: list[Entry]) -> list[Entry]:

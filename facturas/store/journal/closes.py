@@ -11,6 +11,8 @@ from facturas.store.journal.clients import paths_in
 from facturas.store.journal.file import STILL_CLOSED, JournalFile, add_event
 
 UNREAD = "#unread"  # among the keys that a close saw, if some file had not been read
+# Stored as a return with no boxes: what stood at the close, though modelo 303 had no place for it.
+OUTSIDE_303 = "outside 303"
 
 _CLOSED_QUARTERS = """SELECT number, taxpayer, quarter, folders, made.at AS at, made.who AS who,
     coalesce(reopen.at || ' ' || reopen.who, '') AS reopened
@@ -103,6 +105,10 @@ class Closes(JournalFile):
         query = "SELECT entries FROM closed_returns WHERE closing = ? AND form = ?"
         rows = self._rows(query, number, form)
         return frozen.entries_in(rows[0]["entries"]) if rows and rows[0]["entries"] else None
+
+    def entries_outside_303(self, number: int) -> list[Entry]:
+        """Release 1.0.0 stored none."""
+        return self.filed_entries(number, OUTSIDE_303) or []
 
     def filed_draft(self, number: int, form: str, entries: Sequence[Entry] = ()) -> Draft | None:
         """With the shares of these entries. None if the close stored no such form."""
