@@ -36,6 +36,7 @@ class Form:
     takes: Selection
     # Whether a document, with its share of the draft, is among those behind a box or a row.
     is_behind: Callable[[str, Entry, Mapping[str, int]], bool] = has_share_in
+    result: str | None = None  # the box that it comes to; one that only lists parties has none
     yearly: bool = False
     monthly: bool = False  # it may be filed for a month, as well as for a quarter
     deducts: bool = False  # it declares IVA by the general scheme, with its prorrata
@@ -63,6 +64,7 @@ FORMS = {
         iva.draft_303,
         "counted",
         iva.is_behind,
+        result="71",
         monthly=True,
         deducts=True,
         first_year=FIRST_YEAR,
@@ -74,6 +76,7 @@ FORMS = {
         withholding.draft_111,
         "withheld",
         withholding.is_behind,
+        result="30",
         monthly=True,
         rows=withholding.ROWS_111,
         sums=withholding.SUMS_111,
@@ -82,6 +85,7 @@ FORMS = {
         withholding.draft_115,
         "withheld",
         withholding.is_behind,
+        result="05",
         monthly=True,
         sums=withholding.SUMS_115,
     ),
@@ -91,6 +95,7 @@ FORMS = {
         occasional.draft_309,
         "counted",
         occasional.is_behind,
+        result="24",
         first_year=occasional.FIRST_YEAR,
         before_then=Sentence("Use the IVA summary, which gives the same figures by rate."),
         rows=occasional.ROWS,
@@ -100,6 +105,7 @@ FORMS = {
         yearly_iva.draft_390,
         "counted",
         yearly_iva.is_behind,
+        result="86",
         yearly=True,
         deducts=True,
         first_year=yearly_iva.DESIGN,
@@ -108,15 +114,26 @@ FORMS = {
         sums=yearly_iva.SUMS,
     ),
     "190": Form(
-        payee_rows.draft_190, "withheld", payee_rows.is_behind, yearly=True, lists_parties=True
+        payee_rows.draft_190,
+        "withheld",
+        payee_rows.is_behind,
+        result="03",
+        yearly=True,
+        lists_parties=True,
     ),
     "180": Form(
-        payee_rows.draft_180, "withheld", payee_rows.is_behind, yearly=True, lists_parties=True
+        payee_rows.draft_180,
+        "withheld",
+        payee_rows.is_behind,
+        result="03",
+        yearly=True,
+        lists_parties=True,
     ),
     "130": Form(
         instalment.draft_130,
         "income",
         instalment.is_behind,
+        result=instalment.RESULT,
         first_year=income_tax.FIRST_YEAR,
         before_then=Sentence("Use facturas totals, which gives the year's sales and purchases."),
         rows=instalment.ROWS,

@@ -3,22 +3,33 @@
 from facturas.cli.language import code, say, when
 from facturas.cli.screen import footer, line, table
 from facturas.cli.tables.parts import ShownBy
-from facturas.inbox.results.closes import Closes
+from facturas.inbox.results.closes import CloseRecord, Closes
+from facturas.inbox.vocabulary import FORMS
 
-_RESULTS = {"111": "30", "115": "05"}  # the box that holds what is paid
+
+def _results(close: CloseRecord) -> dict[str, float]:
+    found = {
+        name: boxes[box]
+        for name, boxes in close.boxes.items()
+        if (box := FORMS[name].result) and box in boxes
+    }
+    # A close by months, or by release 1.0.0, stored no result for the quarter's IVA.
+    return found if "309" in found and "303" not in close.boxes else {"303": close.net_vat} | found
 
 
 def show_closes(result: Closes) -> None:
+    results = [_results(close) for close in result.closes]
+    forms = [name for name in FORMS if any(name in each for each in results)]
     rows = [
         (
-            *(when(c.quarter), when(c.at[:10]), c.who, c.net_vat),
-            *(c.boxes.get(form, {}).get(box) for form, box in _RESULTS.items()),
+            *(when(c.quarter), when(c.at[:10]), c.who),
+            *map(by_form.get, forms),
             c.documents,
             say("reopened {reopened}", reopened=when(c.reopened)) if c.reopened else code("closed"),
         )
-        for c in result.closes
+        for c, by_form in zip(result.closes, results, strict=True)
     ]
-    table("", ["Quarter", "When", "Who", "303", *_RESULTS, "Documents", "State"], rows)
+    table("", ["Quarter", "When", "Who", *forms, "Documents", "State"], rows)
     if not rows:
         line(
             say(

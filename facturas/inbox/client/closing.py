@@ -18,10 +18,6 @@ from facturas.inbox.results.books import FormDue, TaxReturn, VatSummary
 from facturas.inbox.results.closes import CloseRecord
 from facturas.store.periods import books_of
 
-# The box that a return comes to. One that only lists parties has none.
-RESULTS = {"303": "71", "309": "24", "111": "30", "115": "05", "130": "19"}
-RESULTS |= {"390": "86", "190": "03", "180": "03"}
-
 
 @dataclass(frozen=True, slots=True)
 class Closing:

@@ -5,6 +5,7 @@ from starlette.responses import Response
 from facturas.domain.errors import FacturasError, UsageError
 from facturas.domain.periods import Quarter
 from facturas.inbox.client import closing
+from facturas.inbox.vocabulary import FORMS
 from facturas.web.client.frame import Frame
 from facturas.web.pages import Screens, Visit, link
 
@@ -12,7 +13,8 @@ from facturas.web.pages import Screens, Visit, link
 def ask(visit: Visit) -> Response:
     frame = Frame(visit, "close", ("quarter",))
     result = frame.desk.ask(closing.closing, frame.when.quarter, frame.lists(limit=5))
-    return frame.render("close", result=result, results=closing.RESULTS)
+    results = {name: form.result for name, form in FORMS.items()}
+    return frame.render("close", result=result, results=results)
 
 
 def act(visit: Visit) -> Response:

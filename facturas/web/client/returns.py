@@ -4,7 +4,6 @@ from starlette.responses import Response
 
 from facturas.domain.errors import FacturasError, FieldError, UsageError
 from facturas.inbox.client import returns
-from facturas.inbox.client.closing import RESULTS
 from facturas.inbox.results.books import TaxReturn
 from facturas.inbox.vocabulary import FORMS, box_label
 from facturas.inbox.wording import catalogue
@@ -79,7 +78,7 @@ def box_rows(draft: TaxReturn) -> list[tuple[str | None, str | None, bool]]:
     form = FORMS[draft.form]
     placed = {box for row in form.rows for box in row}
     rows = [*form.rows, *((None, box) for box in draft.boxes if box not in placed)]
-    sums = {*form.sums, RESULTS.get(draft.form, "")} - {"64", "66", "69", "84"}
+    sums = {*form.sums, form.result or ""} - {"64", "66", "69", "84"}
     return [
         (base, tax, (tax or base) in sums)
         for base, tax in rows
@@ -94,7 +93,7 @@ def state(visit: Visit) -> Response:
     sheet = frame.desk.ask(
         returns.of_form, name, period, None, frame.lists(("documents", "excluded", "changes")), None
     )
-    return frame.render("state", form=name, sheet=sheet, result_box=RESULTS.get(name))
+    return frame.render("state", form=name, sheet=sheet, result_box=FORMS[name].result)
 
 
 def filed(visit: Visit) -> Response:
