@@ -110,6 +110,7 @@ def income_year(filing: Filing) -> IncomeYear:
         wages = payroll.of_period(quarter.period)
         year.wages += [pay for pay in wages.paid if pay.gross]
         year.holds += [hold._replace(day=str(quarter.first)) for hold in wages.holds]
+        year.remarks += wages.remarks
     year.holds += [
         *_unsaid(year, originals),
         *_large(year),

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, replace
 from datetime import date
 
+from facturas.books import payslips
 from facturas.books.decisions import DecidedDocument
 from facturas.books.entered import is_cost, is_entered, is_takings, with_payslip
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry, EntrySide, Line
@@ -83,8 +84,8 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
         return [blank._replace(code=blank.code or cause)]
     if not invoice:
         return _papers(blank, Invoice())
-    if reading.type == "payroll" and is_entered(location.path):
-        return _entered_payroll(blank, invoice)
+    if reading.type == "payroll":
+        return _payroll(blank, document, invoice)
     if is_cost(location.path, reading.type):
         return _entered_cost(blank, document, invoice)
     if invoice.currency == "EUR" or (status == "not_an_invoice" and not is_receipt(reading)):
@@ -98,11 +99,35 @@ def entries_of(location: Location, document: DecidedDocument) -> list[Entry]:
     return [e.noting("ecb_rate") if conversion.source == "ecb" else e for e in entries]
 
 
-def _entered_payroll(blank: Entry, invoice: Invoice) -> list[Entry]:
-    if blank.code:  # it was excluded
-        return _papers(blank, Invoice(issue_date=invoice.issue_date))
-    total = blank._replace(payees=invoice.item_count or 0)
-    return _papers(total, with_payslip(blank.folder_of, invoice))
+def _payroll(blank: Entry, document: DecidedDocument, invoice: Invoice) -> list[Entry]:
+    """A payslip is no invoice, but its employer declares it, in whichever folder it lies."""
+    if is_entered(blank.path):
+        blank = blank._replace(payees=invoice.item_count or 0)
+        slip = with_payslip(blank.folder_of, invoice).payslip
+    else:
+        slip = payslips.corrected(invoice.payslip, document.choices.fields)
+    papers = _papers(blank, invoice)
+    if slip and slip.employer and _is_taxpayer(slip.employer):
+        owners = sorted({slip.employer, blank.folder_of} - {ANYONE})
+        papers = [papers[0]._replace(taxpayer=owner) for owner in owners]
+    papers = [_with_pay(paper, slip) for paper in papers] if slip else papers
+    return [p.noting(payslips.EXCLUDED) if _is_excluded(p, document) else p for p in papers]
+
+
+def _with_pay(paper: Entry, slip: Payslip) -> Entry:
+    paper = paper._replace(operation_date=_iso(slip.day))
+    if slip.employer and paper.taxpayer not in (slip.employer, slip.employee):
+        return paper._replace(counterparty=slip.employer).noting(payslips.MISFILED)
+    paper = paper._replace(counterparty=slip.employee, name=slip.name)
+    if slip.employer != paper.taxpayer or not slip.gross:
+        return paper
+    return paper._replace(irpf_base=slip.gross, irpf=slip.withheld, total=slip.net)
+
+
+def _is_excluded(entry: Entry, document: DecidedDocument) -> bool:
+    """When one client excludes a document, the other party's own copy of it still counts."""
+    by_another = document.excluded_by.isdisjoint((ANYONE, entry.taxpayer))
+    return bool(document.excluded_by) and not (by_another and entry.taxpayer == entry.folder_of)
 
 
 def _entered_cost(blank: Entry, document: DecidedDocument, invoice: Invoice) -> list[Entry]:
@@ -168,25 +193,12 @@ def _named_sides(invoice: Invoice) -> list[tuple[EntrySide, str]]:
 
 def _papers(blank: Entry, invoice: Invoice) -> list[Entry]:
     """It is the paper of the folder's client, else of those whom it names, else of anyone."""
-    slip = invoice.payslip
-    owner = blank.folder_of or (slip and slip.employer)
-    owners = [owner] if owner else [i for _, i in _named_sides(invoice)]
+    owners = [blank.folder_of] if blank.folder_of else [i for _, i in _named_sides(invoice)]
     # It is on neither side. As a purchase it would take its owner's defaults.
     paper = blank._replace(side="issued", code=PAPER, issue_date=_iso(invoice.issue_date))
     if paper.type == "bank_statement":  # the first of the days that it covers
         paper = paper._replace(operation_date=_iso(invoice.operation_date))
-    return [_with_pay(paper._replace(taxpayer=owner), slip) for owner in owners or [ANYONE]]
-
-
-def _with_pay(paper: Entry, slip: Payslip | None) -> Entry:
-    """A payslip is no invoice, but its employer declares it in modelos 111 and 190."""
-    if not slip:
-        return paper
-    day = _iso(slip.day)
-    paper = paper._replace(counterparty=slip.employee, name=slip.name, operation_date=day)
-    if slip.employer != paper.taxpayer or not slip.gross:
-        return paper
-    return paper._replace(irpf_base=slip.gross, irpf=slip.withheld, total=slip.net)
+    return [paper._replace(taxpayer=owner) for owner in owners or [ANYONE]]
 
 
 def _iso(day: date | None) -> str | None:
@@ -209,7 +221,7 @@ def _non_invoice_entries(blank: Entry, document: DecidedDocument, invoice: Invoi
         named = [i for side, i in _named_sides(invoice) if side == "received"]
         owners = sorted({*named, blank.folder_of} - {ANYONE}) or [ANYONE]
         return [entry._replace(taxpayer=owner) for owner in owners]
-    if not invoice.vat_total or blank.type in ("payroll", "tax_form", "bank_statement"):
+    if not invoice.vat_total or blank.type in ("tax_form", "bank_statement"):
         return []
     entry = entry._replace(code=blank.code or "not_an_invoice")  # a proforma or the like
     return [entry._replace(taxpayer=i, side=side) for side, i in _named_sides(invoice)]
@@ -322,9 +334,7 @@ def _for_party(
         issued = None if undated else entry.issue_date
         entry = entry._replace(withheld_on=choices.paid or issued or UNDATED)
         entry = entry if choices.paid else entry.noting("paid_assumed")
-    by_another = document.excluded_by and document.excluded_by.isdisjoint((ANYONE, taxpayer))
-    if by_another and taxpayer == entry.folder_of:
-        # When one client excludes an invoice, the other party's own copy of it still counts.
+    if document.excluded_by and not _is_excluded(entry, document):
         waits = is_receipt(document.reading) and not choices.accept
         entry = entry._replace(code=RECEIPT if waits else "")
     if entry.code:

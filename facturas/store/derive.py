@@ -16,7 +16,8 @@ from facturas.books.groups import group_of
 from facturas.books.keys import figures_of, invoice_key
 from facturas.books.lessons import parties_of
 from facturas.books.listed import as_listed
-from facturas.books.posting import Location, entries_of
+from facturas.books.payslips import EXCLUDED
+from facturas.books.posting import PAPER, Location, entries_of
 from facturas.books.prorrata import prorated
 from facturas.domain.invoice import Reading, compact
 from facturas.store.categories import Categoriser
@@ -184,7 +185,8 @@ class Deriver:
     ) -> Entry:
         """As its own taxpayer's choices, profile and closed quarters leave it."""
         if entry.taxpayer in document.excluded_for:
-            entry = entry._replace(code="excluded")
+            is_payslip = entry.type == "payroll" and entry.code == PAPER
+            entry = entry.noting(EXCLUDED) if is_payslip else entry._replace(code="excluded")
         if entry.capital_good and not self._is_its_capital_good(entry, document, applied):
             entry = entry._replace(capital_good=False)
         entry = self._profiles.applied_to(entry, document)

@@ -112,6 +112,9 @@ class History:
         """Its code, if it is a registered client that has one."""
         return ""
 
+    def is_client(self, tax_id: str) -> bool:
+        return False
+
     def categories(self) -> Mapping[str, Category]:
         return shipped()
 

@@ -134,6 +134,7 @@ def draft_190(filing: Filing) -> Draft:
     payroll = Payroll(filing)
     wages = payroll.by_employee(filing.period)
     summary.draft.holds += wages.holds
+    summary.draft.remarks += wages.remarks
     for pay in wages.paid:
         if pay.gross:
             _add_employee(summary, pay, payroll.payslips)

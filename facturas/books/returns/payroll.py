@@ -9,7 +9,8 @@ from datetime import date, timedelta
 
 from facturas.books.entry import Entry
 from facturas.books.payees import EVERYONE, PAYROLL, Pay, pay_in
-from facturas.books.remarks import Hold
+from facturas.books.payslips import EXCLUDED, counting, is_noted, misfiled
+from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Filing
 from facturas.books.spans import span_of
 from facturas.domain.money import plain
@@ -22,14 +23,17 @@ _REMEMBERED = timedelta(days=366)  # how long someone who was paid is expected t
 class Wages:
     paid: list[Pay] = field(default_factory=list)  # one for each employee, or the staff's totals
     holds: list[Hold] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
 
 
 class Payroll:
     def __init__(self, filing: Filing) -> None:
         history, self._taxpayer = filing.history, filing.taxpayer
-        # Whoever keeps books may be someone else's employee too.
         slips = history.payslips(filing.period.last.year)
-        self.payslips = [slip for slip in slips if slip.counterparty != filing.taxpayer]
+        self.payslips = counting(slips)
+        self._excluded = [slip for slip in slips if is_noted(slip, EXCLUDED)]
+        # Another client's payslip counts in its books. A stranger's may be this one's, misread.
+        self._strangers = [s for s in misfiled(slips) if not history.is_client(s.counterparty)]
         filed = [
             Pay(period, EVERYONE, boxes["02"], boxes["03"], people=boxes["01"])
             for period, boxes in history.stated("111").items()
@@ -46,7 +50,7 @@ class Payroll:
         """For a quarter or a month."""
         if totals := self._whole(EVERYONE, period):
             return Wages([totals])
-        wages = Wages(holds=self._unidentified(period))
+        wages = Wages(holds=self._unidentified(period), remarks=self._left_out(period))
         for employee in self._expected(period):
             if pay := self._whole(employee, period):
                 wages.paid.append(pay)
@@ -58,7 +62,7 @@ class Payroll:
         quarters = filing_periods(year.first.year, monthly=False)
         employed = {quarter: self._expected(quarter) for quarter in quarters}
         yearly = {employee for employee, period in self._stated if period == year}
-        wages = Wages()
+        wages = Wages(remarks=self._left_out(year))
         for employee in sorted(yearly.union(*employed.values()) - {EVERYONE}):
             if employee in yearly:
                 wages.paid.append(self._stated[employee, year])
@@ -116,7 +120,19 @@ class Payroll:
             return [EVERYONE]
         return sorted(found)
 
+    def _left_out(self, period: Period) -> list[Remark]:
+        excluded = {slip.document for slip in self._excluded if _may_be_of(slip, period)}
+        excluded -= {slip.document for slip in self.payslips}  # a spare copy
+        return [Remark("payslips_excluded", (str(len(excluded)), name_of(period)))] * bool(excluded)
+
     def _unidentified(self, period: Period) -> list[Hold]:
+        employers = {slip.counterparty for slip in self._strangers if _may_be_of(slip, period)}
+        return self._unread(period) + [
+            Hold("data", "payslips_misfiled", (other, self._taxpayer), f"employer:{other}")
+            for other in sorted(employers)
+        ]
+
+    def _unread(self, period: Period) -> list[Hold]:
         blank = (slip for slip in self.payslips if not slip.counterparty and not slip.irpf_base)
         if not (unread := {slip.document for slip in blank if _may_be_of(slip, period)}):
             return []

@@ -47,6 +47,7 @@ def _wages(filing: Filing, draft: Draft) -> tuple[int, int, int]:
         parts.append(frozen or today)
         if frozen is None:
             draft.holds += wages.holds
+            draft.remarks += wages.remarks
         elif (wages.holds or today != frozen) and _was_drafted_with_wages(history, period):
             id = f"closed wages:{name_of(period)}:{today}"
             draft.holds.append(Hold("data", "wages_since_close", (name_of(period),), id))

@@ -5,11 +5,13 @@ from dataclasses import replace
 from facturas.books.choices import Choices
 from facturas.books.decisions import Decision, Limit
 from facturas.books.entry import ANYONE, BLANK, UNDATED, Entry
+from facturas.books.payslips import counting
 from facturas.domain.errors import UsageError
 from facturas.domain.periods import Quarter
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
 from facturas.inbox.questions.document import OpenedDocument
+from facturas.store import documents, entries
 from facturas.store.periods import live_books
 
 _COPIES_NAMED = 3
@@ -36,6 +38,8 @@ def aimed(view: View, decision: Decision, file: OpenedDocument, client: str) -> 
     if alone and (kept := _copy_in_the_books(view, file, client or decision.taxpayer)):
         limit: Limit = "path" if kept.document == file.id else "bytes"
         return replace(decision, limited_to=limit, taxpayer=client or decision.taxpayer)
+    if alone and _other_copies_of_payslip(view, file):
+        return replace(decision, limited_to="path", taxpayer=client or decision.taxpayer)
     if client in taxpayers and client and taxpayers & view.clients.keys() - {client}:
         return replace(decision, limited_to="client", taxpayer=client)
     return decision
@@ -62,6 +66,20 @@ def _copies(view: View, file: OpenedDocument, client: str) -> list[tuple[Entry, 
     return found
 
 
+def _other_copies_of_payslip(view: View, file: OpenedDocument) -> list[Entry]:
+    """The files with the same bytes that count. A payslip has no key to find others by."""
+    if file.document.reading.type != "payroll":
+        return []
+    paths = {path for path in documents.paths_of(view.db, file.id) if path != file.path}
+    owners = {entry.taxpayer for entry in file.entries}
+    return counting(
+        entry
+        for path in sorted(filter(view.scope.holds, paths))
+        for entry in entries.of_file(view.db, path)
+        if entry.document == file.id and entry.taxpayer in owners
+    )
+
+
 def _copy_in_the_books(view: View, file: OpenedDocument, client: str) -> Entry | None:
     """If this one is a spare copy, the one that stands for the invoice."""
     kept = None
@@ -80,6 +98,11 @@ def reach_in_words(view: View, decision: Decision, file: OpenedDocument) -> list
     say = view.wording.say
     if not decision.choices.exclude:
         return []
+    if file.document.reading.type == "payroll" and decision.limited_to != "client":
+        kept = _other_copies_of_payslip(view, file)
+        if kept and decision.limited_to:
+            return [say("notice", "spare_payslip_excluded", shown(kept[0].path))]
+        return [say("notice", "payslip_excluded")]
     if decision.limited_to in ("path", "bytes"):
         others = [
             e for _, copies in _copies(view, file, "") for e in copies if e.code != "duplicate"

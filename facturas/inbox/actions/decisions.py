@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
-from facturas.books import corrections, entered, entering
+from facturas.books import corrections, entered, entering, payslips
 from facturas.books.choices import Choices, Reach, check_default, parse_choices
 from facturas.books.decisions import MODEL, DecidedDocument, Decision
 from facturas.books.entry import TO_REVIEW, Entry
@@ -200,7 +200,9 @@ def record(
         )
         decided = [_decided(view, *pair, each) for pair, each in zip(pairs, printed, strict=True)]
         for file, each in zip(files, decided, strict=True):
-            notices += learning.in_words(view, file, each, request.once)
+            once = request.once or _stays_a_payslip(file, request)
+            notices += learning.in_words(view, file, each, once)
+            notices += _as_payslip(view, file) if request.fields and not request.exclude else []
         return moved.recorded(view, decided, dict.fromkeys(notices), request.dry_run)
 
 
@@ -242,7 +244,7 @@ def _decision_on(
     decision = replace(
         aiming.aimed(view, decision, file, request.client),
         unprinted=" ".join(unprinted),
-        teaches=not request.once and not unprinted,
+        teaches=not (request.once or unprinted or _stays_a_payslip(file, request)),
     )
     known = [earlier.lesson for earlier in before if earlier.lesson]
     return replace(decision, lesson=learning.lesson_of(view, file, decision, after, known))
@@ -263,6 +265,26 @@ def _decided(
         printed=printed,
         lesson=lesson_record(view, decision),
     )
+
+
+def _stays_a_payslip(file: OpenedDocument, request: DecisionRequest) -> bool:
+    """It then teaches nothing: lessons choose among an invoice's values, and never reach pay."""
+    return file.document.reading.type == "payroll" and "type" not in request.fields
+
+
+def _as_payslip(view: View, file: OpenedDocument) -> list[str]:
+    """How a corrected payslip now counts, which neither its status nor the IVA shows."""
+    document = Deriver(view.journal).derive_one(file.path, file.content, file.ordinal).document
+    reading, typed, wording = document.reading, document.choices.fields, view.wording
+    if reading.type != "payroll" or not reading.invoice or entered.is_entered(file.path):
+        return []
+    if lacking := payslips.lacks(reading.invoice.payslip, typed):
+        return [wording.say("notice", "payslip_lacks", ", ".join(lacking))]
+    slip = payslips.corrected(reading.invoice.payslip, typed)
+    assert slip, "it lacks nothing"
+    amounts = wording.amount(slip.gross / 100), wording.amount(slip.withheld / 100)
+    whose = slip.employer, slip.employee, str(slip.day)[:7]
+    return [wording.say("notice", "payslip_corrected", *whose, *amounts)]
 
 
 def _look_for_neighbours(workspace: Workspace, folder: bytes) -> None:

@@ -112,6 +112,9 @@ class StoredHistory(History):
         client = self.view.clients.get(self.taxpayer)
         return (client.activity if client else None) or ""
 
+    def is_client(self, tax_id: str) -> bool:
+        return tax_id in self.view.clients
+
     def categories(self) -> Mapping[str, Category]:
         return categories.ever(self.view.journal)
 

@@ -7,6 +7,7 @@ from datetime import date
 from facturas.books import declared, payees
 from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, UNDATED, Entry
 from facturas.books.obligations import owed, owes_130
+from facturas.books.payslips import counting, misfiled
 from facturas.books.profile import Profile
 from facturas.books.returns import Filing
 from facturas.books.returns.counterparties import THRESHOLD, draft_347
@@ -36,10 +37,12 @@ class _Stored:
             if entry.irpf and entry.withheld_on and entry.withheld_on != UNDATED
             if entry.code in _MAY_COUNT and taxid.country(entry.counterparty) in ("ES", None)
         }
+        slips = payslips.around(db, scope, taxpayer, period.last.year)
+        doubtful = [slip for slip in misfiled(slips) if slip.counterparty not in self.view.clients]
         paid = [
             date.fromisoformat(day)
-            for slip in payslips.around(db, scope, taxpayer, period.last.year)
-            if slip.counterparty != taxpayer and (day := slip.operation_date or slip.issue_date)
+            for slip in (*counting(slips), *doubtful)
+            if (day := slip.operation_date or slip.issue_date)
         ]
         stated = payees.pay_in(self.view.journal.facts(payees.PAYROLL, taxpayer))
         paid += [pay.period.last for pay in stated if pay.gross]

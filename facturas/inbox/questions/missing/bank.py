@@ -7,6 +7,7 @@ from typing import get_args
 from facturas.books.entry import ANYONE, OUTSIDE_IVA, Entry
 from facturas.books.missing.debits import Debit, Reason, days_not_covered, name_words, to_explain
 from facturas.books.missing.payments import Payments, party_of
+from facturas.books.payslips import counting
 from facturas.domain.bank import BankAccount
 from facturas.domain.periods import Period
 from facturas.inbox.questions.missing.files import is_excluded
@@ -27,7 +28,9 @@ def bank_debits(search: Search, asked: Sequence[Find]) -> Iterator[Find]:
         return
     db, scope, taxpayer = search.whose
     years = range(search.period.first.year, search.period.last.year + 1)
-    slips = [slip for year in years for slip in payslips.around(db, scope, taxpayer, year)]
+    slips = [
+        slip for year in years for slip in counting(payslips.around(db, scope, taxpayer, year))
+    ]
     # Debits of other periods take their own invoices first.
     first = search.around.first
     debits, others = (
