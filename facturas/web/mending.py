@@ -158,7 +158,7 @@ class _Places:
                 yield Mend("social_security", link("/enter", client=client, type="social_security"))
             case "390_no_documents" | "347_no_documents":
                 yield Mend("enter", link("/enter", client=client))
-            case "prorrata_twice" | "share_for_prorrata":
+            case "totals_twice" | "prorrata_twice" | "share_for_prorrata":
                 yield Mend("history", link("/history", client=client))
 
     def _of_payees(self, says: str, values: list[str]) -> Iterator[Mend]:
@@ -168,7 +168,7 @@ class _Places:
                 yield Mend("payee", self._own("payees", year=year, party=values[0]), values[0])
             case "premises_unknown" | "premises_address" | "premises_shares":
                 yield Mend("premises", self._own("premises", year=year, party=values[0]), values[0])
-            case "pay_unknown" | "pay_in_part":
+            case "pay_unknown" | "pay_in_part" | "pay_by_year":
                 address = self._own("payroll", year=year, employee=values[0], period=values[1])
                 yield Mend("pay", address, values[0])
             case "totals_in_part" | "totals_unknown" | "payslips_unread":

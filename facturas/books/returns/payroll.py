@@ -3,10 +3,12 @@
 Pay that is known only in part is never summed. It is asked for, with the part that is known.
 """
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
+from facturas.books.entered import is_entered
 from facturas.books.entry import Entry
 from facturas.books.payees import EVERYONE, PAYROLL, Pay, pay_in
 from facturas.books.payslips import EXCLUDED, counting, is_noted, misfiled
@@ -14,9 +16,18 @@ from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Filing
 from facturas.books.spans import span_of
 from facturas.domain.money import plain
-from facturas.domain.periods import Period, filing_periods, is_month, is_year, month_of, name_of
+from facturas.domain.periods import (
+    Period,
+    filing_periods,
+    is_month,
+    is_year,
+    month_of,
+    name_of,
+    year_period,
+)
 
 _REMEMBERED = timedelta(days=366)  # how long someone who was paid is expected to be paid again
+_NAMED = 5  # employees, in one remark
 
 
 @dataclass(slots=True)
@@ -42,20 +53,22 @@ class Payroll:
         given = [*filed, *pay_in(history.facts(PAYROLL))]
         self._stated = {(pay.employee, pay.period): pay for pay in given}
         # What was stated of a period takes the place of its payslips and entered totals.
-        read = (p for p in _read(self.payslips) if (p.employee, p.period) not in self._stated)
+        read = (p for p in _each_once(self.payslips) if (p.employee, p.period) not in self._stated)
         self._known = [*self._stated.values(), *read]
         self.has_used_payslips = False
 
     def of_period(self, period: Period) -> Wages:
         """For a quarter or a month."""
         if totals := self._whole(EVERYONE, period):
-            return Wages([totals])
+            return Wages([totals], self._twice(period), self._included([totals], period))
         wages = Wages(holds=self._unidentified(period), remarks=self._left_out(period))
         for employee in self._expected(period):
             if pay := self._whole(employee, period):
                 wages.paid.append(pay)
             else:
                 wages.holds.append(self._asking(employee, period))
+        wages.holds += self._unshared(period)
+        wages.remarks += self._included(wages.paid, period)
         return wages
 
     def by_employee(self, year: Period) -> Wages:
@@ -89,13 +102,14 @@ class Payroll:
             return None if next(doubtful, None) else found
         slips = self._slips(employee, period)
         if employee == EVERYONE:
-            # Totals that were entered add up, but may or may not include a payslip of that month.
+            # Totals that were entered add up, but may or may not include an employee's own pay.
             named = any(s.counterparty and _may_be_of(s, period) for s in self.payslips)
-            totals = set(_read(slips))
+            named = named or any(p.employee and p.gross for p in self._within(period))
+            totals = _each_once(slips)
             people = sum(pay.people for pay in totals)
             whole = replace(_summed(EVERYONE, period, totals), people=people)
             return whole if totals and not named else None
-        read = set(_read(slips))  # copies are one; two that differ may add up or replace each other
+        read = _each_once(slips)  # two for one month may add up or replace each other
         if len(read) != 1 or not all(slip.irpf_base for slip in slips):
             return None
         self.has_used_payslips = True
@@ -120,6 +134,64 @@ class Payroll:
             return [EVERYONE]
         return sorted(found)
 
+    def _within(self, period: Period) -> list[Pay]:
+        """What is known of its months or its quarters. A year's pay is of none in particular."""
+        return [p for p in self._known if not is_year(p.period) and _overlap(p.period, period)]
+
+    def _widest(self, employee: str, period: Period) -> list[Pay]:
+        """What was said of a quarter takes the place of its months."""
+        within = [pay for pay in self._within(period) if pay.employee == employee]
+        return [p for p in within if not any(_is_part(p.period, o.period) for o in within)]
+
+    def _unshared(self, period: Period) -> list[Hold]:
+        """Those whose pay is given for the year, while its periods fall short of it."""
+        year = year_period(period.first.year)
+        yearly = [pay for pay in self._stated.values() if pay.period == year]
+        short = {
+            pay: lacking
+            for pay in yearly
+            if (lacking := pay.gross - _gross(self._widest(pay.employee, year))) > 0
+        }
+        if not short or sum(short.values()) <= _gross(self._widest(EVERYONE, year)):
+            return []
+        asked = self._expected(period)
+        return [
+            Hold("data", "pay_by_year", (p.employee, name_of(period), self._command(period), cents))
+            for p, cents in short.items()
+            if p.employee not in asked and EVERYONE not in asked
+        ]
+
+    def _twice(self, period: Period) -> list[Hold]:
+        """Two equal totals for a month are added up, and may be one that was entered twice."""
+        totals = Counter(self._widest(EVERYONE, period))
+        return [
+            Hold(
+                *("data", "totals_twice", (name_of(pay.period), pay.gross, str(count))),
+                id=f"totals_twice:{name_of(pay.period)}:{pay.gross}:{count}",
+                day=str(pay.period.first),
+            )
+            for pay, count in totals.items()
+            if count > 1
+        ]
+
+    def _included(self, used: list[Pay], period: Period) -> list[Remark]:
+        """Names the pay that is not added, since wider figures are taken to hold it."""
+        remarks, whose = [], {pay.employee for pay in used}
+        within = [pay for pay in self._within(period) if pay.gross]
+        if EVERYONE in whose and (named := sorted({p.employee for p in within} - {EVERYONE})):
+            more = ", …" * (len(named) > _NAMED)
+            values = name_of(period), ", ".join(named[:_NAMED]) + more
+            remarks.append(Remark("totals_include", values))
+        months = {
+            name_of(pay.period)
+            for pay in within
+            if _is_part(pay.period, period) and (pay.employee, period) in self._stated
+            if pay.employee in whose
+        }
+        if months:
+            remarks.append(Remark("quarter_includes", (name_of(period), ", ".join(sorted(months)))))
+        return remarks
+
     def _left_out(self, period: Period) -> list[Remark]:
         excluded = {slip.document for slip in self._excluded if _may_be_of(slip, period)}
         excluded -= {slip.document for slip in self.payslips}  # a spare copy
@@ -140,13 +212,7 @@ class Payroll:
         return [Hold("data", "payslips_unread", values, f"payslips:{' '.join(sorted(unread))}")]
 
     def _asking(self, employee: str, period: Period) -> Hold:
-        within = [
-            pay
-            for pay in set(self._known)
-            if pay.employee == employee and _overlap(pay.period, period)
-        ]
-        # What was said of a quarter takes the place of its months.
-        widest = [p for p in within if not any(_is_part(p.period, o.period) for o in within)]
+        widest = self._widest(employee, period)
         part = _summed(employee, period, widest)
         amounts = part.gross, part.withheld, part.contributions
         figures = ["EUROS" if cents is None else plain(cents) for cents in amounts]
@@ -165,6 +231,16 @@ class Payroll:
     def _command(self, period: Period) -> str:
         option = "month" if is_month(period) else "year" if is_year(period) else "quarter"
         return f"facturas payroll --own-tax-id {self._taxpayer} --{option} {name_of(period)}"
+
+
+def _each_once(slips: Sequence[Entry]) -> list[Pay]:
+    """Files that say the same are copies, also of what was entered. No entry copies another."""
+    entered = [slip for slip in slips if is_entered(slip.path) or not slip.counterparty]
+    return list((Counter(dict.fromkeys(_read(slips), 1)) | Counter(_read(entered))).elements())
+
+
+def _gross(pay: Iterable[Pay]) -> int:
+    return sum(each.gross for each in pay)
 
 
 def _read(slips: Iterable[Entry]) -> Iterator[Pay]:

@@ -48,7 +48,11 @@ def _wages(filing: Filing, draft: Draft) -> tuple[int, int, int]:
         if frozen is None:
             draft.holds += wages.holds
             draft.remarks += wages.remarks
-        elif (wages.holds or today != frozen) and _was_drafted_with_wages(history, period):
+        elif not _was_drafted_with_wages(history, period):
+            continue
+        elif today == frozen and all(hold.id for hold in wages.holds):
+            draft.holds += wages.holds  # as they were, so that their dismissals still hold
+        else:
             id = f"closed wages:{name_of(period)}:{today}"
             draft.holds.append(Hold("data", "wages_since_close", (name_of(period),), id))
     people, gross, withheld = zip(*parts, strict=True)

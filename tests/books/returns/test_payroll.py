@@ -1,7 +1,10 @@
 """Wages in modelos 111 and 190."""
 
+import os
+
 import pytest
 
+from facturas.books import entered
 from tests.books.records import BUYER
 from tests.books.returns.stated import LUIS, NOA, Books, amounts, fee, held, payslip
 
@@ -130,3 +133,61 @@ def test_wages_that_were_filed_hold_the_190_back_until_its_rows_add_up_to_them()
     draft = books.of("190")
     assert amounts(draft) == {f"A:{LUIS}": 450000, f"A:{NOA}": 450000}
     assert (draft.holds, draft.differences) == ([], [])
+
+
+def test_a_year_s_pay_is_asked_for_in_each_quarter_until_they_account_for_it():
+    books = Books()
+    books.payroll(2026, 9000, 900, 600, NOA)
+    assert [held(books.of("111", f"2026-Q{n}")) for n in (1, 4)] == [["pay_by_year"]] * 2
+    books.payroll("2026-Q4", 4500, 450, 300, NOA)
+    assert held(books.of("111", "2026-Q4")) == []
+    assert books.of("111", "2026-Q3").holds[0].values == (NOA, "2026-Q3", COMMAND, 450000)
+    books.payroll("2026-Q3", 4500, 450, 300, NOA)
+    assert held(books.of("111")) == held(books.of("111", "2025-Q4")) == []
+
+
+def test_the_staff_s_totals_account_for_a_year_s_pay_too():
+    books = Books()
+    books.payroll(2026, 4500, 450, 300, NOA)
+    books.payroll("2026-Q4", 4500, 450, people=1)
+    assert held(books.of("111")) == []
+
+
+@pytest.mark.parametrize("when", ["2026-08", "2026-Q3"])
+def test_an_employee_s_stated_pay_beside_entered_totals_is_not_ignored(when):
+    books = Books([], [total(f"2026-0{month}") for month in (7, 8, 9)])
+    books.payroll(when, 1500, 150, 90, NOA)
+    assert "totals_in_part" in held(books.of("111", "2026-Q3"))
+    books.payroll("2026-Q3", 16500, 1650, people=4)
+    draft = books.of("111", "2026-Q3")
+    assert (wages(draft), draft.holds) == ((4, 1650000, 165000), [])
+    assert draft.remarks == [
+        ("totals_include", ("2026-Q3", NOA)),
+        ("quarter_includes", ("2026-Q3", "2026-07, 2026-08, 2026-09")),
+    ]
+
+
+def test_equal_totals_for_a_month_add_up_and_are_asked_about():
+    books = Books([], [total(f"2026-0{month}") for month in (7, 7, 8, 9)])
+    draft = books.of("111", "2026-Q3")
+    assert (wages(draft), held(draft)) == ((6, 2000000, 200000), ["totals_twice"])
+    books.close("2026-Q3")
+    assert draft.holds[0].id and draft.holds[0] in books.of("111").holds
+    books.frozen.clear()
+    books.payroll("2026-07", 5000, 500, people=3)
+    assert held(books.of("111", "2026-Q3")) == []
+
+
+def test_an_entry_may_repeat_a_payslip_but_not_another_entry():
+    typed = SUMMER[0]._replace(path=os.path.join(entered.folder_of(BUYER), b"july"))
+    assert wages(Books([], [*SUMMER, typed]).of("111", "2026-Q3")) == (1, 480000, 48000)
+    (hold,) = Books([], [*SUMMER[1:], typed, typed]).of("111", "2026-Q3").holds
+    assert (hold.says, hold.values[3]) == ("pay_in_part", "6400.00")
+
+
+@pytest.mark.parametrize("when", ["2026-Q1", "2026-Q2", "2026-Q3", "2026-12"])
+def test_pay_for_a_part_of_the_year_gives_no_190_that_is_ready(when):
+    books = Books()
+    books.payroll(when, 4500, 450, 300, NOA)
+    draft = books.of("190")
+    assert (draft.rows, held(draft)) == ([], ["pay_in_part"])

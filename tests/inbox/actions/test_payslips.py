@@ -125,3 +125,14 @@ def test_a_payslip_of_an_employer_who_is_no_client_may_be_the_folders_own(office
     for name in SUMMER:
         inbox.record_decision(name, fields={"issuer_tax_id": OTHER.tax_id})
     assert (wages(inbox, OTHER.tax_id), wages(inbox)) == (WHOLE, (None, None, []))
+
+
+def test_a_year_s_pay_alone_holds_back_the_130(office):
+    inbox, person = office.inbox, "12345678Z"
+    inbox.add_client(person, "Marta Ejemplo", [office.folder])
+    inbox.set_profile(person, 2026, income_tax="normal", previous_income=30000)
+    inbox.record_payroll(person, 0, employee=NOA, quarter=Q3)
+    inbox.record_payroll(person, 18000, withheld=1800, social_security=1100, employee=NOA, year=2026)
+    draft = inbox.tax_return("130", person, "2026-Q4")
+    asked = [values[1] for b in draft.blockers for says, values in b.subjects if "by_year" in says]
+    assert asked == ["2026-Q1", "2026-Q2", "2026-Q4"]
