@@ -37,6 +37,7 @@ def draft_text(draft: Draft) -> str:
             "rows": [asdict(row) for row in draft.rows],
             "shares": [(entry.document, entry.notes, share) for entry, share in draft.shares],
             "remarks": draft.remarks,
+            "lacked": any(hold.code == "data" for hold in draft.holds),
         }
     )
 

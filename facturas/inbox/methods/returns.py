@@ -11,6 +11,7 @@ from facturas.inbox.access.paths import StrPath
 from facturas.inbox.actions import quarters
 from facturas.inbox.methods import Methods
 from facturas.inbox.questions import closes, returns, summary
+from facturas.inbox.questions.just_closed import as_closed
 from facturas.inbox.results.books import TaxReturn, VatSummary
 from facturas.inbox.results.closes import Closes
 
@@ -74,7 +75,7 @@ class ReturnMethods(Methods):
         quarters.close(self.workspace, taxpayer, filed, who)
         return self.workspace.answer(
             self.workspace.scope,
-            lambda view: returns.as_closed(view, Pager(DEFAULT_LIMIT, None), taxpayer, filed),
+            lambda view: as_closed(view, Pager(DEFAULT_LIMIT, None), taxpayer, filed),
         )
 
     def reopen_quarter(self, own_tax_id: str, quarter: str, who: str | None = None) -> VatSummary:

@@ -3,24 +3,43 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from facturas.books import declared, payees
+from facturas.books.closing import ClosedQuarter
 from facturas.books.entry import OUTSIDE_IVA, TO_REVIEW, UNDATED, Entry
 from facturas.books.obligations import owed, owes_130
 from facturas.books.payslips import counting, misfiled
 from facturas.books.profile import Profile
 from facturas.books.returns import Filing
 from facturas.books.returns.counterparties import THRESHOLD, draft_347
+from facturas.books.returns.forms import FORMS
 from facturas.books.settle import settle
 from facturas.domain import taxid
 from facturas.domain.due_dates import due_date
 from facturas.domain.periods import Period, Quarter, is_year, name_of
 from facturas.inbox.access.workspace import View
+from facturas.inbox.questions.history import StoredHistory
+from facturas.inbox.questions.returns import history_of, own_blockers
 from facturas.inbox.results.books import FormDue
 from facturas.store import cash_basis, entries, obligations, payslips
+from facturas.store.filed_returns import stored_draft, stored_name
 from facturas.store.periods import Books
 
 _MAY_COUNT = TO_REVIEW | OUTSIDE_IVA | {""}
+
+
+def _days_of_wages(view: View, taxpayer: str, period: Period) -> list[date]:
+    slips = payslips.around(view.db, view.scope, taxpayer, period.last.year)
+    doubtful = [slip for slip in misfiled(slips) if slip.counterparty not in view.clients]
+    paid = [
+        date.fromisoformat(day)
+        for slip in (*counting(slips), *doubtful)
+        if (day := slip.operation_date or slip.issue_date)
+    ]
+    stated = payees.pay_in(view.journal.facts(payees.PAYROLL, taxpayer))
+    paid += [pay.period.last for pay in stated if pay.gross]
+    return [day for day in paid if period.first <= day <= period.last]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +56,7 @@ class _Stored:
             if entry.irpf and entry.withheld_on and entry.withheld_on != UNDATED
             if entry.code in _MAY_COUNT and taxid.country(entry.counterparty) in ("ES", None)
         }
-        slips = payslips.around(db, scope, taxpayer, period.last.year)
-        doubtful = [slip for slip in misfiled(slips) if slip.counterparty not in self.view.clients]
-        paid = [
-            date.fromisoformat(day)
-            for slip in (*counting(slips), *doubtful)
-            if (day := slip.operation_date or slip.issue_date)
-        ]
-        stated = payees.pay_in(self.view.journal.facts(payees.PAYROLL, taxpayer))
-        paid += [pay.period.last for pay in stated if pay.gross]
-        return found | {("111", day) for day in paid if period.first <= day <= period.last}
+        return found | {("111", day) for day in _days_of_wages(self.view, taxpayer, period)}
 
     def eu_sales(self, period: Period) -> Sequence[Entry]:
         view = self.view
@@ -72,6 +82,42 @@ class _Stored:
         return any(map(has_a_row, [*parties, *{entry.counterparty for entry in deferred}]))
 
 
+class _Close:
+    """A form is drafted again only if the close shows cause, which keeps the overview cheap."""
+
+    def __init__(self, view: View, closed: ClosedQuarter) -> None:
+        self._view, self._closed = view, closed
+        self._lacked = view.journal.stored_forms(closed.number)
+
+    def has_filed(self, form: str, period: Period) -> bool:
+        name = stored_name(form, period)
+        if name not in self._lacked:  # release 1.0.0 stored no drafts, and covered no 130
+            return not FORMS[form].is_stored
+        in_doubt = self._lacked[name] or (form == "111" and self._missed_wages(period))
+        return not (in_doubt and self._still_lacks(form, period))
+
+    def lacking(self, but: set[str]) -> list[str]:
+        period = self._closed.quarter.period
+        forms = (form for form in FORMS if form not in but and self._lacked.get(form))
+        return [form for form in forms if self._still_lacks(form, period)]
+
+    def _missed_wages(self, period: Period) -> bool:
+        """Whether they are known only since the close."""
+        view, closed = self._view, self._closed
+        stored = stored_draft(view.journal, closed, "111", period)
+        if not stored or "02" in stored.boxes:
+            return False
+        return bool(_days_of_wages(view, closed.taxpayer, period))
+
+    @cached_property
+    def _history(self) -> StoredHistory:
+        return history_of(self._view, self._closed.taxpayer)
+
+    def _still_lacks(self, form: str, period: Period) -> bool:
+        """She may have given it since, or dismissed the question."""
+        return any(each.code == "data" for each in own_blockers(self._history, form, period))
+
+
 def forms_due(
     view: View, taxpayer: str, profile: Profile, quarter: Quarter, books: Books
 ) -> list[FormDue]:
@@ -89,11 +135,15 @@ def forms_due(
     if taxid.is_person(taxpayer) and owes_130(profile, activity, quarter, books.settled.sound):
         forms.add(("130", quarter.period))
 
+    closes = [_Close(view, closed) for closed in books.closed_quarters]
+    # What a close left out of a form may be all that would call for it, such as the staff's pay.
+    listed = {form for form, _ in forms}
+    forms |= {(form, quarter.period) for close in closes for form in close.lacking(but=listed)}
+
     def is_filed(form: str, period: Period) -> bool:
-        closed = bool(books.closed_quarters) and not is_year(period)
-        if form == "130":  # a close stores it only if it could be drafted
-            closed = any(view.journal.filed_draft(c.number, form) for c in books.closed_quarters)
-        return closed or (form, period) in stated or str(period.last) < (profile.since or "")
+        if (form, period) in stated or str(period.last) < (profile.since or ""):
+            return True
+        return not is_year(period) and any(close.has_filed(form, period) for close in closes)
 
     found = [
         FormDue(form=form, period=name_of(period), due=str(day), filed=is_filed(form, period))

@@ -10,7 +10,7 @@ from facturas.books.returns.forms import FORMS
 from facturas.books.returns.iva import accrued_on_cash_basis, outcome_of
 from facturas.domain.errors import FacturasError, Sentence, UsageError
 from facturas.domain.money import WHOLE
-from facturas.domain.periods import Period, Quarter, filing_period, is_year
+from facturas.domain.periods import Period, Quarter, is_year
 from facturas.inbox.access.paging import Pager
 from facturas.inbox.access.paths import shown
 from facturas.inbox.access.workspace import View
@@ -28,9 +28,14 @@ from facturas.inbox.questions.summary import (
     assumptions,
     deducts_in_full,
     included_fields,
-    summary,
 )
-from facturas.inbox.results.books import ReturnDifference, ReturnRow, Share, TaxReturn, VatSummary
+from facturas.inbox.results.books import (
+    Blocker,
+    ReturnDifference,
+    ReturnRow,
+    Share,
+    TaxReturn,
+)
 from facturas.inbox.wording import Wording
 from facturas.store import entries
 from facturas.store.cash_basis import unpaid_before
@@ -190,25 +195,13 @@ def tax_return(
     )
 
 
-def as_closed(view: View, pager: Pager, taxpayer: str, quarter: Quarter) -> VatSummary:
-    """A closed quarter's summary. A close freezes its 303 and 130 too, so theirs are added."""
-    result, history = summary(view, pager, taxpayer, quarter.period), history_of(view, taxpayer)
-    profile = history.profile(quarter.year)
-    if not result.ready:
-        return result
-    periods = {"303": filing_period(quarter.first, profile.monthly), "130": quarter.period}
-    for name, period in periods.items():
-        if quarter.year < FORMS[name].first_year or not profile.files(name):
-            continue
-        account, _ = history.accounted(name, period)
-        if FORMS[name].cumulative and not account.frozen:
-            continue
-        found = readiness(account, view.state(taxpayer), name)["blockers"]
-        # The summary has judged the sales of the whole quarter, of which this may be one month.
-        codes = {hold.code for hold in account.books.holds}
-        if blockers := [each for each in found if each.code in codes]:
-            return result.model_copy(update={"ready": False, "blockers": blockers})
-    return result
+def own_blockers(history: StoredHistory, name: str, period: Period) -> list[Blocker]:
+    """Those of a form that the IVA summary of its quarter does not give."""
+    account, _ = history.accounted(name, period)
+    found = readiness(account, history.view.state(history.taxpayer), name)["blockers"]
+    # The summary has judged the sales of the whole quarter, of which this may be one month.
+    codes = {hold.code for hold in account.books.holds}
+    return [each for each in found if each.code in codes]
 
 
 def _difference(found: Difference, wording: Wording) -> ReturnDifference:

@@ -180,7 +180,7 @@ class FormDue(Result):
     period: str = Field(description="Such as 2026-Q3, 2026-07 or 2026.")
     due: str = Field(description="The last day to file it. See `due_dates`.")
     filed: bool = Field(
-        description="Whether its quarter is closed, or its figures were recorded as filed."
+        description="Whether a close stored it whole, or its figures were recorded as filed."
     )
 
 

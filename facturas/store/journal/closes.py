@@ -116,6 +116,12 @@ class Closes(JournalFile):
         rows = self._rows(query, number, form)
         return frozen.draft_in(rows[0]["draft"], entries) if rows else None
 
+    def stored_forms(self, number: int) -> dict[str, bool]:
+        """The names under which a close stored drafts, each with whether it lacked some data."""
+        query = """SELECT form, json_extract(draft, '$.lacked') AS lacked FROM closed_returns
+            WHERE closing = ?"""
+        return {row["form"]: bool(row["lacked"]) for row in self._rows(query, number)}
+
     def sightings(self, taxpayer: str, name: str) -> list[tuple[int, str | None]]:
         """The standing closes that saw a key or a document, each with the day if it counted."""
         query = f"""SELECT closing, day FROM closed_keys WHERE taxpayer = ? AND key = ?

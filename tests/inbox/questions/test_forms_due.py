@@ -1,10 +1,14 @@
 """The overview's forms and their last days."""
 
+import pytest
+
 from examples.paper import Party
+from facturas.inbox.office.board import standing_of
 from tests.papers import CLIENT, bill, sale
+from tests.payslips import payslip
 from tests.web.test_requests import Site
 
-ID, Q4 = CLIENT.tax_id, "2026-Q4"
+ID, Q3, Q4 = CLIENT.tax_id, "2026-Q3", "2026-Q4"
 LAWYER = Party("Ana Ficticia", "99900006N")
 
 
@@ -67,3 +71,58 @@ def test_the_page_shows_them(office):
     assert "/form/115?" in page and '<time datetime="2026-10-20">20/10/2026</time>' in page
     assert "Recargo" in page and page.count("<time") == 1 and "Holidays are not known" in page
     assert site.ask(f"/client/{ID}?quarter=2026-Q3").status == 200
+
+
+def with_payslips(office, *months):
+    return office.add({f"{month}.txt": payslip(f"{month} de 2026").encode() for month in months})
+
+
+def standing(inbox):
+    return standing_of(inbox.clients_overview(Q3).clients[0])
+
+
+@pytest.mark.parametrize("months", [["julio"], ["junio"]])
+def test_a_close_that_lacks_wages_says_so_and_leaves_the_111_due(office, months):
+    office.add({"v.pdf": sale()})
+    inbox = with_payslips(office, *months)
+    inbox.add_client(ID, "Demo", [office.folder])
+    closed = inbox.close_quarter(ID, Q3)
+    assert not closed.ready and "closed without the wages" in closed.blockers[0].detail
+    assert due(inbox, Q3) == ["111 2026-Q3 2026-10-20", "303 2026-Q3 filed"]
+    assert standing(inbox) != "done"
+    inbox.record_filed(111, ID, {"01": 1, "02": 1600, "03": 160}, quarter=Q3)
+    assert standing(inbox) == "done"
+
+
+def test_wages_that_turn_up_after_a_close_leave_the_111_due_until_it_is_closed_with_them(office):
+    inbox = office.add({"v.pdf": sale()})
+    inbox.add_client(ID, "Demo", [office.folder])
+    assert inbox.close_quarter(ID, Q3).ready
+    with_payslips(office, "julio", "agosto", "septiembre")
+    assert due(inbox, Q3)[0] == "111 2026-Q3 2026-10-20"
+    inbox.reopen_quarter(ID, Q3)
+    assert (inbox.close_quarter(ID, Q3).ready, standing(inbox)) == (True, "done")
+
+
+def test_a_question_that_was_dismissed_does_not_keep_a_closed_form_due(office):
+    inbox = office.add({"v.pdf": sale()})
+    inbox.add_client(ID, "Demo", [office.folder])
+    total = {"type": "payroll", "base_amount": 900, "irpf_amount": 90, "employees": 1}
+    for month in (7, 7, 8, 9):
+        inbox.enter(ID, total | {"issue_date": f"2026-0{month}-28"})
+    inbox.dismiss_blocker("data", ID, Q3)
+    assert (inbox.close_quarter(ID, Q3).ready, standing(inbox)) == (True, "done")
+
+
+def test_the_table_of_closes_has_each_forms_result(office, run):
+    person = Party("Marta Ejemplo", "12345678Z")
+    abroad = {"rate": 0, "issuer": Party("Madeup Ltd", "IE9990008U"), "notes": ["Reverse charge"]}
+    papers = {"v.pdf": bill("V-1", 500000, "2026-02-01", issuer=person, recipient=CLIENT)}
+    papers["c.pdf"] = bill("C-1", 100000, "2026-02-01", recipient=person, **abroad)
+    inbox, whose = office.add(papers), person.tax_id
+    inbox.add_client(whose, person.name, [office.folder])
+    inbox.set_profile(whose, 2026, scheme="exempt", income_tax="normal", previous_income=30000)
+    inbox.close_quarter(whose, "2026-Q1")
+    boxes, table = inbox.list_closes(whose).closes[0].boxes, run("closes", "--own-tax-id", whose)
+    assert boxes["309"]["24"] == 210 and boxes["130"]["19"]
+    assert all(each in table for each in ("309", "130", "210.00", f"{boxes['130']['19']:.2f}"))
