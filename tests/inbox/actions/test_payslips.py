@@ -132,7 +132,9 @@ def test_a_year_s_pay_alone_holds_back_the_130(office):
     inbox.add_client(person, "Marta Ejemplo", [office.folder])
     inbox.set_profile(person, 2026, income_tax="normal", previous_income=30000)
     inbox.record_payroll(person, 0, employee=NOA, quarter=Q3)
-    inbox.record_payroll(person, 18000, withheld=1800, social_security=1100, employee=NOA, year=2026)
+    inbox.record_payroll(
+        person, 18000, withheld=1800, social_security=1100, employee=NOA, year=2026
+    )
     draft = inbox.tax_return("130", person, "2026-Q4")
     asked = [values[1] for b in draft.blockers for says, values in b.subjects if "by_year" in says]
     assert asked == ["2026-Q1", "2026-Q2", "2026-Q4"]
