@@ -64,7 +64,7 @@ def checked_rules(home: Home) -> Rules:
 
 @cache
 def _ocr_installed() -> bool:
-    return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
+    return all(find_spec(name) for name in ("rapidocr", "onnxruntime", "onnx"))
 
 
 def has_ocr(settings: Settings) -> bool:

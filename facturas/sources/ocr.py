@@ -10,14 +10,15 @@ import numpy
 from PIL import Image
 
 from facturas.domain.content import Bend, Word
-from facturas.sources.ocr_characters import Character, Recogniser
+from facturas.sources.ocr_characters import GLANCE, Character, Recogniser
 from facturas.sources.ocr_columns import leans_of
 from facturas.sources.ocr_lines import Line, between, large_lines_in, lines_in
 from facturas.sources.ocr_rows import Slopes, upright
 from facturas.sources.ocr_watermarks import large_print_in
-from facturas.sources.ocr_words import DOUBTFUL, Run, check, runs_of
+from facturas.sources.ocr_words import DOUBTFUL, Run, check, read_runs, runs_of
 
 _SURE = 0.9
+_CLEAR_LEAD = 0.5  # of one way up over the other, in the scores of lines
 _SECOND_LOOKS = 40  # words of a page
 _BENT = 25  # degrees by which paper may bend a row
 _STAMP = 10  # degrees by which a stamp departs from the rows round it
@@ -64,11 +65,12 @@ def _read(
         local = main + math.degrees(math.atan(slopes.at(upright(line.x, line.y, main))))
         if not line.is_long or _runs_along(line, local, _STAMP):
             line = _along_row(line, local)
-            characters, angles[line] = recogniser.read(line), main
+            angles[line] = main
+            runs += read_runs(line, recogniser)
         else:
             line, characters = _either_way(line, recogniser)
             angles[line] = _angle_across(line, main)
-        runs += runs_of(line, characters)
+            runs += runs_of(line, characters)
     check(runs, recogniser, _SECOND_LOOKS)
     return [run for run in runs if run.characters], angles
 
@@ -111,11 +113,13 @@ def _main_angle(lines: list[Line], recogniser: Recogniser) -> float:
     )
     along = [line.towards(rough) for line in long if _runs_along(line, rough, 15)]
     angle = rough + median(between(x.angle, rough) for x in along[: len(along) // 3 + 1])
-    lead = sum(
-        sign * _score(recogniser.read(way, part=(-4 * line.height, 4 * line.height)))
-        for line in along[: len(along) // 2 + 1 : len(along) // 6 + 1]
-        for sign, way in ((1, line), (-1, line.turned(180)))
-    )
+    lead = 0.0
+    for line in along[: len(along) // 2 + 1 : len(along) // 6 + 1]:
+        part = (-4 * line.height, 4 * line.height)
+        for sign, way in ((1, line), (-1, line.turned(180))):
+            lead += sign * _score(recogniser.read(way, GLANCE, part))
+        if abs(lead) > _CLEAR_LEAD:
+            break
     return angle if lead >= 0 else angle + 180
 
 

@@ -27,8 +27,10 @@ def leans_of(lines: Sequence[Line], angle: float, left: float, right: float) -> 
         pairs.append(numpy.column_stack((across[near], down[near], shares)))
     found = numpy.concatenate(pairs)
     across, down, shares = found[:: len(found) // _MOST_PAIRS + 1].T
-    leans = _LEANS[:, None, None] * (1 - shares) + _LEANS[None, :, None] * shares
-    flush = numpy.exp(-0.5 * ((across - leans * down) / _FLUSH) ** 2).sum(axis=2)
+    # How far from flush each pair is left by each lean of one side, and what the other takes off.
+    off = ((across - _LEANS[:, None] * (1 - shares) * down) / _FLUSH).astype(numpy.float32)
+    taken = (_LEANS[:, None] * shares * down / _FLUSH).astype(numpy.float32)
+    flush = numpy.array([numpy.exp(-0.5 * (row - taken) ** 2).sum(axis=1) for row in off])
     # A side with no column to show its lean follows the other.
     flush -= 20 * abs(_LEANS[:, None] - _LEANS[None])
     at_left, at_right = numpy.unravel_index(flush.argmax(), flush.shape)

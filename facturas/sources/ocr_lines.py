@@ -1,7 +1,7 @@
 """Where the lines of text lie in a picture, each with its own direction and curve."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
@@ -11,9 +11,10 @@ import numpy
 from numpy.polynomial.polynomial import polyfit, polyval
 from PIL import Image, ImageOps
 
+from facturas.sources.ocr_ink import text_map_of_print
 from facturas.sources.ocr_models import Array, text_map
 
-_MOST_PIXELS = 1_900_000  # given to the detector, whose time grows with them
+_MOST_PIXELS = 1_500_000  # given to the detector, whose time grows with them
 _NARROW_SIDE = 640  # a till roll has few letters to a line, and needs no more
 _SMALL_LINE = 20  # in the detector's pixels: below this height it loses and joins lines
 _TINY_LINE = 16
@@ -81,7 +82,7 @@ def lines_in(picture: Image.Image) -> list[Line]:
 
 def large_lines_in(picture: Image.Image) -> list[Line]:
     """Without enlarging the picture."""
-    return _lines(picture, (0, 0, picture.width, picture.height), 1)
+    return _lines(picture, (0, 0, picture.width, picture.height), 1, text_map)
 
 
 _Box = tuple[int, int, int, int]
@@ -104,11 +105,18 @@ def _zoom(box: _Box) -> float:
     return min(wanted, math.sqrt(_MOST_PIXELS / (short * long)), max(1, _NARROW_SIDE / short))
 
 
-def _lines(picture: Image.Image, box: _Box, zoom: float) -> list[Line]:
+def _lines(
+    picture: Image.Image,
+    box: _Box,
+    zoom: float,
+    detect: Callable[[Array], Array] = text_map_of_print,
+) -> list[Line]:
     sides = numpy.array([box[2] - box[0], box[3] - box[1]])
     width, height = (32 * max(1, round(side * zoom / 32)) for side in sides.tolist())
-    small = ImageOps.autocontrast(picture.resize((width, height), box=box))
-    likely = text_map(numpy.asarray(small))
+    # Pillow is quick at whole factors, and OpenCV at the rest.
+    reduced = numpy.asarray(picture.reduce(max(1, int(1 / zoom)), box))
+    small = cv2.resize(reduced, (width, height), interpolation=cv2.INTER_CUBIC)
+    likely = detect(numpy.asarray(ImageOps.autocontrast(Image.fromarray(small))))
     pixel = sides / (width, height)
     lines = list(_spines(likely, _ON_SPINE, _IS_TEXT, pixel, box))
     # The detector marks the smallest print faintly and in pieces, yet the issuer's id is in it.

@@ -6,56 +6,76 @@ up line by line. The models' raw output shows curves, and a confidence for every
 
 import os
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy
 from numpy.typing import NDArray
 
+from facturas.sources.ocr_quick import quick_form
+
 Array = NDArray[Any]
+
+FULL, LOW = 48, 32  # the heights of a strip for the recogniser as it comes, and for its quick form
+CHINESE = "\u2e80"  # and all that follows, but for the wide forms of our own characters
+WIDE_FORMS = frozenset(map(chr, range(0xFF01, 0xFF5F)))
+
+
+def _shipped(name: str) -> bytes:
+    """Found without importing rapidocr, none of whose code is needed."""
+    path = distribution("rapidocr").locate_file(f"rapidocr/models/{name}.onnx")
+    return Path(str(path)).read_bytes()
+
+
+def _session(model: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
+    import onnxruntime
+
+    cv2.setNumThreads(1)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # a plan for each size of input, and hardly two are alike
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 @cache
-def _models() -> tuple[Any, Any]:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
-    import cv2
-    from rapidocr import RapidOCR
-
-    cv2.setNumThreads(1)
-    # With the models' paths given, rapidocr neither checks nor downloads anything.
-    models = files("rapidocr") / "models"
-    engine = RapidOCR(
-        params={
-            "Global.use_cls": False,
-            "Global.log_level": "error",
-            "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
-            "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
-            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
-            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-        }
-    )
-    return engine._load_det_model(), engine._load_rec_model()
+def _detector() -> Any:
+    return _session(_shipped("PP-OCRv6_det_small"))
 
 
-def _batch(rgb: Array) -> Array:
-    pixels = rgb[:, :, ::-1].transpose(2, 0, 1).astype(numpy.float32) / 127.5 - 1
-    return numpy.ascontiguousarray(pixels[numpy.newaxis])
+@cache
+def _recogniser(height: int) -> tuple[Any, list[str]]:
+    """With its alphabet."""
+    model = _shipped("PP-OCRv6_rec_small")
+    if height == FULL:
+        session = _session(model)
+        listed = session.get_modelmeta().custom_metadata_map["character"]
+        return session, ["", *listed.splitlines(), " "]
+    every = alphabet(FULL)
+    kept = [n for n, text in enumerate(every) if text < CHINESE or text in WIDE_FORMS]
+    return _session(quick_form(model, height, kept)), [every[n] for n in kept]
+
+
+def _run(session: Any, rgb: Array) -> Array:
+    pixels = numpy.ascontiguousarray(rgb[:, :, ::-1].transpose(2, 0, 1), numpy.float32)
+    found: Array = session.run(None, {"x": pixels[numpy.newaxis] / 127.5 - 1})[0][0]
+    return found
 
 
 def text_map(rgb: Array) -> Array:
     """For each pixel, how likely it lies on the spine of a line. Sides are multiples of 32."""
-    found: Array = _models()[0].session(_batch(rgb))[0, 0]
+    found: Array = _run(_detector(), rgb)[0]
     return found
 
 
 def character_steps(rgb: Array) -> Array:
-    """For every 8 pixels of a strip 48 high, the probability of each character of `alphabet`."""
-    found: Array = _models()[1].session(_batch(rgb))[0]
-    return found
+    """For every 8 pixels of a strip, the probability of each character of its height's `alphabet`."""
+    return _run(_recogniser(len(rgb))[0], rgb)
 
 
-def alphabet() -> list[str]:
+def alphabet(height: int) -> list[str]:
     """The first entry stands for no character."""
-    found: list[str] = _models()[1].postprocess_op.character
-    return found
+    return _recogniser(height)[1]

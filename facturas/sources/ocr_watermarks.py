@@ -16,7 +16,7 @@ def large_print_in(picture: Image.Image) -> Image.Image | None:
     zoom = _SIDE / max(picture.size)
     size = [max(_STROKE, round(side * zoom)) for side in picture.size]
     # A coloured stamp is darkest in one of the channels.
-    grey = numpy.asarray(picture.resize(size, reducing_gap=2)).min(axis=2)
+    grey = numpy.asarray(picture.resize(size, reducing_gap=1)).min(axis=2)
     thick, paper = (
         cv2.morphologyEx(grey, cv2.MORPH_CLOSE, numpy.ones((side, side), numpy.uint8)) + 1.0
         for side in (_STROKE, _WIDEST_STROKE)

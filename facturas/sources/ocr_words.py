@@ -7,8 +7,9 @@ from itertools import pairwise
 from statistics import median
 
 from facturas.domain.invoice import compact
-from facturas.sources.ocr_characters import Character, Look, Recogniser
+from facturas.sources.ocr_characters import GLANCE, Character, Look, Recogniser
 from facturas.sources.ocr_lines import Line
+from facturas.sources.ocr_models import LOW
 from facturas.sources.ocr_spelling import respelled
 
 DOUBTFUL = 0.7  # well below what the reader takes for legible
@@ -18,6 +19,7 @@ _CERTAIN = 0.995  # above this, a second look is not worth its time
 _PROSE = 30  # a line of more heights than this is small print, with no caption in it
 # From close by and blurred, which joins the dots of a till's type; then from further off.
 _OTHER_LOOKS = (Look(stretch=1.15, height=0.8, blur=0.6), Look(stretch=1.2, height=1.15))
+_OTHER_GLANCES = (Look(1.3, 0.8, 0.4, LOW), Look(1.45, 1.05, 0, LOW))  # for a word with no digit
 _AMOUNT = re.compile(r"\W*\d[\d.,]*[.,]\d\d\W*").fullmatch
 _GLUED_CAPTION = re.compile(r".*[^\W\d]\W?:(?=.*\d)").match
 # In many typefaces these letters are drawn like 0 and 1, so the model only guesses from context.
@@ -36,6 +38,7 @@ class Run:
     sure: float
     start: float = 0  # along the line
     end: float = 0
+    earlier: tuple[list[Character], ...] = ()  # readings, which have a vote if it is read again
 
     @property
     def text(self) -> str:
@@ -45,6 +48,34 @@ class Run:
     def is_code(self) -> bool:
         """It may be a number, a date or an id."""
         return any(map(str.isdigit, self.text)) and not _AMOUNT(self.text)
+
+
+def read_runs(line: Line, recogniser: Recogniser) -> list[Run]:
+    """At a glance, and again with care if that leaves a figure in doubt."""
+    glance = recogniser.read(line, GLANCE)
+    runs = runs_of(line, glance)
+    if _is_prose(line) or not any(map(_is_unsure_figure, runs)):
+        return runs
+    runs = runs_of(line, recogniser.read(line))
+    for run in runs:
+        run.earlier = (_within(run, glance),) if run.is_code else ()
+    return runs
+
+
+def _is_prose(line: Line) -> bool:
+    return line.length >= _PROSE * line.height
+
+
+def _is_unsure_code(run: Run) -> bool:
+    return run.is_code and len(run.characters) > 3 and run.sure < _CERTAIN
+
+
+def _is_unsure_figure(run: Run) -> bool:
+    return _is_unsure_code(run) or (_is_hard(run) and any(map(str.isdigit, run.text)))
+
+
+def _is_hard(run: Run) -> bool:
+    return run.sure < _SURE and len(run.characters) > 2 and not _is_prose(run.line)
 
 
 def runs_of(line: Line, characters: list[Character]) -> list[Run]:
@@ -96,14 +127,8 @@ def _sure(characters: list[Character]) -> float:
 
 def check(runs: list[Run], recogniser: Recogniser, most: int) -> None:
     """Reads again, at most `most` of them, the codes and the words that were hard to read."""
-    codes = [run for run in runs if run.is_code and len(run.characters) > 3 and run.sure < _CERTAIN]
-    hard = [
-        run
-        for run in runs
-        if 0.3 < run.sure < _SURE
-        and len(run.characters) > 2
-        and run.line.length < _PROSE * run.line.height
-    ]
+    codes = [run for run in runs if _is_unsure_code(run)]
+    hard = [run for run in runs if _is_hard(run) and run.sure > 0.3]
     chosen = {id(run): run for run in [*sorted(codes, key=lambda run: run.sure), *hard]}
     for run in list(chosen.values())[:most]:
         _look_again(run, recogniser)
@@ -118,7 +143,7 @@ def check(runs: list[Run], recogniser: Recogniser, most: int) -> None:
 
 def _look_again(run: Run, recogniser: Recogniser) -> None:
     """The looks vote. They share their mistakes, so agreement adds nothing to their confidence."""
-    readings = [run.characters]
+    readings = [run.characters, *run.earlier]
     for reading in _other_readings(run, recogniser):
         readings.append(reading)
         if _spelling(reading) == _spelling(run.characters) and min(map(_sure, readings)) > 0.95:
@@ -133,6 +158,10 @@ def _look_again(run: Run, recogniser: Recogniser) -> None:
 
 def _other_readings(run: Run, recogniser: Recogniser) -> Iterator[list[Character]]:
     context = 0.8 * run.line.height
-    for look in _OTHER_LOOKS:
-        found = recogniser.read(run.line, look, (run.start - context, run.end + context))
-        yield [c for c in found if run.start <= c.place <= run.end and not c.text.isspace()]
+    for look in _OTHER_LOOKS if any(map(str.isdigit, run.text)) else _OTHER_GLANCES:
+        part = (run.start - context, run.end + context)
+        yield _within(run, recogniser.read(run.line, look, part))
+
+
+def _within(run: Run, characters: list[Character]) -> list[Character]:
+    return [c for c in characters if run.start <= c.place <= run.end and not c.text.isspace()]
