@@ -18,9 +18,10 @@ def as_closed(view: View, pager: Pager, taxpayer: str, quarter: Quarter) -> VatS
     books = books_of(view.db, view.journal, view.scope, taxpayer, quarter.period)
     blockers: dict[str, Blocker] = {}
     for due in forms_due(view, taxpayer, history.profile(quarter.year), quarter, books):
-        form, period = FORMS[due.form], parse_filing_period(due.period)
+        form = FORMS[due.form]
         if form.yearly or quarter.year < form.first_year:
             continue
+        period = parse_filing_period(due.period)
         if form.is_stored and not history.closed_draft(due.form, period):  # it stays open
             continue
         for found in own_blockers(history, due.form, period):
