@@ -21,7 +21,7 @@ def folded(caption: Caption) -> str:
         return ""
     # One wording may stand for two concepts, and so for two tokens at one place.
     words = {(t.phrase, t.start): t.text for t in caption.tokens if t.concept or t.words}
-    months = lexicon.load().months
+    months = lexicon.load("").months
     atoms = ATOM.findall(fold(" ".join(words.values())))
     return " ".join([atom for atom in atoms if atom not in months])[-_LONGEST:]
 
