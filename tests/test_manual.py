@@ -1,6 +1,7 @@
 """The manual names all that the program offers, and its examples print what it says."""
 
 import doctest
+import os
 import re
 import shlex
 import shutil
@@ -91,6 +92,7 @@ def test_the_commands_print_what_the_manual_shows(clone):
     assert len(examples) > 3
     for arguments, shown in examples:
         printed = subprocess.check_output([PROGRAM, *shlex.split(arguments)], encoding="utf-8")
+        printed = printed.replace(os.sep, "/")
         loosely = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(shown, printed, loosely), printed
 

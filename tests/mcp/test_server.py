@@ -13,7 +13,7 @@ import pytest
 from tests.mcp.client import Stdio
 from tests.office import PROGRAM, Office, until
 from tests.papers import CLIENT, OTHER, bill, plain_invoice
-from tests.systems import WINE, not_on_windows
+from tests.systems import WINE, needs_links, not_on_windows
 
 OWN = {"own_tax_id": CLIENT.tax_id}
 Q3 = OWN | {"quarter": "2026-Q3"}
@@ -135,6 +135,7 @@ def test_deciding_is_absent_unless_allowed_and_text_is_called_untrusted(served):
     )
 
 
+@needs_links
 def test_either_name_of_a_folder_gives_the_same_document(served):
     office, server = served
     found = [

@@ -47,6 +47,7 @@ def test_its_words_can_be_read_again(home):
     assert (late.net_vat, late.index.stale) == (-21, 0)
 
 
+@stored_on_linux
 def test_its_answers_come_from_what_it_stored_and_not_only_from_its_rows(home):
     then = json.loads((home / "answers.json").read_text(encoding="utf-8"))
     (inbox := facturas.Inbox(home=home)).reindex(full=True)
