@@ -28,9 +28,11 @@ from facturas.store.scope import Scope
 from facturas.store.writer import IndexWriter
 
 log = logging.getLogger("facturas")
-_AHEAD = 48  # files handed to each worker in advance, so that none waits for a commit
+_AHEAD = 128  # files handed to each worker in advance, so that none waits for a commit
 _AHEAD_BYTES = 64 * MEGABYTE
 _AHEAD_MOVED = 1000  # these need only be hashed
+_BATCH_SECONDS = 1  # a transaction costs as much as several files, so results are gathered
+_PACED = 48  # files after which the pace means something
 _RETRY = 0.3
 # What a file that is still being written looks like.
 _CUT_SHORT = (
@@ -62,6 +64,17 @@ def refused(
 
 def _is_large(result: Content | Failure) -> bool:
     return isinstance(result, Content) and result.packed_members.size > MEGABYTE // 2
+
+
+def _gathered(workers: Workers, go_on: Callable[[], bool]) -> list[tuple[str, Content | Failure]]:
+    """About half of the jobs, so that the workers have the rest to go on with."""
+    results: list[tuple[str, Content | Failure]] = []
+    wanted, until = max(8, len(workers) // 2), time.monotonic() + _BATCH_SECONDS
+    while workers and len(results) < wanted and time.monotonic() < until:
+        results += workers.finished(0.25, enough=wanted - len(results))
+        if len(workers) < 8 or not go_on():  # one slow file must not hold back a few others
+            break
+    return results
 
 
 @dataclass(slots=True)
@@ -119,8 +132,7 @@ class Work:
             workers = stack.enter_context(Workers(self._settings, size))
             progress, done = time.monotonic(), 0
             while go_on():
-                results = workers.finished(0.25, enough=_AHEAD * size // 2) if workers else []
-                results = self._with_salvage(results, go_on)
+                results = self._with_salvage(_gathered(workers, go_on), go_on)
                 if not workers and any(_is_large(result) for _, result in results):
                     workers.stop()  # its memory is needed for the rows; the next job starts another
                 room = _AHEAD_MOVED if self._all_had_moved else _AHEAD * size - len(workers)
@@ -238,7 +250,7 @@ class Work:
                 else:
                     files.postpone(writer.db, each.file.path, time.time() + _RETRY)
                     self._others_at_work = True
-            if self.files_done > _AHEAD:  # seconds a file, for `status` to tell the time left
+            if self.files_done > _PACED:  # seconds a file, for `status` to tell the time left
                 meta.put(writer.db, pace=str((time.monotonic() - self._began) / self.files_done))
         for loaded in claimed:
             workers.submit(loaded.id, jobs.read, loaded, self._rules, False)

@@ -172,31 +172,24 @@ class Workers:
             return Future()
 
     def finished(self, seconds: float, enough: int = 1) -> list[tuple[Any, Any]]:
-        """Waits for `enough` jobs. Each result is its function's value, or a Failure."""
-        deadline = time.monotonic() + seconds
-        waiting = {job.future for job in self._jobs.values()}
-        may_remain = max(0, len(waiting) - enough)
-        while len(waiting) > may_remain and (left := deadline - time.monotonic()) > 0:
-            # Each wake-up looks at every job, so let several finish first.
-            time.sleep(min(left, 0.002 * (len(waiting) - may_remain - 1)))
-            waiting = wait(waiting, max(0, deadline - time.monotonic()), FIRST_COMPLETED).not_done
+        """Waits for any job, or for the oldest `enough`. Each result is a value or a Failure."""
+        futures = [job.future for job in self._jobs.values()]
+        if enough > 1:
+            wait(futures[:enough], seconds)
+        else:
+            wait(futures, seconds, FIRST_COMPLETED)
         # A worker that dies may take the pool's channel lock with it, so all are replaced.
         broken = self._pool is not None and (self._context.lost_one() or not self._pool.active)
         if broken:
             time.sleep(0.3)  # lets pebble mark the dead worker's job as failed
-        results = [
-            (key, result) for key in list(self._jobs) if (result := self._outcome(key)) is not None
-        ]
-        if broken or any(
-            job.future.done() and job.future.exception() for job in self._jobs.values()
-        ):
+        done = {key: job.future for key, job in self._jobs.items() if job.future.done()}
+        results = [(key, result) for key in done if (result := self._outcome(key)) is not None]
+        if broken or any(key in self._jobs and future.exception() for key, future in done.items()):
             self._restart()
         return results
 
     def _outcome(self, key: Hashable) -> Any:
         job = self._jobs[key]
-        if not job.future.done():
-            return None
         import pebble
 
         error = job.future.exception()

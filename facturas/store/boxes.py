@@ -3,9 +3,9 @@
 import struct
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import accumulate
-from operator import add, mul, sub
+from operator import add, itemgetter, mul, sub
 
 from facturas.domain.content import Word
 
@@ -18,18 +18,30 @@ _ASCII = (
 _WIDTHS = bytes([10] * 32 + [int(digit, 36) for digit in _ASCII] + [10] * 128)
 _SHIFT = 16  # the scale is a whole number, so that every machine rounds alike
 _COLUMNS = 5
+_NEAR = 9000  # a page's size
 
 
-@lru_cache(maxsize=4096)
 def _letter(number: int) -> str:
     """UTF-8 then gives a small number one byte, whatever its sign."""
     return chr(2 * number if number >= 0 else -2 * number - 1)
 
 
-@lru_cache(maxsize=4096)
-def _number(letter: str) -> int:
-    half, odd = divmod(ord(letter), 2)
-    return -half - 1 if odd else half
+@cache
+def _letters() -> dict[int, str]:
+    return {number: _letter(number) for number in range(-_NEAR, _NEAR)}
+
+
+def _spelt(numbers: Sequence[int]) -> bytes:
+    try:
+        letters = "".join(itemgetter(*numbers)(_letters()))  # several times quicker
+    except KeyError:
+        letters = "".join(map(_letter, numbers))
+    return letters.encode(errors="surrogatepass")
+
+
+def _numbers(spelt: bytes) -> list[int]:
+    codes = map(ord, spelt.decode(errors="surrogatepass"))
+    return [~(code >> 1) if code & 1 else code >> 1 for code in codes]
 
 
 def _unscaled_widths(text: str, heights: Iterable[int]) -> list[int]:
@@ -51,11 +63,11 @@ def pack(text: str, words: Sequence[Word]) -> bytes:
             [x if drop else x - end for x, end, drop in zip(x0, (0, *x1), drops, strict=False)],
             [w - (guess * scale >> _SHIFT) for w, guess in zip(widths, unscaled, strict=True)],
             drops,
-            map(sub, heights, (0, *heights)),
-            (*confidences, scale),
+            list(map(sub, heights, (0, *heights))),
+            [*confidences, scale],
         ):
-            letters = "".join(map(_letter, column)).encode(errors="surrogatepass")
-            packed += stream.compress(letters) + stream.flush(zlib.Z_BLOCK)  # a code of its own
+            packed += stream.compress(_spelt(column))
+            packed += stream.flush(zlib.Z_BLOCK)  # so that each column gets a code of its own
     except (ValueError, OverflowError, TypeError):
         return b""
     turns = struct.pack(f"<{len(angles)}d", *angles) if any(angles) else b""
@@ -65,7 +77,7 @@ def pack(text: str, words: Sequence[Word]) -> bytes:
 def unpack(text: str, packed: bytes) -> list[Word]:
     texts = text.split(" ")
     letters, _, turns = zlib.decompress(packed).partition(b"\xff")
-    *numbers, scale = map(_number, letters.decode(errors="surrogatepass"))
+    *numbers, scale = _numbers(letters)
     count = len(texts)
     lefts, misses, drops, growths, confidences = (
         numbers[column * count : (column + 1) * count] for column in range(_COLUMNS)

@@ -51,7 +51,9 @@ class Content:
         content.sketch = sketch if any(member.pages for member in members) else b""
         # Filled in here, in the worker, so that the process with the write lock need not unpack.
         content.plain_readings = tuple(replace(r, evidence={}, options={}) for r in readings)
-        content.texts = tuple(text_of(members, reading) for reading in readings)
+        texts = (text_of(members, reading) for reading in readings)
+        content.texts = tuple(words if text == words else text for text in texts)  # sent once
+        content.all_words = words
         return content
 
     @cached_property

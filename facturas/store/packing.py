@@ -55,7 +55,7 @@ def _dictionary(name: str) -> bytes:
 
 
 def _deflated(data: bytes, dictionary: bytes) -> bytes:
-    stream = zlib.compressobj(5 if len(data) < _LARGE else 1, zdict=dictionary)
+    stream = zlib.compressobj(6 if len(data) < _LARGE else 1, zdict=dictionary)
     return stream.compress(data) + stream.flush()
 
 

@@ -11,6 +11,8 @@ from facturas.books.profiled import under_profile
 from facturas.store import sql
 from facturas.store.journal import Journal
 
+_GENERAL = profile_in([], 0)
+
 
 def profile_of(journal: Journal, taxpayer: str, year: int) -> Profile:
     """With nothing said, that of the general scheme."""
@@ -31,6 +33,8 @@ class Profiles:
         return self._facts[taxpayer]
 
     def of(self, taxpayer: str, year: int) -> Profile:
+        if not self._facts_of(taxpayer):
+            return _GENERAL
         if (taxpayer, year) not in self._by_year:
             self._by_year[taxpayer, year] = profile_in(self._facts_of(taxpayer), year)
         return self._by_year[taxpayer, year]

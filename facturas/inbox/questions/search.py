@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 
 from facturas.books.entry import BLANK, OUTSIDE_IVA, UNDATED, Entry
 from facturas.books.settle import Settled, settle
@@ -20,6 +21,7 @@ from facturas.store.documents import START
 
 MOST_COUNTED = 10_000
 _LOOKED_AT, _SNIPPET = 5000, 140  # letters
+_compacted = lru_cache(maxsize=4096)(compact)  # the hits of one search share most words
 
 
 def find(view: View, pager: Pager, query: search.Query) -> Hits:
@@ -71,7 +73,7 @@ def _page(view: View, pager: Pager, found: search.Matches, sought: str) -> list[
 def _snippet(text: str, sought: str) -> str:
     first = next(filter(None, map(compact, sought.split())), "")
     words = re.finditer(r"\S+", text[:_LOOKED_AT])
-    found = (word.start() for word in words if first in compact(word[0]))
+    found = (word.start() for word in words if first in _compacted(word[0]))
     start = text.rfind(" ", 0, max(0, next(found, 0) - 40)) + 1
     return " ".join(text[start : start + _SNIPPET].split())
 

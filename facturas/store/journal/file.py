@@ -70,8 +70,11 @@ class JournalFile:
             ) from error
 
     def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self.guarded():
+        try:  # quicker than entering `guarded`, and each document makes several queries
             return self._db.execute(query, values).fetchall()
+        except sqlite3.DatabaseError:
+            with self.guarded():
+                raise
 
     def is_ready(self) -> bool:
         with self.guarded():
