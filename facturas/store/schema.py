@@ -79,6 +79,7 @@ def migrate(path: Path) -> None:
         if path.stem == "index":
             # Only for a new one. Many rows are of 1 kB, and leave gaps in a smaller page.
             db.execute("PRAGMA page_size = 8192")
+            db.execute("PRAGMA auto_vacuum = FULL")  # each merge of search's segments frees many
             db.enable_wal()
         steps.apply(db)
     finally:

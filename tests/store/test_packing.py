@@ -22,10 +22,15 @@ pages = st.lists(words, max_size=3) | st.lists(near, max_size=8)
 
 
 @settings(max_examples=80)
-@given(st.lists(st.lists(pages, max_size=3), max_size=3))
+@given(st.lists(st.lists(st.tuples(pages, pages), max_size=3), max_size=3))
 def test_any_words_come_back(files):
     members = tuple(
-        Member(pages=tuple(Page(n, 5950, 8420, tuple(page)) for n, page in enumerate(file, 1)))
+        Member(
+            pages=tuple(
+                Page(n, 5950, 8420, tuple(own), layer=tuple(layer))
+                for n, (own, layer) in enumerate(file, 1)
+            )
+        )
         for file in files
     )
     assert packing.unpack_members(packing.pack_members(members)) == members
