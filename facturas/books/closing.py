@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from facturas.books.entry import BLANK, TO_REVIEW, UNDATED, Entry
+from facturas.books.entry import BLANK, TO_REVIEW, UNDATED, Entry, Line
 from facturas.books.returns import Draft
 from facturas.books.totals import totals_of
 from facturas.domain.periods import Quarter
@@ -12,6 +12,8 @@ from facturas.domain.periods import Quarter
 _YEARS_TO_DEDUCT = 4  # LIVA 99.Tres
 FILED_RANK = -100  # added to a filed copy's rank, which puts it below zero and before all others
 _NOTES = ("late", "pending_at_close")  # that a close puts on a purchase which it moves
+# A line's later fields are missing from the quarters that release 1.0.0 closed.
+_FIRST_FIELDS = Line._fields.index("self_assessed") + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,8 +127,7 @@ def _compared(
 
 def _substance(entry: Entry) -> tuple[object, ...]:
     """What the returns depend on. A change in anything else is not reported."""
-    # A line's later fields are missing from the quarters that release 1.0.0 closed.
-    lines = [line[: line._fields.index("self_assessed") + 1] for line in entry.lines]
+    lines = [line[:_FIRST_FIELDS] for line in entry.lines]
     return (
         *(entry.side, lines, entry.deductible, entry.regime, entry.irpf, entry.rent),
         *(entry.counterparty, entry.issue_date, entry.operation_date),

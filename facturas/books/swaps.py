@@ -1,7 +1,7 @@
 """Purchase tickets that a full invoice has replaced (RF 15.6), whether or not it names them."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from facturas.books.entry import Entry
@@ -41,7 +41,7 @@ def swaps_among(tickets: Iterable[Entry], invoices: Iterable[Entry]) -> list[Swa
     for is_sure, replaced_by in ((True, _surely_replaced_by), (False, _with_its_total)):
         for invoice in unnamed:
             own = left.get(invoice.counterparty, [])
-            for ticket in [] if invoice.key in used else replaced_by(invoice, own):
+            for ticket in replaced_by(invoice, own) if own and invoice.key not in used else ():
                 # One that names a ticket which is not here may still be of another.
                 found[ticket.key] = Swap(ticket, invoice, is_sure and not invoice.refers)
                 used.add(invoice.key)
@@ -50,9 +50,9 @@ def swaps_among(tickets: Iterable[Entry], invoices: Iterable[Entry]) -> list[Swa
 
 
 def _before(invoice: Entry, tickets: Sequence[Entry]) -> list[Entry]:
-    issued = date.fromisoformat(invoice.issue_date or invoice.day)
-    days = ((t, issued - date.fromisoformat(t.issue_date or t.day)) for t in tickets)
-    return [ticket for ticket, since in days if 0 <= since.days <= SWAP_DAYS]
+    last = invoice.issue_date or invoice.day
+    first = str(date.fromisoformat(last) - timedelta(SWAP_DAYS))
+    return [ticket for ticket in tickets if first <= (ticket.issue_date or ticket.day) <= last]
 
 
 def _surely_replaced_by(invoice: Entry, tickets: Sequence[Entry]) -> list[Entry]:
@@ -65,7 +65,8 @@ def _surely_replaced_by(invoice: Entry, tickets: Sequence[Entry]) -> list[Entry]
 
 def _with_its_total(invoice: Entry, tickets: Sequence[Entry]) -> list[Entry]:
     near = _before(invoice, tickets)
-    return _first_that_adds_up(invoice, [*([ticket] for ticket in reversed(near)), *_runs(near)])
+    alike = [[ticket] for ticket in reversed(near) if (ticket.total or 0) == invoice.total]
+    return _first_that_adds_up(invoice, [*alike, *_runs(near)])
 
 
 def _runs(tickets: list[Entry]) -> list[list[Entry]]:
@@ -76,7 +77,10 @@ def _runs(tickets: list[Entry]) -> list[list[Entry]]:
 
 
 def _first_that_adds_up(invoice: Entry, groups: Iterable[list[Entry]]) -> list[Entry]:
-    return next((g for g in groups if sum(t.total or 0 for t in g) == invoice.total), [])
+    for group in groups:
+        if sum([ticket.total or 0 for ticket in group]) == invoice.total:
+            return group
+    return []
 
 
 def marked(left_out: Iterable[Entry], swaps: Iterable[Swap]) -> list[Entry]:

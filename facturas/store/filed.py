@@ -97,7 +97,9 @@ def _locate(
         copy = now.get(entry.document)
         if not copy or copy.code == "duplicate":
             copy = now.get(entry.key) or copy
-        if copy:
+        if copy and (copy.place, copy.part) == (entry.place, entry.part):
+            found.append(entry)
+        elif copy:
             found.append(entry._replace(path=copy.path, ordinal=copy.ordinal, part=copy.part))
         else:
             absent.append(entry)

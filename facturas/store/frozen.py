@@ -11,6 +11,8 @@ from facturas.books.entry import Entry, Line
 from facturas.books.remarks import Remark
 from facturas.books.returns import Draft, DraftRow
 
+_PATH, _LINES = Entry._fields.index("path"), Entry._fields.index("lines")
+
 
 def entries_text(entries: Sequence[Entry]) -> str:
     rows = [entry._replace(path=entry.path.hex()) for entry in entries]  # type: ignore[arg-type]
@@ -20,7 +22,13 @@ def entries_text(entries: Sequence[Entry]) -> str:
 def entries_in(text: str) -> list[Entry]:
     frozen = json.loads(text)
     entries = []
+    is_current = tuple(frozen["fields"]) == Entry._fields
     for row in frozen["rows"]:
+        if is_current:  # which spares a year's totals some milliseconds
+            row[_PATH] = bytes.fromhex(row[_PATH])
+            row[_LINES] = tuple([Line(*x) for x in row[_LINES]])
+            entries.append(Entry._make(row))
+            continue
         named = dict(zip(frozen["fields"], row, strict=True))
         named.update(
             path=bytes.fromhex(named["path"]), lines=tuple([Line(*x) for x in named["lines"]])
