@@ -5,10 +5,10 @@ import urllib.request
 from itertools import cycle
 from statistics import median
 
-from tests.benchmarks.filling import fill_large, tax_id
+from tests.benchmarks.filling import large_office, tax_id
 from tests.benchmarks.measure import median_ms, peak_megabytes, report
 from tests.mcp.client import Stdio
-from tests.office import Office, until
+from tests.office import until
 from tests.papers import bill
 
 QUARTER = "2026-Q3"
@@ -25,12 +25,7 @@ OF_A_CLIENT += [f"{path}?year=2025" for path in YEARLY]
 
 
 def run(place, options):
-    office = Office(place / "large")
-    if not (done := office.place / "filled").exists():
-        fill_large(office.folder, office.home, options.documents)
-        done.touch()
-    elif office.folder.exists():
-        office.folder.rmdir()
+    office = large_office(place, options)
     try:
         tools(server := Stdio(office, office.folder))
         overviews(server, office)

@@ -26,6 +26,7 @@ from facturas.store import contents, files, lists, packing
 from facturas.store.contents import Content
 from facturas.store.files import Noticed
 from tests.layouts import GOODS, NAMES
+from tests.office import Office
 from tests.papers import CLIENT, OTHER, SUPPLIER
 
 UNREADABLE = Reading(problem=refusal("needs_ocr"))
@@ -153,3 +154,19 @@ def fill_large(root, home, count):
     # The files exist only as rows. With its root away the folder is offline, and keeps them.
     shutil.rmtree(root)
     workspace.sync(workspace.scope)
+
+
+def large_office(place, options):
+    """Filled once. One that was kept from a run of other code is not left stale."""
+    office = Office(place / "large")
+    if not (done := office.place / "filled").exists():
+        fill_large(office.folder, office.home, options.documents)
+        done.touch()
+    elif office.folder.exists():
+        office.folder.rmdir()
+    workspace = office.inbox.workspace
+    code = current_rules(workspace.home).code
+    with workspace.store.writing() as writer:  # no reader made its readings, so any code will do
+        writer.db.execute("UPDATE rulesets SET reading = ?, books = ?", (code.reading, code.books))
+    office.inbox.reindex()
+    return office

@@ -4,8 +4,7 @@ import json
 import shutil
 from argparse import Namespace
 
-from facturas.indexer.rules import current_rules
-from tests.benchmarks.filling import fill_large
+from tests.benchmarks.filling import large_office
 from tests.benchmarks.indexing import invoices
 from tests.benchmarks.measure import cost, report
 from tests.office import Office
@@ -43,16 +42,7 @@ def against_the_first_index(place, options):
 
 
 def on_the_large_index(place, options):
-    office = Office(place / "large")
-    if not (done := office.place / "filled").exists():
-        fill_large(office.folder, office.home, options.documents)
-        done.touch()
-    elif office.folder.exists():
-        office.folder.rmdir()
-    workspace = office.inbox.workspace
-    code = current_rules(workspace.home).code
-    with workspace.store.writing() as writer:  # no reader made its readings, so any code will do
-        writer.db.execute("UPDATE rulesets SET reading = ?, books = ?", (code.reading, code.books))
+    office = large_office(place, options)
     try:
         wall, cpu, read = reindexed(office)
     finally:
