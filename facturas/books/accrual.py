@@ -11,7 +11,7 @@ def is_of_earlier_year(entry: Entry) -> bool:
     issued = entry.issue_date
     if not issued or issued[:4] >= entry.day[:4] or not entry.day[:4].isdigit():
         return False
-    return entry.side == "received" and "cash_paid" not in entry.notes.split()
+    return entry.side == "received" and not entry.has("cash_paid")
 
 
 def in_its_own_year(entry: Entry) -> Entry:
@@ -19,4 +19,4 @@ def in_its_own_year(entry: Entry) -> Entry:
 
 
 def has_iva_later(entry: Entry) -> bool:
-    return IVA_LATER in entry.notes
+    return entry.has(IVA_LATER)

@@ -22,17 +22,17 @@ def last_day(entry: Entry) -> str:
 
 
 def is_deferred(entry: Entry) -> bool:
-    return entry.code == UNPAID or "cash_paid" in entry.notes
+    return entry.code == UNPAID or entry.has("cash_paid")
 
 
 def is_by_its_buyer(entry: Entry) -> bool:
     """Whether it is an ordinary invoice, which waits for its payment only in its buyer's books."""
-    return "buyer_on_cash" in entry.notes
+    return entry.has("buyer_on_cash")
 
 
 def is_under_the_scheme(entry: Entry) -> bool:
     """Whether its seller is on the cash basis."""
-    return (is_deferred(entry) or "cash_accrued" in entry.notes) and not is_by_its_buyer(entry)
+    return (is_deferred(entry) or entry.has("cash_accrued")) and not is_by_its_buyer(entry)
 
 
 def deducted_when_paid(purchase: Entry, choices: Choices) -> Entry:

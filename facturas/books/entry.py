@@ -146,5 +146,8 @@ class Entry(NamedTuple):
         """What may be deducted of some of its IVA (LIVA 95, 104)."""
         return percent_of(percent_of(vat, self.deductible), self.prorrata)
 
+    def has(self, note: str) -> bool:
+        return note in self.notes and note in self.notes.split()  # the first test is the quick one
+
     def noting(self, note: str) -> "Entry":
         return self._replace(notes=f"{self.notes} {note}".strip())

@@ -101,7 +101,7 @@ def is_durable(purchase: Entry, low_value: int) -> bool:
     """A category that a person gave outweighs the invoice's words."""
     if purchase.category in _DURABLE_CATEGORIES:
         return abs(purchase.base) > low_value
-    return "capital_good" in purchase.notes.split() and not is_given(purchase)
+    return purchase.has("capital_good") and not is_given(purchase)
 
 
 def is_letting(sale: Entry) -> bool:

@@ -187,14 +187,14 @@ def _twice(year: IncomeYear) -> Iterator[Hold]:
         if count > 1 or (day[:7], cents) in receipts:
             id = f"130_twice:{day}:{category}:{cents}:{count}"
             yield Hold("data", "130_twice", (cents, day), id, day)
-    for cost in (cost for cost in costs if MAYBE_INVOICED in cost.notes):
+    for cost in (cost for cost in costs if cost.has(MAYBE_INVOICED)):
         values = _path(cost), cost.day, cost.base
         yield Hold("data", "130_invoiced", values, f"130_invoiced:{cost.key}", cost.day)
     for whole in totals_of_others(costs):
         values = _path(whole), whole.day, whole.base
         yield Hold("data", "130_total_too", values, f"130_total_too:{whole.key}", whole.day)
     for ticket in (each.entry for each in year.assessed if not each.code):
-        if swaps.MAYBE_REPLACED in ticket.notes:
+        if ticket.has(swaps.MAYBE_REPLACED):
             values = _party(ticket), ticket.day, ticket.total or 0
             yield Hold("data", "130_swap", values, f"130_swap:{ticket.key}", ticket.day)
 
@@ -205,7 +205,7 @@ def _on_sales(year: IncomeYear, filing: Filing) -> Iterator[Hold]:
     day = str(year.quarters[-1].first)
     if "ceuta_melilla" not in profile.stated and any(sale.code == "ipsi" for sale in sales):
         yield Hold("data", "130_ipsi", values)
-    if profile.cash_basis or any("cash_paid" in sale.notes for sale in sales):
+    if profile.cash_basis or any(sale.has("cash_paid") for sale in sales):
         yield Hold("scheme", "130_cash_basis", (), "130_cash_basis", day)
     if any(sale.irpf and sale.irpf_rate in _OF_MODULES_OR_FARMING for sale in sales):
         yield Hold("scheme", "130_low_rate", values, "130_low_rate", day)

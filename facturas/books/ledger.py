@@ -221,7 +221,7 @@ def _in_order(counted: Iterable[Entry], side: str) -> list[Entry]:
 
 
 def _cash(entry: Entry) -> bool:
-    return "cash_paid" in entry.notes
+    return entry.has("cash_paid")
 
 
 def _euros(cents: int) -> Decimal:

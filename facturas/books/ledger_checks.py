@@ -35,7 +35,7 @@ def _of_either(entry: Entry, today: date) -> Iterator[str]:
         elif _is_miscalculated(line):  # issued 21, received 33
             yield "product"
     accrued = (entry.side == "issued" and entry.operation_date) or entry.issue_date or entry.day
-    if "cash_paid" in entry.notes and Quarter.of_text(accrued) != Quarter.of_text(entry.day):
+    if entry.has("cash_paid") and Quarter.of_text(accrued) != Quarter.of_text(entry.day):
         yield "cash_rows"  # issued 11
 
 

@@ -14,11 +14,11 @@ def under_scheme(entry: Entry, profile: Profile, document: DecidedDocument) -> E
         return entry
     is_retailer = profile.scheme == "surcharge"
     if entry.side == "received":
-        durable = "capital_good" in entry.notes.split()
+        durable = entry.has("capital_good")
         notes = " ".join(note for note in entry.notes.split() if note != "capital_good")
         entry = entry._replace(deductible=0, notes=notes)
         entry = _retailers_purchase(entry, document) if is_retailer else entry
-        return entry.noting("equipment") if durable and "for_resale" in entry.notes else entry
+        return entry.noting("equipment") if durable and entry.has("for_resale") else entry
     if entry.code or not entry.vat:
         return entry
     if not is_retailer:

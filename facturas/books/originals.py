@@ -73,11 +73,11 @@ def _treated_like(entry: Entry, original: Entry) -> Entry:
     if original.capital_good:
         entry = entry._replace(capital_good=True)
     for guess in ("services_assumed", "no_box"):
-        if guess in notes and guess not in original.notes and original.regime != "domestic":
+        if guess in notes and not original.has(guess) and original.regime != "domestic":
             entry = entry._replace(regime=original.regime)
             notes.remove(guess)
     rates = {line.rate or 0 for line in original.lines if line.self_assessed}
-    if "self_assessed" in notes and "self_assessed" not in original.notes and len(rates) == 1:
+    if "self_assessed" in notes and not original.has("self_assessed") and len(rates) == 1:
         rate = rates.pop()
         lines = [
             x._replace(rate=rate, vat=percent_of(x.base, rate)) if x.self_assessed else x

@@ -106,7 +106,7 @@ def _unlisted_pairs(
     free = list(others[:_MOST_ALIKE])
     for row in rows:
         has_its_invoice = not all(copy.listed for copy in copies.get(row.key, [row]))
-        if has_its_invoice or APART in row.notes.split():
+        if has_its_invoice or row.has(APART):
             continue
         fitting = (x for x in free if _is_one_party(row, x) and files(row).isdisjoint(files(x)))
         if other := next(fitting, None):
@@ -171,7 +171,7 @@ def rival_rows(counted: Sequence[Entry], spare: Iterable[Entry]) -> Pairs:
     """
     days: dict[str | None, list[Entry]] = defaultdict(list)
     for row in counted:
-        if is_unnumbered(row) and APART not in row.notes.split():
+        if is_unnumbered(row) and not row.has(APART):
             days[row.issue_date].append(row)
     copies: dict[str | None, list[Entry]] = defaultdict(list)
     for row in spare:

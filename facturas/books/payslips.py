@@ -13,22 +13,17 @@ EXCLUDED = "excluded"
 MISFILED = "misfiled"  # it names another employer than the folder's client: its `counterparty`
 
 
-def is_noted(slip: Entry, note: str) -> bool:
-    return note in slip.notes.split()
-
-
 def counting(slips: Iterable[Entry]) -> list[Entry]:
     """Whoever keeps books may be someone else's employee too."""
     return [
         slip
         for slip in slips
-        if slip.counterparty != slip.taxpayer
-        and not (is_noted(slip, EXCLUDED) or is_noted(slip, MISFILED))
+        if slip.counterparty != slip.taxpayer and not (slip.has(EXCLUDED) or slip.has(MISFILED))
     ]
 
 
 def misfiled(slips: Iterable[Entry]) -> list[Entry]:
-    return [slip for slip in slips if is_noted(slip, MISFILED) and not is_noted(slip, EXCLUDED)]
+    return [slip for slip in slips if slip.has(MISFILED) and not slip.has(EXCLUDED)]
 
 
 def corrected(read: Payslip | None, typed: Mapping[str, Any]) -> Payslip | None:

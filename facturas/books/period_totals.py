@@ -121,7 +121,7 @@ def _totals(own: list[Entry], day: date, is_alone: bool, pool: _Pool) -> Iterato
 
 def _may_repeat(row: Entry, parts: Sequence[Entry], is_sure: bool) -> bool:
     """Accepting a workbook as another till's says nothing of its own summary."""
-    if APART in row.notes.split():
+    if row.has(APART):
         return is_sure and all(part.path == row.path for part in parts)
     till = till_of(row)
     return is_sure or till is None or any(till_of(part) in (None, till) for part in parts)

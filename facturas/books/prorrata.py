@@ -94,7 +94,7 @@ def at_percentage(entries: Iterable[Entry], period: Period, percentage: int) -> 
 
 def _is_of_its_year(entry: Entry) -> bool:
     """Whether it is a purchase that takes the percentage of the year in which it counts."""
-    return entry.side == "received" and "original_prorrata" not in entry.notes
+    return entry.side == "received" and not entry.has("original_prorrata")
 
 
 def gives_back(entry: Entry) -> bool:
@@ -124,7 +124,7 @@ def turnover_of(counted: Iterable[Entry]) -> Turnover:
     for sale in counted:
         for line in sale.lines if sale.side == "issued" and not sale.capital_good else ():
             regime = "domestic" if line.vat or line.rate else sale.regime_of(line)
-            if regime == "exempt" and "margin_scheme" not in sale.notes:
+            if regime == "exempt" and not sale.has("margin_scheme"):
                 exempt += line.base
             elif regime != "not_subject":
                 with_right += line.base
@@ -174,8 +174,8 @@ def year_end(
 
 def _assets_sold(counted: Sequence[Entry], turnover: Turnover) -> list[Hold]:
     """Asks about the sales that may be of capital goods, if they move the percentage."""
-    sold = [entry for entry in counted if "asset_sold" in entry.notes]
-    without = turnover_of(e for e in counted if "asset_sold" not in e.notes).percentage
+    sold = [entry for entry in counted if entry.has("asset_sold")]
+    without = turnover_of(e for e in counted if not e.has("asset_sold")).percentage
     if without is None or without == turnover.percentage:
         return []
     numbers = ", ".join((entry.number or entry.day)[:40] for entry in sold[:3])

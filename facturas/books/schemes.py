@@ -100,7 +100,7 @@ def way_out(kind: str, profile: Profile) -> str:
 
 def ignores_cash_basis(entry: Entry) -> bool:
     """A taxed sale that does not say so, as every one under that scheme must (RF 6.1.p)."""
-    return entry.side == "issued" and bool(entry.vat) and "cash_paid" not in entry.notes
+    return entry.side == "issued" and bool(entry.vat) and not entry.has("cash_paid")
 
 
 def lasting_in(entry: Entry) -> str | None:
@@ -135,7 +135,7 @@ def _kinds(entry: Entry) -> Iterator[str]:
 
 
 def _is_exempt(sale: Entry) -> bool:
-    return "margin_scheme" not in sale.notes and any(
+    return not sale.has("margin_scheme") and any(
         line.base and not line.vat and not line.rate and sale.regime_of(line) == "exempt"
         for line in sale.lines
     )

@@ -49,7 +49,7 @@ def table_of(row: Entry) -> tuple[bytes, str] | None:
 def till_of(row: Entry) -> str | None:
     """Its till's name, if it is known to be of one of several."""
     table = table_of(row)
-    return name_of(*table) if table and TILL in row.notes.split() else None
+    return name_of(*table) if table and row.has(TILL) else None
 
 
 def _points_of_sale(words: Iterable[str]) -> frozenset[str]:

@@ -14,7 +14,7 @@ def at_stake(entry: Entry) -> int:
     if entry.vat:
         return abs(entry.vat)
     # An import, or a foreign purchase that will be self-assessed. No exchange rate is known.
-    if entry.code in ("customs", "currency") or NOT_IN_EUROS in entry.notes:
+    if entry.code in ("customs", "currency") or entry.has(NOT_IN_EUROS):
         return abs(percent_of(entry.base or entry.total or 0, rates.GENERAL_IVA))
     if not entry.lines:  # only its total was made out, with any IVA inside
         return abs(entry.total or 0) * rates.GENERAL_IVA // (WHOLE + rates.GENERAL_IVA)

@@ -37,7 +37,7 @@ def paid_outside(db: Connection, scope: Scope, taxpayer: str, period: Period) ->
     found = [
         entry
         for entry in entries.displaced(db, scope, taxpayer, *near)
-        if "cash_paid" in entry.notes and not first <= entry.day <= last
+        if entry.has("cash_paid") and not first <= entry.day <= last
         if first <= accrual_day(entry) <= last
     ]
     return _settled(db, scope, taxpayer, period, found).sound

@@ -95,7 +95,7 @@ def _withheld_by_close(
     known = {key for entry in frozen for key in (entry.key, entry.document)}
     # What it did not freeze, such as an invoice with IGIC, is taken as it stands today.
     frozen += [entry for entry in filing.entries if known.isdisjoint((entry.key, entry.document))]
-    frozen = [e for e in frozen if (e.irpf or e.irpf_base) and "late" not in e.notes.split()]
+    frozen = [e for e in frozen if (e.irpf or e.irpf_base) and not e.has("late")]
     for closed in older:
         paid = [entry for entry in frozen if _is_withheld_in(closed, entry)]
         shares = FORMS[name].draft(replace(filing, entries=paid)).shares

@@ -46,7 +46,7 @@ def with_swaps(
     """The same entries, with each replaced ticket marked."""
     if not any(entry.code in swaps.CODES for entry in left_out):
         return left_out
-    kept = [entry for entry in left_out if FILE_GONE in entry.notes]
+    kept = [entry for entry in left_out if entry.has(FILE_GONE)]
     return swaps.marked(left_out, swaps_around(db, scope, taxpayer, period, kept))
 
 

@@ -132,7 +132,7 @@ def voucher_of(
     total, owed = booked_total(entry), sum(item.owed for item in items)
     if entry.regime == "import" and not entry.code:
         # A customs document's base is the value of goods that have an invoice of their own.
-        party, total = wanted.customs("deferred_import" in entry.notes.split()), owed - entry.base
+        party, total = wanted.customs(entry.has("deferred_import")), owed - entry.base
         items.append(Item("outside", account, -entry.base))
     elif total is None:
         total = owed

@@ -208,7 +208,7 @@ def accrued_on_cash_basis(
     first, last = str(period.first), str(period.last)
     own = [e for e in in_period if is_deferred(e)]
     places = {entry.place for entry in own}
-    paid = [e for e in others if "cash_paid" in e.notes and not first <= e.day <= last]
+    paid = [e for e in others if e.has("cash_paid") and not first <= e.day <= last]
     standing = settle([e for e in paid if e.place not in places], own).counted
     found = [entry for entry in own if entry.code in ("", UNPAID)] + standing
     return [entry for entry in found if first <= accrual_day(entry) <= last]
@@ -227,7 +227,7 @@ def is_behind(box: str, entry: Entry, share: Mapping[str, int]) -> bool:
     if "-Q" in box:
         return str(Quarter.of_text(entry.day)) == box
     if box in (*_RESULTS, "72", "73"):
-        return "cash_accrued" not in entry.notes
+        return not entry.has("cash_accrued")
     return any(each in share for each in SUMS.get(box, (box,)))
 
 

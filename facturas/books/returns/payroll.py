@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from facturas.books.entered import is_entered
 from facturas.books.entry import Entry
 from facturas.books.payees import EVERYONE, PAYROLL, Pay, pay_in
-from facturas.books.payslips import EXCLUDED, counting, is_noted, misfiled
+from facturas.books.payslips import EXCLUDED, counting, misfiled
 from facturas.books.remarks import Hold, Remark
 from facturas.books.returns import Filing
 from facturas.books.spans import span_of
@@ -42,7 +42,7 @@ class Payroll:
         history, self._taxpayer = filing.history, filing.taxpayer
         slips = history.payslips(filing.period.last.year)
         self.payslips = counting(slips)
-        self._excluded = [slip for slip in slips if is_noted(slip, EXCLUDED)]
+        self._excluded = [slip for slip in slips if slip.has(EXCLUDED)]
         # Another client's payslip counts in its books. A stranger's may be this one's, misread.
         self._strangers = [s for s in misfiled(slips) if not history.is_client(s.counterparty)]
         filed = [

@@ -128,7 +128,7 @@ def _on_cash_basis(entry: Entry | None) -> dict[str, int]:
 
 
 def _sale(entry: Entry, line: Line) -> Iterator[tuple[str, int]]:
-    taxed, cash = line.vat or line.rate, "cash_paid" in entry.notes
+    taxed, cash = line.vat or line.rate, entry.has("cash_paid")
     if not (turnover := "99" if taxed else _UNTAXED.get(entry.regime_of(line))):
         return
     if not (cash and line.vat):

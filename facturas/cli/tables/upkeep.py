@@ -97,8 +97,11 @@ def _show_returns(returns: list[ReturnChange]) -> None:
         for moved in returns
         for position, box in enumerate(moved.boxes)
     ]
-    headings = ["Tax id", "Form", "Period", "Box", "", "Before", "After"]
-    table(say("Returns that move"), headings, rows[:_MOST_CHANGES])
+    table(
+        say("Returns that move"),
+        ["Tax id", "Form", "Period", "Box", "", "Before", "After"],
+        rows[:_MOST_CHANGES],
+    )
     _say_if_cut(len(rows))
 
 

@@ -115,15 +115,15 @@ def _warnings(selection: Selection, voucher: Voucher) -> Iterator[str]:
         yield "outlay"
     if entry.capital_good and voucher.is_sale:
         yield "asset_sold"
-    if "cash_paid" in entry.notes.split():
+    if entry.has("cash_paid"):
         yield "cash_basis"
     if not entry.path:
         yield "prorrata_adjustment"
-    if swaps.MAYBE_REPLACED in entry.notes:
+    if entry.has(swaps.MAYBE_REPLACED):
         yield "maybe_replaced"
-    if MAYBE_INVOICED in entry.notes:
+    if entry.has(MAYBE_INVOICED):
         yield "maybe_invoiced"
-    if FILE_GONE in entry.notes:
+    if entry.has(FILE_GONE):
         yield "file_gone"
     if accrual.is_of_earlier_year(entry):
         yield "earlier_year"

@@ -36,7 +36,7 @@ def write_xlsx(
     header_rows: int,
     widths: Sequence[int],
 ) -> None:
-    from lxml.etree import SerialisationError
+    from lxml.etree import SerialisationError  # type: ignore[import-untyped]
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)

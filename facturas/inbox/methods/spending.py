@@ -71,7 +71,7 @@ class SpendingMethods(Methods):
         """For the whole office. With the name of one that exists, it changes that one."""
         earlier = self.workspace.answer(
             self.workspace.scope,
-            lambda view: categories.ever(view.journal) | categories.in_force(view.journal),
+            lambda view: categories.ever(view.journal),
             fresh=False,
         )
         fact = categorising.fact_for(name, str(account), code, asset_account, earlier)

@@ -24,7 +24,7 @@ def maybe_deducted(account: Account) -> list[Entry]:
         entry
         for entry in account.books.settled.counted
         if entry.own_day and entry.vat and entry.deductible
-        if "late" in entry.notes.split() and "pending_at_close" not in entry.notes
+        if entry.has("late") and not entry.has("pending_at_close")
     ]
     quarters = {Quarter.of_text(entry.own_day) for entry in late}
     unsure = {quarter for quarter in quarters if _was_filed_from_other_books(account, quarter)}

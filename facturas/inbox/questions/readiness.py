@@ -116,7 +116,7 @@ def causes_of(account: Account, state: IndexState, form: str | None) -> Iterator
         if not account.frozen:
             unpaid = unpaid_before(*where)
             found += holds.causes(account, cash_basis.to_ask_about(unpaid, account.period))
-        pending = [e for e in settled.counted if "pending_at_close" in e.notes and e.vat]
+        pending = [e for e in settled.counted if e.has("pending_at_close") and e.vat]
         found.append(on_documents("waiting", "pending_at_close", pending))
         whose = f"{account.taxpayer} --year {account.period.last.year}"
         found.append(on_documents("waiting", "maybe_deducted", maybe_deducted(account), whose))

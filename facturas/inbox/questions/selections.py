@@ -53,7 +53,7 @@ def _withheld(view: View, taxpayer: str, period: Period) -> tuple[Books, list[En
     settled = live_withheld(view.db, view.scope, taxpayer, period)
     places = {entry.place for entry in (*settled.counted, *settled.left_out)}
     settled.counted = [
-        entry.noting("late_withholding") if "late" in entry.notes.split() else entry
+        entry.noting("late_withholding") if entry.has("late") else entry
         for entry in settled.sound
         if entry.irpf or entry.irpf_base
     ]

@@ -30,10 +30,10 @@ def entries_in_view(view: View, entries: Sequence[Entry], client: str) -> list[E
 def standing_of(view: View, entry: Entry) -> Standing:
     client = view.clients.get(entry.taxpayer)
     whose, say = (client and client.name) or entry.taxpayer, view.wording.say
-    if payslips.is_noted(entry, payslips.EXCLUDED):
+    if entry.has(payslips.EXCLUDED):
         reason = reason_for(entry._replace(code="excluded"), view.wording, Settled())
         return Standing("left_out", whose, entry.side, code="excluded", reason=reason)
-    if entry.side == "misfiled" or payslips.is_noted(entry, payslips.MISFILED):
+    if entry.side == "misfiled" or entry.has(payslips.MISFILED):
         return Standing("left_out", whose, entry.side, reason=say("listed", "misfiled"))
     if entry.code == PAPER:
         if state := _use_of_paper(entry):
