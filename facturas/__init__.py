@@ -11,7 +11,7 @@ from facturas.domain.errors import FacturasError, UsageError
 if TYPE_CHECKING:
     from facturas.inbox.api import Inbox, read
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["FacturasError", "Inbox", "UsageError", "__version__", "read"]
 
 
