@@ -1,6 +1,7 @@
 """A document number as it is printed: with its series, and in one cell or several."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from facturas.domain.invoice import compact
@@ -106,6 +107,10 @@ def _with_next_cells(headings: Headings, serial: Serial, mark: str) -> Serial:
             break
         rest = after.text.lstrip("/- ")
         mark, cell = mark or after.text[: len(after.text) - len(rest)].strip(), after
+        if _runs_into_a_caption(serial, tokens):
+            printed = f"{serial.printed}{mark or ' '}{tokens[0].text.lstrip('-')}"
+            span = Span(serial.span.x0, tokens[0].span.x1)
+            return serial._replace(printed=printed, span=span, parts=(*serial.parts, tokens[0]))
         if rest and not _goes_on(headings, serial, mark, after):
             break
         if rest:
@@ -122,8 +127,18 @@ def _goes_on(headings: Headings, serial: Serial, mark: str, cell: Phrase) -> boo
         return False
     if _SERIES_CELL.fullmatch(piece):
         return bool(mark) or headings.over(serial.token).caption.has("series")
-    is_counter = len(serial.printed) <= 4 and len(piece) > 2 and piece.replace(".", "").isdigit()
-    return is_counter or bool(mark and DOCUMENT_NUMBER.fullmatch(piece))
+    return _is_counter(serial, piece) or bool(mark and DOCUMENT_NUMBER.fullmatch(piece))
+
+
+def _is_counter(series: Serial, piece: str) -> bool:
+    return len(series.printed) <= 4 and len(piece) > 2 and piece.replace(".", "").isdigit()
+
+
+def _runs_into_a_caption(series: Serial, cell: Sequence[Token]) -> bool:
+    """The counter in `1   009277 Pág. 1`, where the next caption is set, or scanned, close to it."""
+    if len(cell) < 2 or cell[0].kind == "date" or not _is_counter(series, cell[0].text):
+        return False
+    return cell[1].kind == "page" or cell[1].concept in ("page", "date")
 
 
 def _with_cell_before(headings: Headings, serial: Serial) -> Serial:
