@@ -7,7 +7,10 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 import facturas
 from examples.paper import Bill
@@ -22,7 +25,7 @@ PROGRAM = os.environ.get("FACTURAS_PROGRAM") or shutil.which(
     "facturas", path=Path(sys.executable).parent
 )
 LONG_AGO = 1_700_000_000
-_WRITES = itertools.count()
+_WRITES, _STARTS = itertools.count(), itertools.count()
 
 
 def until(condition, seconds=60):
@@ -32,6 +35,21 @@ def until(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
     return result
+
+
+def kill(process):
+    """On Windows the program is a child of its launcher, and outlives it for a moment."""
+    children = psutil.Process(process.pid).children() if WINDOWS else []
+    process.kill()
+    process.wait()
+    psutil.wait_procs(children, 60)
+
+
+def workers_of(process):
+    with suppress(psutil.Error, OSError):  # one may end while it is looked at
+        children = psutil.Process(process.pid).children(recursive=True)
+        return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    return []
 
 
 def every_row(inbox):
@@ -111,7 +129,8 @@ class Office:
         return json.loads(self.run(*arguments, "--json", **options).stdout)
 
     def start(self, *arguments, command=None, **options):
-        with (self.place / "stderr.log").open("a") as log:
+        # One each, since on Windows processes would write over each other's lines.
+        with (self.place / f"stderr-{next(_STARTS):06}.log").open("w") as log:
             process = subprocess.Popen(
                 command or self.command(*arguments),
                 stdout=subprocess.PIPE,
@@ -124,7 +143,8 @@ class Office:
 
     @property
     def log(self):
-        return (self.place / "stderr.log").read_text()
+        logs = sorted(self.place.glob("stderr-*.log"))
+        return "".join(path.read_text(encoding="utf-8") for path in logs)
 
     def watch(self, **options):
         process = self.start("watch", self.folder, **options)

@@ -1,5 +1,7 @@
 """Totals, modelo 130, the unified ledger and the exports agree on what each expense is."""
 
+from pathlib import Path
+
 import pytest
 
 from facturas.domain.errors import UsageError
@@ -159,7 +161,7 @@ def test_missing_keeps_to_the_month_and_counts_the_debits_set_aside(office):
     names = "factura-agosto-2026.pdf", "factura-julio-2026.pdf", "hasta agosto.pdf"
     files = {name: b"%PDF-1.4 " + name.encode() for name in names}
     found = books(office, files | {"b.n43": statement(*moves)}).missing(ID, month="2026-07")
-    unread = {item.path.rpartition("/")[2] for item in found.items if item.code == "unread"}
+    unread = {Path(item.path).name for item in found.items if item.code == "unread"}
     assert unread == set(names[1:])
     assert [note.detail for note in found.notes if note.code == "set_aside"] == [
         "Debits taken for wages, which need no invoice: 2, for 100.00."

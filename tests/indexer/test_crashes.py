@@ -15,7 +15,7 @@ import pytest
 import facturas
 from facturas.store import schema
 from tests.mcp.client import Stdio
-from tests.office import until
+from tests.office import until, workers_of
 from tests.papers import bill, plain_invoice
 from tests.systems import not_on_windows
 
@@ -23,16 +23,6 @@ from tests.systems import not_on_windows
 def fill(office, count, folder=""):
     for n in range(count):
         office.put(f"{folder}{n % 5}/{n}.txt", plain_invoice(n) + folder.encode())
-
-
-def workers_of(process):
-    with suppress(psutil.Error):
-        return [
-            c
-            for c in psutil.Process(process.pid).children(recursive=True)
-            if "spawn_main" in " ".join(c.cmdline())
-        ]
-    return []
 
 
 @pytest.mark.parametrize("command", ["index", "watch", "reindex"])

@@ -9,12 +9,11 @@ import sys
 import time
 from pathlib import Path
 
-import psutil
 import pytest
 
 import facturas
 from facturas.store import replacing
-from tests.office import until
+from tests.office import kill, until, workers_of
 from tests.papers import bill, plain_invoice
 from tests.systems import linux_only, needs_links
 
@@ -57,15 +56,7 @@ def test_files_come_and_go(office):
     (office.folder / "T4").rename(office.place / "out")
     office.holds(1)
     office.assert_as_if_rebuilt()
-    until(
-        lambda: (
-            not [
-                c
-                for c in psutil.Process(service.pid).children(recursive=True)
-                if "spawn_main" in " ".join(c.cmdline())
-            ]
-        )
-    )
+    until(lambda: not workers_of(service))
     log = (office.home / "service.log").read_text()
     assert "indexed" in log and "Suministros" not in log and "ERROR" not in log
 
@@ -252,8 +243,7 @@ def test_new_wordings_are_loaded_and_new_code_restarts_the_service(office):
 
 def test_a_killed_service_covers_nothing(office):
     service = office.watch()
-    service.kill()
-    service.wait()
+    kill(service)
     time.sleep(0.01)
     office.put("a.pdf", bill())
     assert (office.status().folders[0].watched, office.vat().net_vat) == (False, -21)

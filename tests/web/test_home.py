@@ -93,8 +93,8 @@ def test_a_spreadsheet_is_shown_with_its_renamings_before_it_is_loaded(site):
     assert site.ask(action, fields).status == 303
     rows = {row.name: row.folders for row in site.office.inbox.clients_overview().clients}
     assert rows == {
-        "Demo Dos": [f"{site.office.folder}/demo"],
-        "Marta": [f"{site.office.folder}/otra"],
+        "Demo Dos": [str(site.office.folder / "demo")],
+        "Marta": [str(site.office.folder / "otra")],
     }
     bad = site.upload("/clients/sheet", "sheet", "a.csv", b"NIF;Nombre\nB1;Mal\n", {"year": "2026"})
     assert bad.status == 400 and "Row 2" in text_of(bad, "refusal", "p")

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 import facturas
 from examples.paper import pdf
-from tests.office import Office, until
+from tests.office import Office, kill, until
 from tests.papers import CLIENT, bill, facturae, facturae_invoice, plain_invoice, sale
 
 
@@ -28,8 +28,7 @@ class Site:
         self.address = urlsplit(self.process.stdout.readline().strip())
 
     def stop(self):
-        self.process.kill()
-        self.process.wait()
+        kill(self.process)
 
     def level(self):
         """A screen does not wait for the files that are being read, so a test has to."""

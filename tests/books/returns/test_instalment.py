@@ -1,5 +1,6 @@
 """Modelo 130's rules, each at its limit. The expected figures were worked out by hand."""
 
+import os
 from dataclasses import dataclass
 
 import pytest
@@ -41,7 +42,7 @@ def bought(euros, quarter=1, **fields):
 
 
 def cost(euros, category="social_security", quarter=1):
-    path = f"entered/{ANA}/{DAYS[quarter - 1]}-expense-{category}".encode()
+    path = os.path.join("entered", ANA, f"{DAYS[quarter - 1]}-expense-{category}").encode()
     lines = (Line(0, euros * 100, 0),)
     return bought(euros, quarter, type="other", path=path, lines=lines, category=category)
 

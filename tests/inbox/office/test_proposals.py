@@ -21,7 +21,11 @@ def papers(folder, client):
 
 def found(office):
     return [
-        (p.tax_id, [os.path.relpath(f, office.folder) for f in p.folders], p.sure)
+        (
+            p.tax_id,
+            [os.path.relpath(f, office.folder).replace(os.sep, "/") for f in p.folders],
+            p.sure,
+        )
         for p in proposals(office.inbox)
     ]
 
