@@ -1,6 +1,7 @@
 """Deciding from the page, by the links that it gives."""
 
 import html
+import os
 import re
 
 import pytest
@@ -14,6 +15,7 @@ from tests.web.test_requests import Site
 
 def link_to(site, name):
     page = site.ask(f"/client/{CLIENT.tax_id}?quarter=2026-Q3").text
+    name = re.escape(os.path.normpath(name))
     return html.unescape(re.search(rf'href="(/document/[^"]+)" title="[^"]*{name}"', page)[1])
 
 

@@ -13,10 +13,12 @@ from facturas.hosting.host import Host
 from facturas.web.app import SCREENS, build_app
 from tests.office import Office
 from tests.papers import CLIENT, bill, sale
+from tests.systems import WINDOWS
 from tests.web.test_requests import Site
 
 # It opens a tag in text, and an attribute inside either kind of quotes.
 MARKUP = "<x-x> \" onx=1 ' ony=1"
+NAME = "x ' ony=1" if WINDOWS else MARKUP  # as much of it as a file's name may hold
 ROUTES = [pytest.param(*screen, id=f"{screen[0]} {screen[1]}") for screen in SCREENS]
 # What a module asks of the address or the form, as in `visit.query("box")`.
 _NAMED = re.compile(r"""(?:query|get|ticked|path|form)[(\[]"([a-z_]+)\"""")
@@ -48,20 +50,20 @@ def site(tmp_path_factory):
     """Every name that a person or a document can give holds markup."""
     office = Office(tmp_path_factory.mktemp("routes").resolve())
     files = {
-        f"{MARKUP}/{MARKUP}.pdf": bill(total=1, issuer=Party(MARKUP, "B99900029")),
-        f"{MARKUP}/b.pdf": bill("F-2"),
-        f"{MARKUP}/v.pdf": sale(),
-        f"{MARKUP}/{MARKUP}.doc": b"x",
-        f"{MARKUP} 2/{MARKUP}.pdf": b"",
+        f"{NAME}/{NAME}.pdf": bill(total=1, issuer=Party(MARKUP, "B99900029")),
+        f"{NAME}/b.pdf": bill("F-2"),
+        f"{NAME}/v.pdf": sale(),
+        f"{NAME}/{NAME}.doc": b"x",
+        f"{NAME} 2/{NAME}.pdf": b"",
     }
     inbox = office.add(files)
     fields = {"issuer_name": MARKUP, "invoice_number": MARKUP}
-    inbox.record_decision(f"{MARKUP}/b.pdf", fields=fields, why=MARKUP)
+    inbox.record_decision(f"{NAME}/b.pdf", fields=fields, why=MARKUP)
     office.configure(folders=[str(office.folder)])
     made = Site(office, "review")
     made.samples = {
         "tax_id": CLIENT.tax_id,
-        "id": inbox.extract_invoice(f"{MARKUP}/{MARKUP}.pdf").id,
+        "id": inbox.extract_invoice(f"{NAME}/{NAME}.pdf").id,
         "number": "1",
         "form": "303",
     }
@@ -125,7 +127,7 @@ def test_it_needs_the_token_our_host_and_our_origin(site, method, path, screen):
 
 @pytest.mark.parametrize(("method", "path", "screen"), sorted(ROUTES, key=lambda r: r.values[0]))
 def test_markup_stays_text(site, method, path, screen):
-    site.office.inbox.add_client(CLIENT.tax_id, MARKUP, [MARKUP])  # an earlier form may remove it
+    site.office.inbox.add_client(CLIENT.tax_id, MARKUP, [NAME])  # an earlier form may remove it
     names = sorted({*_NAMED.findall(inspect.getsource(inspect.getmodule(screen))), "quarter"})
     address, usual = filled(path, site.samples), {"quarter": "2026-Q3"}
     form = dict.fromkeys(names, MARKUP) if method == "POST" else None

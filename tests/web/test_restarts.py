@@ -3,12 +3,13 @@
 import socket
 import stat
 import time
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
 
 from facturas.hosting.door import SESSION_SECONDS, Door
-from tests.office import Office
+from tests.office import Office, until
 from tests.systems import WINDOWS
 from tests.web.test_requests import Site
 
@@ -57,10 +58,16 @@ def test_she_can_shut_out_every_other_browser(site):
     assert site.ask(f"/?{site.address.query}", Cookie=None).status == 401
 
 
+def taken(port):
+    with suppress(OSError):  # Wine does not free a killed process's port at once
+        return socket.create_server(("127.0.0.1", port))
+    return None
+
+
 def test_what_another_program_on_its_port_could_have_seen_is_void(site):
     port, session = site.address.port, site.cookie.partition(";")[0].partition("=")[2]
     site.stop()
-    with socket.create_server(("127.0.0.1", port)):
+    with until(lambda: taken(port)):
         site.command = ("open", "--print")  # which starts the page, since none is running
         site.start()
     assert site.address.port != port

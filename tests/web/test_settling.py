@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -79,7 +80,7 @@ def href(response, id):
 
 
 def address(site, name):
-    (row,) = (r for r in site.office.inbox.scan_folder().documents if r.path.endswith(f"/{name}"))
+    (row,) = (r for r in site.office.inbox.scan_folder().documents if Path(r.path).name == name)
     return f"/document/{row.id}"
 
 

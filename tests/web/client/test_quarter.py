@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from facturas.domain.periods import Quarter
-from tests.office import Office
+from tests.office import Office, until
 from tests.papers import CLIENT, OTHER, bill, plain_invoice, sale, text
 from tests.web.client.screens import Screen
 from tests.web.test_requests import Site
@@ -84,12 +84,14 @@ def test_closing_freezes_what_she_saw_and_reopening_shows_what_it_sets_aside(sit
     office, asked = site.office, Screen(site, f"{BASE}/close?quarter=2025-Q4")
     assert asked.figures("//tr[@data-form='303']//td[3]") == [210] and asked.blockers == []
     office.put("bar/late.pdf", bill("L-1", day="2025-11-12"))
+    until(lambda: office.vat("2025-Q4").net_vat == 189)  # its event may take a moment to arrive
     site.level()
     asked = asked.send("@id='close'", action="close")
     assert asked.status == 409 and asked.figures("//tr[@data-form='303']//td[3]") == [189]
     closed = asked.send("@id='close'", action="close")
     assert office.vat("2025-Q4").closed
     (office.folder / "bar/late.pdf").unlink()
+    until(lambda: office.vat("2025-Q4").changes_since_close)
     asked = closed.follow("Reopen")
     assert "from 189.00 € to 210.00 €" in asked.text("question") and office.vat("2025-Q4").closed
     opened = asked.send("@id='reopen'", action="reopen")
