@@ -1,7 +1,7 @@
 """Bases paired with their cuotas, by arithmetic first and by labels where it fails."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from facturas.domain import rates
 from facturas.domain.money import WHOLE, net_of, percent_of, rate_text
@@ -51,7 +51,7 @@ def pairs_in(sums: Sums) -> list[Pair]:
     tables = _tables_of_lines(found)
     if not any(_is_proved(sums, pair) and not pair.one_of_many for pair in found):
         found += _by_proof_alone(sums, set(quotas))
-    return [*found, *_added_up(tables, found), *_without_quotas(sums)]
+    return [*found, *_added_up(sums, tables, found), *_without_quotas(sums)]
 
 
 def _could_be_quota(sums: Sums, figure: Figure, possible: frozenset[int]) -> bool:
@@ -161,14 +161,29 @@ def _tables_of_lines(pairs: list[Pair]) -> list[list[Pair]]:
     return tables
 
 
-def _added_up(tables: list[list[Pair]], pairs: list[Pair]) -> Iterator[Pair]:
+def _added_up(sums: Sums, tables: list[list[Pair]], pairs: list[Pair]) -> Iterator[Pair]:
     """The sum of each table's rows, unless the page prints that too."""
     for rows in tables:
         formula = f"sum of the rows at {rate_text(rows[0].rate or 0)} %"
         base = added_up([row.base for row in rows], formula)
         quota = added_up([row.quota for row in rows], formula)
         if not any(p.quota.token and abs(p.quota.cents - quota.cents) <= len(rows) for p in pairs):
+            quota = _printed_beside_its_rate(sums, rows, base, quota) or quota
             yield Pair(rows[0].rate, base, quota, rows[0].rate_printed)
+
+
+def _printed_beside_its_rate(
+    sums: Sums, rows: list[Pair], base: Figure, quota: Figure
+) -> Figure | None:
+    """A breakdown under unknown captions, whose cuota is rounded once and not on each row."""
+    own = {figure.token for row in rows for figure in (row.base, row.quota)}
+    near = sums.between(quota.cents - len(rows), quota.cents + len(rows))
+    has_base = any(figure.token for figure in sums.between(base.cents, base.cents))
+    for figure in near if has_base else ():
+        is_apart = figure.token and figure.token not in own and figure.cents != quota.cents
+        if is_apart and rows[0].rate in percents_in_row(sums.text, figure):
+            return replace(quota, cents=figure.cents, token=figure.token)
+    return None
 
 
 def _without_total_row(rows: list[Pair]) -> list[Pair]:
