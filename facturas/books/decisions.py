@@ -79,10 +79,10 @@ class DecidedDocument:
     )  # each setting's decision
     lessons: tuple[int, ...] = ()  # the decisions on other documents whose lessons apply to it
     taught: Mapping[str, int] = field(default_factory=dict, compare=False)  # each field's lesson
+    failures: list[Finding] = field(init=False, compare=False, repr=False)  # asked for often
 
-    @property
-    def failures(self) -> list[Finding]:
-        return [] if self.choices.accept else self.reading.failures
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "failures", [] if self.choices.accept else self.reading.failures)
 
     @property
     def status(self) -> Status:

@@ -1,6 +1,7 @@
 """What a check, a doubt or a refusal says, in a form that can be worded in any language."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 Relation = Literal["left", "above", "wrapped", "margin", "footer", "none"]
@@ -24,6 +25,7 @@ class Finding:
     anchor: Anchor | None = None  # of the printed value that a reader's doubt is about
 
 
+@lru_cache(maxsize=256)  # most documents pass the same checks in the same words
 def passed(check: str, says: str, *values: int | str) -> Finding:
     return Finding(check, True, says, values)
 

@@ -132,12 +132,16 @@ class Invoice:
 
     @property
     def base(self) -> int | None:
-        bases = [line.base for line in self.vat if line.base is not None]
-        return sum(bases) if bases and len(bases) == len(self.vat) else None
+        total = 0
+        for line in self.vat:
+            if line.base is None:
+                return None
+            total += line.base
+        return total if self.vat else None
 
     @property
     def vat_total(self) -> int:
-        return sum(line.amount for line in self.vat)
+        return sum([line.amount for line in self.vat])
 
     @property
     def surcharge(self) -> int:

@@ -10,6 +10,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from facturas.books.decisions import Decision
+from facturas.books.entered import is_entered
 from facturas.books.entry import BLANK, UNDATED, Entry
 from facturas.store import (
     affected,
@@ -28,7 +29,7 @@ from facturas.store import (
     texts,
 )
 from facturas.store.contents import Content
-from facturas.store.derive import Deriver
+from facturas.store.derive import Derived, Deriver
 from facturas.store.files import Noticed
 from facturas.store.formerly import awaits_reindex
 from facturas.store.journal import EventKind, Journal
@@ -48,6 +49,8 @@ class IndexWriter:
         self.deriver = Deriver(journal)
         self._tally = tally.Changes()
         self._search = search.Changes(db)
+        self._added_to: set[str] = set()  # the taxpayers with new entries
+        self._foreseen: dict[bytes, tuple[Content, list[Derived]]] = {}
 
     def notice(self, file: Noticed, even_if_same: bool = False) -> None:
         """Marks a new or changed file as pending. Its old rows stay until it has been read."""
@@ -68,14 +71,19 @@ class IndexWriter:
         if (old := self._detach(path)) is not None:
             self._fill(path, content, old)
 
-    def _fill(self, path: bytes, content: Content, old: _Detached) -> None:
+    def _fill(
+        self, path: bytes, content: Content, old: _Detached, derived: Iterable[Derived] = ()
+    ) -> None:
         content = self.deriver.with_rows(path, content)
         ordinals = range(len(content.plain_readings))
         if len(ordinals) > _MANY:
-            self.db.execute("PRAGMA cache_size = -16000")  # or its indexes would not stay in memory
+            self.db.execute("PRAGMA cache_size = -48000")  # or its indexes would not stay in memory
         with lists.collector_paused() if len(ordinals) > _MANY else nullcontext():
             keys = self._insert(
-                path, content, ordinals, old.ids if old.content == content.id else {}
+                path,
+                content,
+                derived or self.deriver.derive(path, content, ordinals),
+                old.ids if old.content == content.id else {},
             )
         keys.update([f"ocr:{content.ocr}"] if content.ocr else [])
         keys.update(["read"] if any(key.startswith("type:") for key in keys) else [])
@@ -89,16 +97,17 @@ class IndexWriter:
             contents.mark_orphan(self.db, id)
 
     def _insert(
-        self, path: bytes, content: Content, ordinals: Sequence[int], ids: dict[int, int]
+        self, path: bytes, content: Content, new: Iterable[Derived], ids: dict[int, int]
     ) -> Counter[str]:
         """Returns what the documents add to the counts. With its old id, one keeps its search row."""
         keys: Counter[str] = Counter()
-        for derived in self.deriver.derive(path, content, ordinals):
+        for derived in new:
             row = documents.row_of(derived)
             id = documents.insert(self.db, derived, row, ids.get(row.ordinal))
             texts.save(self.db, id, text := content.texts[row.ordinal], content.all_words)
             self._search.add(id, row, text)
             entries.insert(self.db, derived.entries, self.deriver.missed_its_close)
+            self._added_to.update([entry.taxpayer for entry in derived.entries])
             for key in _tally_keys(derived.entries, row, content):
                 keys[key] += 1
             if awaits_reindex(derived.document.reading, path):
@@ -119,7 +128,8 @@ class IndexWriter:
         ids = self._delete(
             "path = ?1 AND ordinal IN (SELECT value FROM json_each(?2))", path, json.dumps(ordinals)
         )
-        keys.update(self._insert(path, self.deriver.with_rows(path, content), ordinals, ids))
+        content = self.deriver.with_rows(path, content)
+        keys.update(self._insert(path, content, self.deriver.derive(path, content, ordinals), ids))
         self._tally.add(os.path.dirname(path), (keys - stored).elements(), 1)
         self._tally.add(os.path.dirname(path), (stored - keys).elements(), -1)
         self.db.execute("UPDATE files SET tally = ? WHERE path = ?", (tally.packed(+keys), path))
@@ -186,8 +196,24 @@ class IndexWriter:
         self._tally.add(os.path.dirname(path), tally.unpacked(file["tally"]).elements(), -1)
         return _Detached(file["content"], self._delete("path = ?", path))
 
+    def foresee(
+        self, deriver: Deriver, path: bytes, only: Sequence[int] | None
+    ) -> Iterable[Derived]:
+        """What `catch_up` is about to make of a file, which it then need not work out again.
+
+        `deriver` has seen the journal's newest events, and no more may come before that.
+        """
+        if not (content := contents.of_file(self.db, path)):
+            return ()
+        is_small = only is None and len(deriver.with_rows(path, content).plain_readings) == 1
+        if not is_small or is_entered(path) or len(self._foreseen) >= _MANY:
+            return deriver.derive(path, content, only)
+        self._foreseen[path] = content, list(deriver.derive(path, content))
+        return self._foreseen[path][1]
+
     def catch_up(self) -> None:
         """Applies the journal's new events. After a crash, the next transaction applies them."""
+        foreseen, self._foreseen = self._foreseen, {}
         applied, mark = meta.get(self.db, "journal"), self.journal.mark()
         if applied == mark:
             return
@@ -205,6 +231,10 @@ class IndexWriter:
         entered.catch_up(self, events)
         decisions = self._decisions_in(events)
         for path in sorted(paths):
+            if path in foreseen and (old := self._detach(path)):
+                content_then, derived = foreseen.pop(path)
+                self._fill(path, content_then, old, derived)
+                continue
             rows = lists.ordinals_reached(self.db, path, decisions) if decisions else None
             if rows != [] and (content := contents.of_file(self.db, path)):
                 if rows:
@@ -227,7 +257,8 @@ class IndexWriter:
         """And all else that waits for the end of a transaction."""
         self._search.write()
         self._tally.write(self.db)
-        revisions.write(self.db, self.journal)
+        revisions.write(self.db, self.journal, self._added_to)
+        self._added_to.clear()
 
     def finish(self) -> None:
         self.catch_up()

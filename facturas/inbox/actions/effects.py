@@ -21,7 +21,7 @@ from facturas.inbox.results.documents import (
     Recorded,
 )
 from facturas.inbox.wording import Wording
-from facturas.store import affected, contents, entries, lists
+from facturas.store import affected, entries, lists
 from facturas.store.derive import Deriver
 from facturas.store.documents import Place
 from facturas.store.periods import live_withheld, open_books
@@ -96,7 +96,7 @@ def apply_and_measure(
     view: View, writer: IndexWriter, decisions: Sequence[Decision], at_hand: Collection[Place]
 ) -> Effects:
     """Call it when the journal has the decision, or its undoing, and the index does not yet."""
-    touched, withholds = _quarters_touched(view, decisions)
+    touched, withholds = _quarters_touched(view, writer, decisions)
     earlier = {
         taxpayer: _profile_before(view, taxpayer, decisions) for taxpayer in {t for t, _ in touched}
     }
@@ -136,7 +136,7 @@ def apply_and_measure(
 
 
 def _quarters_touched(
-    view: View, decisions: Sequence[Decision]
+    view: View, writer: IndexWriter, decisions: Sequence[Decision]
 ) -> tuple[list[tuple[str, Quarter]], bool]:
     """Each with its taxpayer, and whether any of the documents has withholding."""
     reached = {path for each in decisions for path in affected.by_decision(view.db, each)}
@@ -146,8 +146,8 @@ def _quarters_touched(
         only = lists.ordinals_reached(view.db, path, decisions)
         found += entries.of_file(view.db, path, only)
         # A default moves no date or party.
-        if not only_defaults and (content := contents.of_file(view.db, path)):
-            found += [e for each in deriver.derive(path, content, only) for e in each.entries]
+        if not only_defaults:
+            found += [e for each in writer.foresee(deriver, path, only) for e in each.entries]
     # Each party has books, but a supplier's are no news once one of the parties is a client.
     parties = {entry.taxpayer for entry in found} - {""}
     taxpayers = parties & {*view.clients, *(each.taxpayer for each in decisions)} or parties

@@ -1,7 +1,7 @@
 """The clients of the office, and whose folder a path lies in."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from facturas.books import entered
 from facturas.store import sql
@@ -64,12 +64,13 @@ class Owners:
 
     def __init__(self, journal: Clients) -> None:
         self._journal = journal
+        self.of = lru_cache(maxsize=1)(self._of)  # each row of a spreadsheet asks for its file's
 
     @cached_property
     def by_folder(self) -> dict[bytes, str]:
         return {folder: c.tax_id for c in self._journal.clients().values() for folder in c.folders}
 
-    def of(self, path: bytes) -> str:
+    def _of(self, path: bytes) -> str:
         """The client of the nearest folder, which may be the path itself. Empty if it has none."""
         if entered.is_entered(path):  # an entry with no file is its taxpayer's
             return entered.owner_and_name(path)[0]
